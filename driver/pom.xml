@@ -1,0 +1,53 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 http://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>org.atoll</groupId>
+    <artifactId>atoll-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>atoll-driver</artifactId>
+  <description>Membership, the runtimes, the status server and the command line</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.atoll</groupId>
+      <artifactId>atoll-tasks</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.reef</groupId>
+      <artifactId>reef-runtime-local</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.reef</groupId>
+      <artifactId>reef-runtime-yarn</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.reef</groupId>
+      <artifactId>reef-utils-hadoop</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.reef</groupId>
+      <artifactId>reef-webserver</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-handler</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>commons-collections</groupId>
+      <artifactId>commons-collections</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>javax.xml.bind</groupId>
+      <artifactId>jaxb-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,24 @@
+package org.atoll.driver.internal.membership;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a job ended.
+ *
+ * @param message for the user: the cause and the remedy; empty on success
+ * @param results what each task that returned gave, in rank order; a value may be null
+ */
+public record Outcome(Kind kind, String message, Map<String, byte @Nullable []> results) {
+    /** The ways to end, which the exit status tells apart. */
+    public enum Kind {
+        SUCCEEDED,
+        FAILED,
+        BAD_INPUT,
+        KILLED
+    }
+
+    public static Outcome of(Kind kind, String message) {
+        return new Outcome(kind, message, Map.of());
+    }
+}

@@ -1,0 +1,6 @@
+package org.atoll.operators;
+
+/** How a reduction combines two values. */
+public enum Op {
+    SUM
+}

@@ -1,0 +1,32 @@
+package org.atoll.operators.internal.transport;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.time.Duration;
+import org.atoll.operators.internal.net.Address;
+import org.atoll.operators.internal.net.Network;
+import org.atoll.operators.internal.view.View;
+
+/** One task attempt's end of the data plane: a port, and the links of all its groups. Safe for many threads. */
+public interface Transport extends Closeable {
+    /**
+     * Opens the port.
+     *
+     * @param kind {@code auto}, {@code tcp} or {@code shm}
+     * @param linkTimeout a peer that cannot be reached for this long is reported, even if the link seems open
+     */
+    static Transport open(Network network, String kind, Duration linkTimeout, LinkMonitor monitor) throws IOException {
+        throw new UnsupportedOperationException();
+    }
+
+    Address address();
+
+    /**
+     * Returns at once. Peers may open the view earlier or later, and nothing that they send in it is lost; whatever
+     * belongs to an older view of the group is turned away.
+     */
+    Mailbox mailbox(View view, int rank);
+
+    @Override
+    void close();
+}

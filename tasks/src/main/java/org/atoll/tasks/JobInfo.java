@@ -1,0 +1,32 @@
+package org.atoll.tasks;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** Tells a task who it is and who runs beside it. Safe for many threads. */
+public interface JobInfo {
+    /** The id of the task that {@code --master} starts. */
+    String MASTER = "MasterTask";
+
+    /** Returns the id of a slave, such as {@code SlaveTask-0}. */
+    static String slave(int number) {
+        return "SlaveTask-" + number;
+    }
+
+    /** Returns this task's id, which all its attempts share. */
+    String task();
+
+    /** Returns this attempt's number, from 1. */
+    int attempt();
+
+    /** Returns the number of shards in the job's input; 0 without input. */
+    int shardCount();
+
+    /**
+     * Asks the driver for the job's members, in rank order.
+     *
+     * @return empty if the group has still not formed when the time is up
+     */
+    Optional<List<MemberInfo>> members(Duration timeout) throws InterruptedException;
+}

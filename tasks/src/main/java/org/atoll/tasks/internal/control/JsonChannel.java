@@ -1,0 +1,82 @@
+package org.atoll.tasks.internal.control;
+
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.Closeable;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.net.Socket;
+import java.nio.channels.SocketChannel;
+import java.time.Duration;
+import org.atoll.operators.internal.net.Quietly;
+
+/**
+ * Messages over an authenticated, blocking connection: each is a 4-byte length and that much JSON. One thread may
+ * receive while any number send.
+ *
+ * @param <I> what arrives
+ * @param <O> what leaves
+ */
+public final class JsonChannel<I, O> implements Closeable {
+    public static final int MAX_FRAME_BYTES = 128 << 20;
+
+    private final Socket socket;
+    private final Class<I> incoming;
+    private final DataInputStream in;
+    private final DataOutputStream out;
+
+    public JsonChannel(SocketChannel channel, Class<I> incoming) throws IOException {
+        this.socket = channel.socket();
+        this.incoming = incoming;
+        in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
+        out = new DataOutputStream(new BufferedOutputStream(socket.getOutputStream()));
+    }
+
+    /** Reads one frame. Memory grows with the bytes that arrive, not with the length that was declared. */
+    public static <T> T decode(DataInputStream in, Class<T> type) throws IOException {
+        int length = in.readInt();
+        if (length < 0 || length > MAX_FRAME_BYTES) {
+            throw new ProtocolException("A frame of " + length + " bytes is past the limit of " + MAX_FRAME_BYTES);
+        }
+        byte[] frame = in.readNBytes(length);
+        if (frame.length < length) {
+            throw new EOFException("The connection ended inside a frame");
+        }
+        T message = Json.MAPPER.readValue(frame, type);
+        if (message == null) {
+            throw new ProtocolException("A frame holds no message");
+        }
+        return message;
+    }
+
+    /** Blocks until a message arrives; an {@link EOFException} means that the peer hung up. */
+    public I receive() throws IOException {
+        return decode(in, incoming);
+    }
+
+    /** Bounds each wait in {@link #receive()}. After a timeout the channel is of no further use. */
+    public void receiveTimeout(Duration timeout) throws IOException {
+        socket.setSoTimeout((int) Math.min(timeout.toMillis(), Integer.MAX_VALUE));
+    }
+
+    public void send(O message) throws IOException {
+        byte[] frame = Json.MAPPER.writeValueAsBytes(message);
+        if (frame.length > MAX_FRAME_BYTES) {
+            throw new ProtocolException(
+                    "A message of " + frame.length + " bytes is past the limit of " + MAX_FRAME_BYTES);
+        }
+        synchronized (out) {
+            out.writeInt(frame.length);
+            out.write(frame);
+            out.flush();
+        }
+    }
+
+    @Override
+    public void close() {
+        Quietly.close(socket);
+    }
+}

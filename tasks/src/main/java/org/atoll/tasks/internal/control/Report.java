@@ -1,0 +1,24 @@
+package org.atoll.tasks.internal.control;
+
+import java.util.List;
+import java.util.Map;
+import org.atoll.operators.internal.view.Clock;
+
+/**
+ * What a task says of itself with each heartbeat.
+ *
+ * @param iteration -1 until the task sets one
+ * @param clocks one for each group that the task has used
+ * @param runningNanos the time since its {@code call()} began, up to its end; what the clocks do not count as busy
+ *     was spent computing
+ */
+public record Report(
+        double progress,
+        long iteration,
+        Map<String, Long> counters,
+        List<Clock> clocks,
+        long runningNanos,
+        long heapUsedBytes,
+        long heapMaxBytes) {
+    public static final Report NONE = new Report(0, -1, Map.of(), List.of(), 0, 0, 0);
+}
