@@ -1,0 +1,248 @@
+package org.atoll.driver;
+
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.apache.reef.tang.Configuration;
+import org.apache.reef.tang.annotations.Name;
+import org.apache.reef.task.Task;
+import org.atoll.driver.internal.launch.JobSpec;
+import org.atoll.driver.internal.launch.Launch;
+import org.atoll.operators.internal.net.PortRange;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Describes a job and runs it.
+ *
+ * <pre>{@code
+ * JobResult result = Job.of(KMeansTask.class).set(Workers.class, 4).input("points.txt").run(event -> {});
+ * }</pre>
+ *
+ * <p>The job's processes see this JVM's class path, and then the {@linkplain #jar jars}. A path with a scheme, such as
+ * {@code hdfs:}, is used where it is; one without means this machine, on either runtime. Nothing is checked before
+ * {@link #run}. Not safe for many threads.
+ */
+public final class Job {
+    private final String taskClass;
+    private final List<Path> jars = new ArrayList<>();
+    private final List<Path> files = new ArrayList<>();
+    private final List<String> inputs = new ArrayList<>();
+    private final Map<String, String> parameters = new LinkedHashMap<>();
+    private final List<Configuration> configurations = new ArrayList<>();
+    private final List<Path> configurationFiles = new ArrayList<>();
+    private final Map<String, String> outputFiles = new LinkedHashMap<>();
+    private final Map<String, String> sharedFolders = new LinkedHashMap<>();
+    private final List<String> jvmOptions = new ArrayList<>();
+    private @Nullable String masterClass;
+    private @Nullable String groupsClass;
+    private @Nullable String inputFormat;
+    private boolean gang;
+    private String runtime = "local";
+    private @Nullable Path jobDir;
+    private String name = "atoll";
+    private @Nullable String queue;
+    private @Nullable String javaHome;
+    private @Nullable String networkInterface;
+    private PortRange ports = PortRange.ANY;
+    private boolean detach;
+    private BiConsumer<String, Path> onSubmitted = (id, folder) -> {};
+    private Consumer<URI> onPage = page -> {};
+
+    private Job(String taskClass) {
+        this.taskClass = taskClass;
+    }
+
+    /** Begins a job whose workers run this class. */
+    public static Job of(Class<? extends Task> task) {
+        return of(task.getName());
+    }
+
+    /** Begins a job whose workers run the {@link Task} of this name, which may be in one of the jars. */
+    public static Job of(String taskClass) {
+        return new Job(taskClass);
+    }
+
+    /** Adds a master. The job ends when it returns. */
+    public Job master(Class<? extends Task> master) {
+        return master(master.getName());
+    }
+
+    /** Adds a master, by the name of its class. */
+    public Job master(String className) {
+        masterClass = className;
+        return this;
+    }
+
+    /** Declares the groups and their named operators. */
+    public Job groups(Class<? extends GroupDefinition> groups) {
+        return groups(groups.getName());
+    }
+
+    /** Declares the groups, by the name of a {@link GroupDefinition}. */
+    public Job groups(String className) {
+        groupsClass = className;
+        return this;
+    }
+
+    /** Adds a jar to the class path of the driver and the tasks. */
+    public Job jar(Path jar) {
+        jars.add(jar);
+        return this;
+    }
+
+    /** Ships a file. A task finds it under its own name in {@code reef/global}, below its working directory. */
+    public Job file(Path file) {
+        files.add(file);
+        return this;
+    }
+
+    /** Adds a file, a folder or a glob to the input that is cut into shards. */
+    public Job input(String path) {
+        inputs.add(path);
+        return this;
+    }
+
+    /** Names the Hadoop {@code InputFormat} that cuts and reads the input. The default is lines of text. */
+    public Job inputFormat(String className) {
+        inputFormat = className;
+        return this;
+    }
+
+    /** Sets a Tang named parameter: one of {@code org.atoll.parameters}, or the program's own. The last value holds. */
+    public <T> Job set(Class<? extends Name<T>> parameter, T value) {
+        return set(parameter.getName(), value instanceof Class<?> type ? type.getName() : value.toString());
+    }
+
+    /** Sets a named parameter by the name of its class. It overrides what a configuration binds. */
+    public Job set(String parameterClass, String value) {
+        parameters.put(parameterClass, value);
+        return this;
+    }
+
+    /** Adds Tang bindings for the tasks and the groups' definition. */
+    public Job configuration(Configuration configuration) {
+        configurations.add(configuration);
+        return this;
+    }
+
+    /** Adds the bindings of a Tang configuration file, in Tang's JSON form or as {@code name=value} lines. */
+    public Job configuration(Path file) {
+        configurationFiles.add(file);
+        return this;
+    }
+
+    /**
+     * Declares a file that a task writes. The parameter is bound to a Hadoop path, with a scheme, that tasks can write
+     * to; what is there when the job has succeeded is at {@code path} when {@link #run} returns.
+     */
+    public Job outputFile(Class<? extends Name<String>> parameter, String path) {
+        outputFiles.put(parameter.getName(), path);
+        return this;
+    }
+
+    /**
+     * Declares a folder that tasks read and write, such as {@code CheckpointDirectory}. The parameter is bound to a
+     * Hadoop path, with a scheme, that holds what {@code path} holds; its changes come back however the job ends.
+     */
+    public Job sharedFolder(Class<? extends Name<String>> parameter, String path) {
+        sharedFolders.put(parameter.getName(), path);
+        return this;
+    }
+
+    /** Makes any task's failure start every task again, for programs that cannot take in a newcomer. */
+    public Job gang(boolean gang) {
+        this.gang = gang;
+        return this;
+    }
+
+    /** Chooses {@code local}, the default, or {@code yarn}. */
+    public Job runtime(String runtime) {
+        this.runtime = runtime;
+        return this;
+    }
+
+    /**
+     * Sets the folder for the job's events and logs. The default is {@code jobs/ID} under {@code $ATOLL_HOME}, or else
+     * under {@code ~/.atoll}. What an earlier job left there moves to {@code earlier/ID}; a running job's is refused.
+     */
+    public Job jobDir(Path folder) {
+        jobDir = folder;
+        return this;
+    }
+
+    /** Sets the name that YARN and the job's page show. */
+    public Job name(String name) {
+        this.name = name;
+        return this;
+    }
+
+    /** Sets the YARN queue. */
+    public Job queue(String queue) {
+        this.queue = queue;
+        return this;
+    }
+
+    /** Sets the JDK of the driver and the evaluators, as a path on their machines. */
+    public Job javaHome(String path) {
+        javaHome = path;
+        return this;
+    }
+
+    /** Adds an option to the JVMs of the driver and the evaluators, after Atoll's own. */
+    public Job jvmOption(String option) {
+        jvmOptions.add(option);
+        return this;
+    }
+
+    /** Names the network interface that the job listens on. A local job uses loopback unless told otherwise. */
+    public Job networkInterface(String name) {
+        networkInterface = name;
+        return this;
+    }
+
+    /** Limits the ports that the job listens on, both ends included. */
+    public Job portRange(int first, int last) {
+        ports = new PortRange(first, last);
+        return this;
+    }
+
+    /** Makes {@link #run} return once the driver runs, and leaves the job running. */
+    public Job detach(boolean detach) {
+        this.detach = detach;
+        return this;
+    }
+
+    /** Hears the job's id and folder, once the job has been submitted and before its first event. */
+    public Job onSubmitted(BiConsumer<String, Path> listener) {
+        onSubmitted = listener;
+        return this;
+    }
+
+    /** Hears the address of the job's live page once the driver serves it, and again if a new driver moves it. */
+    public Job onPage(Consumer<URI> listener) {
+        onPage = listener;
+        return this;
+    }
+
+    /**
+     * Checks the job, runs it, and returns when it has ended and its processes are gone. Interrupting the thread, or
+     * shutting the JVM down, kills the job. Every failure is a result: a job refused before any process has started
+     * has exit status 2.
+     *
+     * @param events called on this thread, after each event has been written to {@code events.jsonl}
+     */
+    public JobResult run(Consumer<JobEvent> events) {
+        JobSpec spec = new JobSpec(
+                new JobSpec.Program(taskClass, masterClass, groupsClass, gang, jars, files),
+                new JobSpec.Settings(parameters, configurations, configurationFiles),
+                new JobSpec.Data(inputs, inputFormat, outputFiles, sharedFolders),
+                new JobSpec.Placement(runtime, jobDir, name, queue, detach),
+                new JobSpec.Processes(javaHome, jvmOptions, networkInterface, ports));
+        return Launch.run(spec, new Launch.Observer(onSubmitted, onPage, events));
+    }
+}
