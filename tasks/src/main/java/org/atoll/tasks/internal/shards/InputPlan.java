@@ -1,8 +1,17 @@
 package org.atoll.tasks.internal.shards;
 
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.reef.tang.Configuration;
+import org.apache.reef.tang.JavaConfigurationBuilder;
 import org.apache.reef.tang.Tang;
+import org.atoll.tasks.BadInputException;
+import org.atoll.tasks.internal.storage.Compression;
+import org.atoll.tasks.internal.storage.Listing;
+import org.atoll.tasks.internal.storage.Store;
+import org.atoll.tasks.internal.storage.Store.Entry;
+import org.atoll.tasks.internal.storage.Store.Kind;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,16 +21,79 @@ import org.jspecify.annotations.Nullable;
  * @param configuration tells every task where each shard is and how to read it
  */
 public record InputPlan(List<ShardPlacement> shards, Configuration configuration) {
+    /** Several each, so that a dead worker's share spreads over the survivors. */
+    private static final int SHARDS_PER_WORKER = 4;
+
+    /** Enough to share evenly among 1, 2, 3, 4, 6, 8, 12 or 24 workers, should a small job grow. */
+    private static final int MIN_SHARDS = 24;
+
+    private static final long MIN_SHARD_BYTES = 1 << 10;
+    private static final long MAX_SHARD_BYTES = 64 << 20;
+
     /**
      * Lists and cuts the input.
      *
      * @param paths files, folders or globs; one without a scheme is on this machine; none for a job without input
      * @param inputFormat the class name of a Hadoop {@code InputFormat}, or null for text
      * @param loader finds the input format
-     * @throws org.atoll.tasks.BadInputException if a path is missing or unreadable
+     * @throws BadInputException if a path is missing or unreadable
      */
     public static InputPlan of(List<String> paths, @Nullable String inputFormat, int workers, ClassLoader loader) {
-        return new InputPlan(
-                List.of(), Tang.Factory.getTang().newConfigurationBuilder().build());
+        JavaConfigurationBuilder configuration = Tang.Factory.getTang().newConfigurationBuilder();
+        if (paths.isEmpty()) {
+            return new InputPlan(List.of(), configuration.build());
+        }
+        List<Entry> files = Listing.of(paths);
+        for (Entry file : files) {
+            if (file.kind() == Kind.STREAM) {
+                throw new BadInputException("The input " + file.path()
+                        + " is a pipe or a device, which workers cannot share. Save it to a file first.");
+            }
+        }
+        long shardBytes = shardBytes(files, workers);
+        try {
+            List<Split> splits;
+            if (inputFormat == null) {
+                splits = cutText(files, shardBytes);
+            } else {
+                splits = HadoopFormat.named(inputFormat, loader).cut(files, shardBytes);
+                configuration.bindNamedParameter(Input.Format.class, inputFormat);
+            }
+            configuration.bindNamedParameter(Input.Splits.class, Split.encode(splits));
+            return new InputPlan(place(splits), configuration.build());
+        } catch (IOException e) {
+            throw new BadInputException(
+                    "Cannot cut " + String.join(", ", paths) + " into shards: " + Listing.reason(e), e);
+        }
+    }
+
+    private static long shardBytes(List<Entry> files, int workers) {
+        long total = files.stream().mapToLong(Entry::bytes).sum();
+        long wanted = Math.max(MIN_SHARDS, (long) SHARDS_PER_WORKER * workers);
+        return Math.max(MIN_SHARD_BYTES, Math.min(MAX_SHARD_BYTES, total / wanted + 1));
+    }
+
+    /** Cuts each plain file into equal ranges. A compressed file is one shard, and an empty one is none. */
+    private static List<Split> cutText(List<Entry> files, long shardBytes) {
+        List<Split> splits = new ArrayList<>();
+        for (Entry file : files) {
+            long most = Compression.appliesTo(file.path()) ? Math.max(1, file.bytes()) : shardBytes;
+            long start = 0;
+            for (long left = (file.bytes() + most - 1) / most; left > 0; left--) {
+                long length = (file.bytes() - start) / left;
+                splits.add(new Split(file.path(), start, length, new byte[0]));
+                start += length;
+            }
+        }
+        return splits;
+    }
+
+    private static List<ShardPlacement> place(List<Split> splits) throws IOException {
+        List<ShardPlacement> placements = new ArrayList<>();
+        for (Split split : splits) {
+            List<String> hosts = Store.of(split.file()).hosts(split.file(), split.start() + split.storedBytes() / 2);
+            placements.add(new ShardPlacement(split.storedBytes(), hosts));
+        }
+        return List.copyOf(placements);
     }
 }

@@ -1,0 +1,59 @@
+package org.atoll.tasks;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.function.BiConsumer;
+import java.util.function.LongConsumer;
+import org.atoll.tasks.internal.shards.Input;
+
+/** A part of the job's input. Every line or record of the input is in exactly one shard. */
+public final class Shard {
+    private final int number;
+    private final Input input;
+    private final LongConsumer memory;
+
+    Shard(int number, Input input, LongConsumer memory) {
+        this.number = number;
+        this.input = input;
+        this.memory = memory;
+    }
+
+    /** Returns its number, from 0 to below {@link JobInfo#shardCount()}. */
+    public int number() {
+        return number;
+    }
+
+    /** Returns the file that it is part of, for {@link DataFiles#open}; empty if the input format does not say. */
+    public String file() {
+        return input.split(number).file();
+    }
+
+    /**
+     * Passes each of its records to a consumer, which must copy what it keeps: Hadoop reuses the objects. Unless the
+     * job names another {@code InputFormat}, a key is a {@code LongWritable} offset and a value is a line as {@code
+     * Text}.
+     */
+    public <K, V> void read(BiConsumer<K, V> records) throws IOException, InterruptedException {
+        input.read(number, records);
+    }
+
+    /**
+     * Opens its whole lines as bytes, decompressed. This is faster than {@link #read}. The two may place a line at the
+     * edge of a shard differently, so a job keeps to one of them.
+     *
+     * @throws IllegalStateException if the job names an {@code InputFormat}
+     */
+    public InputStream open() throws IOException {
+        return input.open(number);
+    }
+
+    /**
+     * Declares memory that a {@link Shards.Loader} is about to keep for this shard. The calls add up to the shard's
+     * size, by which the driver deals no task more than it can hold.
+     *
+     * @throws BadInputException if the task's shards do not fit
+     */
+    public void reserve(long heapBytes) {
+        memory.accept(heapBytes);
+    }
+}

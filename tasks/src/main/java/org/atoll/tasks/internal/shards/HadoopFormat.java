@@ -1,0 +1,143 @@
+package org.atoll.tasks.internal.shards;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.Writable;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.InputFormat;
+import org.apache.hadoop.mapreduce.InputSplit;
+import org.apache.hadoop.mapreduce.JobID;
+import org.apache.hadoop.mapreduce.RecordReader;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
+import org.apache.hadoop.mapreduce.lib.input.FileSplit;
+import org.apache.hadoop.mapreduce.task.JobContextImpl;
+import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
+import org.apache.hadoop.util.ReflectionUtils;
+import org.atoll.tasks.BadInputException;
+import org.atoll.tasks.internal.storage.Store;
+import org.atoll.tasks.internal.storage.Store.Entry;
+
+/** An {@code InputFormat} of either of Hadoop's two APIs, {@code mapreduce} or the older {@code mapred}. */
+final class HadoopFormat {
+    private final JobConf job;
+    private final Object format;
+
+    private HadoopFormat(JobConf job, Object format) {
+        this.job = job;
+        this.format = format;
+    }
+
+    static HadoopFormat named(String className, ClassLoader loader) {
+        JobConf job = new JobConf();
+        job.setClassLoader(loader);
+        Class<?> type = job.getClassByNameOrNull(className);
+        if (type == null) {
+            throw new BadInputException(
+                    "There is no input format " + className + ". Check its spelling, and that one of the jars has it.");
+        }
+        if (!InputFormat.class.isAssignableFrom(type)
+                && !org.apache.hadoop.mapred.InputFormat.class.isAssignableFrom(type)) {
+            throw new BadInputException(className + " is not a Hadoop InputFormat.");
+        }
+        return new HadoopFormat(job, ReflectionUtils.newInstance(type, job));
+    }
+
+    List<Split> cut(List<Entry> files, long shardBytes) throws IOException {
+        // The format takes its inputs for globs, and these are already the names of files.
+        Path[] paths = files.stream()
+                .map(file -> Store.of(file.path()).hadoopPath(file.path().replaceAll("[*?\\[\\]{}\\\\]", "\\\\$0")))
+                .toArray(Path[]::new);
+        org.apache.hadoop.mapred.FileInputFormat.setInputPaths(job, paths);
+        job.setLong(FileInputFormat.SPLIT_MAXSIZE, shardBytes);
+        List<Split> splits = new ArrayList<>();
+        if (format instanceof org.apache.hadoop.mapred.InputFormat<?, ?> older) {
+            long wanted = files.stream().mapToLong(Entry::bytes).sum() / shardBytes + 1;
+            for (org.apache.hadoop.mapred.InputSplit split : older.getSplits(job, (int) wanted)) {
+                splits.add(describe(split, split.getLength()));
+            }
+            return splits;
+        }
+        try {
+            for (InputSplit split : ((InputFormat<?, ?>) format).getSplits(new JobContextImpl(job, new JobID()))) {
+                splits.add(describe(split, split.getLength()));
+            }
+            return splits;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("interrupted");
+        }
+    }
+
+    @SuppressWarnings("unchecked") // Only the caller knows the format's key and value types.
+    <K, V> void read(Split split, BiConsumer<K, V> records) throws IOException, InterruptedException {
+        if (format instanceof InputFormat) {
+            read((InputFormat<K, V>) format, (InputSplit) restore(split), records);
+            return;
+        }
+        try (var reader = ((org.apache.hadoop.mapred.InputFormat<K, V>) format)
+                .getRecordReader(
+                        (org.apache.hadoop.mapred.InputSplit) restore(split),
+                        job,
+                        org.apache.hadoop.mapred.Reporter.NULL)) {
+            K key = reader.createKey();
+            V value = reader.createValue();
+            while (reader.next(key, value)) {
+                records.accept(key, value);
+            }
+        }
+    }
+
+    private <K, V> void read(InputFormat<K, V> current, InputSplit split, BiConsumer<K, V> records)
+            throws IOException, InterruptedException {
+        TaskAttemptContext context = new TaskAttemptContextImpl(job, new TaskAttemptID());
+        try (RecordReader<K, V> reader = current.createRecordReader(split, context)) {
+            reader.initialize(split, context);
+            while (reader.nextKeyValue()) {
+                records.accept(reader.getCurrentKey(), reader.getCurrentValue());
+            }
+        }
+    }
+
+    private static Split describe(Object split, long storedBytes) throws IOException {
+        if (!(split instanceof Writable writable)) {
+            throw new BadInputException(
+                    split.getClass().getName() + " is not Writable, so it cannot be sent to a task.");
+        }
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        DataOutputStream out = new DataOutputStream(bytes);
+        out.writeUTF(split.getClass().getName());
+        writable.write(out);
+        if (split instanceof FileSplit part) {
+            return new Split(part.getPath().toString(), part.getStart(), storedBytes, bytes.toByteArray());
+        }
+        if (split instanceof org.apache.hadoop.mapred.FileSplit part) {
+            return new Split(part.getPath().toString(), part.getStart(), storedBytes, bytes.toByteArray());
+        }
+        return new Split("", 0, storedBytes, bytes.toByteArray());
+    }
+
+    private Object restore(Split split) throws IOException {
+        if (split.hadoopSplit().length == 0) {
+            Path file = Store.of(split.file()).hadoopPath(split.file());
+            return new FileSplit(file, split.start(), split.storedBytes(), new String[0]);
+        }
+        DataInputStream in = new DataInputStream(new ByteArrayInputStream(split.hadoopSplit()));
+        try {
+            Writable restored = (Writable) ReflectionUtils.newInstance(job.getClassByName(in.readUTF()), job);
+            restored.readFields(in);
+            return restored;
+        } catch (ClassNotFoundException e) {
+            throw new IOException("The job's jars lack the class of its input splits", e);
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package org.atoll.tasks.internal.shards;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+
+/**
+ * Where a shard's data is.
+ *
+ * @param file empty if the input format's split is not part of one file
+ * @param hadoopSplit the input format's own description; empty for the default, text
+ */
+public record Split(String file, long start, long storedBytes, byte[] hadoopSplit) {
+    /** Returns a list as text that passes unharmed through any configuration file. */
+    static String encode(List<Split> splits) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        DataOutputStream out = new DataOutputStream(bytes);
+        for (Split split : splits) {
+            out.writeUTF(split.file);
+            out.writeLong(split.start);
+            out.writeLong(split.storedBytes);
+            out.writeInt(split.hadoopSplit.length);
+            out.write(split.hadoopSplit);
+        }
+        return Base64.getEncoder().encodeToString(bytes.toByteArray());
+    }
+
+    static List<Split> decode(String text) throws IOException {
+        DataInputStream in =
+                new DataInputStream(new ByteArrayInputStream(Base64.getDecoder().decode(text)));
+        List<Split> splits = new ArrayList<>();
+        while (in.available() > 0) {
+            splits.add(new Split(in.readUTF(), in.readLong(), in.readLong(), in.readNBytes(in.readInt())));
+        }
+        return splits;
+    }
+}

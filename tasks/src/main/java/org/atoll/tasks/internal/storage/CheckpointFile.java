@@ -1,0 +1,111 @@
+package org.atoll.tasks.internal.storage;
+
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedInputStream;
+import java.util.zip.CheckedOutputStream;
+import org.atoll.tasks.BadInputException;
+import org.atoll.tasks.Checkpoints;
+
+/**
+ * The layout of a checkpoint: the eight bytes {@code ATOLLCKP}, a version, the identity as a count and pairs of
+ * strings, the program's state, and the CRC-32C of all that. Numbers and strings are as {@link DataOutputStream} writes
+ * them.
+ */
+public final class CheckpointFile {
+    private static final long MAGIC = 0x41544f4c4c434b50L;
+    private static final int VERSION = 1;
+    private static final int SMALLEST_BYTES = Long.BYTES + 3 * Integer.BYTES;
+    private static final int BUFFER_BYTES = 1 << 16;
+
+    private CheckpointFile() {}
+
+    public static void write(OutputStream file, Map<String, String> identity, Checkpoints.Writer state)
+            throws IOException {
+        CRC32C checksum = new CRC32C();
+        DataOutputStream out =
+                new DataOutputStream(new BufferedOutputStream(new CheckedOutputStream(file, checksum), BUFFER_BYTES));
+        out.writeLong(MAGIC);
+        out.writeInt(VERSION);
+        out.writeInt(identity.size());
+        for (Map.Entry<String, String> fact : new TreeMap<>(identity).entrySet()) {
+            out.writeUTF(fact.getKey());
+            out.writeUTF(fact.getValue());
+        }
+        state.write(out);
+        out.flush();
+        new DataOutputStream(file).writeInt((int) checksum.getValue());
+    }
+
+    /** Reads a file of the given length to its end, and tells whether it is whole. */
+    public static boolean isIntact(InputStream file, long length) throws IOException {
+        if (length < SMALLEST_BYTES) {
+            return false;
+        }
+        CRC32C checksum = new CRC32C();
+        DataInputStream in = new DataInputStream(new CheckedInputStream(file, checksum));
+        try {
+            if (in.readLong() != MAGIC) {
+                return false;
+            }
+            byte[] buffer = new byte[BUFFER_BYTES];
+            for (long left = length - Long.BYTES - Integer.BYTES; left > 0; left -= BUFFER_BYTES) {
+                in.readFully(buffer, 0, (int) Math.min(left, BUFFER_BYTES));
+            }
+            int expected = (int) checksum.getValue();
+            return in.readInt() == expected;
+        } catch (EOFException e) {
+            return false;
+        }
+    }
+
+    /**
+     * Reads the state in an intact file.
+     *
+     * @param name how messages call the file
+     * @throws BadInputException if its version or identity is not this one
+     */
+    public static <T> T read(InputStream file, String name, Map<String, String> identity, Checkpoints.Reader<T> state)
+            throws IOException {
+        DataInputStream in = new DataInputStream(new BufferedInputStream(file, BUFFER_BYTES));
+        in.skipNBytes(Long.BYTES);
+        int version = in.readInt();
+        if (version != VERSION) {
+            throw new BadInputException(
+                    "The checkpoint " + name + " has format version " + version + ", and this Atoll reads version "
+                            + VERSION + ". Use the Atoll that wrote it, or another folder.");
+        }
+        Map<String, String> found = new TreeMap<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            found.put(in.readUTF(), in.readUTF());
+        }
+        if (!found.equals(identity)) {
+            throw new BadInputException(
+                    "The checkpoint " + name + " is from another job: " + differences(found, identity)
+                            + ". Run with the same data and options, or give --checkpoint another folder.");
+        }
+        return state.read(in);
+    }
+
+    private static String differences(Map<String, String> found, Map<String, String> wanted) {
+        return Stream.concat(found.keySet().stream(), wanted.keySet().stream())
+                .distinct()
+                .sorted()
+                .filter(key -> !Objects.equals(found.get(key), wanted.get(key)))
+                .map(key -> key + " was " + found.getOrDefault(key, "not set") + " and is now "
+                        + wanted.getOrDefault(key, "not set"))
+                .collect(Collectors.joining("; "));
+    }
+}

@@ -1,0 +1,93 @@
+package org.atoll.tasks.internal.storage;
+
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.atoll.tasks.BadInputException;
+import org.atoll.tasks.internal.storage.Store.Entry;
+import org.atoll.tasks.internal.storage.Store.Kind;
+
+/** Turns the paths that a user gave into the files that they mean. */
+public final class Listing {
+    private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
+
+    private Listing() {}
+
+    /**
+     * Returns the files of each path in turn, those of a folder or a glob in the order of their names.
+     *
+     * @throws BadInputException if a path means no file, or a file cannot be read
+     */
+    public static List<Entry> of(List<String> paths) {
+        List<Entry> files = new ArrayList<>();
+        for (String path : paths) {
+            if (path.isEmpty()) {
+                throw new BadInputException("An input's path is empty. Name a file, a folder or a glob.");
+            }
+            int before = files.size();
+            try {
+                Store store = Store.of(path);
+                add(store, matches(store, path), files);
+            } catch (IOException e) {
+                throw new BadInputException("Cannot read " + path + ": " + reason(e), e);
+            }
+            if (files.size() == before) {
+                throw new BadInputException(
+                        "The input " + path + " holds no files. Names that start with . or _ are passed over.");
+            }
+        }
+        return files;
+    }
+
+    /** Says in one line what went wrong; some of the JDK's exceptions give only a path. */
+    public static String reason(IOException e) {
+        if (e instanceof NoSuchFileException) {
+            return "there is no " + e.getMessage();
+        }
+        if (e instanceof AccessDeniedException) {
+            return "permission is denied for " + e.getMessage();
+        }
+        return Objects.toString(e.getMessage(), "").lines().findFirst().orElse(e.toString());
+    }
+
+    /** A path that exists is taken as it stands, so that {@code data[1].svm} needs no escapes. */
+    private static List<Entry> matches(Store store, String path) throws IOException {
+        Optional<Entry> exact = store.find(path);
+        if (exact.isPresent()) {
+            return List.of(exact.get());
+        }
+        if (!WILDCARD.matcher(path).find()) {
+            throw new BadInputException("The input " + path + " does not exist. Check the path.");
+        }
+        List<Entry> matches =
+                store.glob(path).stream().filter(match -> visible(match.name())).toList();
+        if (matches.isEmpty()) {
+            throw new BadInputException("No file matches " + path + ". Check the pattern.");
+        }
+        return matches;
+    }
+
+    private static void add(Store store, List<Entry> entries, List<Entry> files) throws IOException {
+        for (Entry entry :
+                entries.stream().sorted(Comparator.comparing(Entry::path)).toList()) {
+            if (entry.kind() == Kind.FOLDER) {
+                add(store, store.children(entry.path(), Listing::visible), files);
+                continue;
+            }
+            if (entry.kind() == Kind.FILE) {
+                store.open(entry.path(), 0).close();
+            }
+            files.add(entry);
+        }
+    }
+
+    private static boolean visible(String name) {
+        return !name.startsWith(".") && !name.startsWith("_");
+    }
+}

@@ -1,0 +1,136 @@
+package org.atoll.tasks.internal.storage;
+
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.URI;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+
+/** This machine's files. Unlike Hadoop's local file system, it neither writes nor trusts {@code .crc} files. */
+final class LocalStore implements Store {
+    static final LocalStore INSTANCE = new LocalStore();
+
+    private LocalStore() {}
+
+    @Override
+    public Optional<Entry> find(String path) throws IOException {
+        Path file = local(path);
+        return Files.exists(file) ? Optional.of(entry(file)) : Optional.empty();
+    }
+
+    @Override
+    public List<Entry> children(String folder, Predicate<String> names) throws IOException {
+        List<Entry> children = new ArrayList<>();
+        try (DirectoryStream<Path> listing = Files.newDirectoryStream(local(folder))) {
+            for (Path child : listing) {
+                if (names.test(child.getFileName().toString())) {
+                    children.add(entry(child));
+                }
+            }
+        }
+        return children;
+    }
+
+    @Override
+    public List<Entry> glob(String pattern) throws IOException {
+        try (RawLocalFileSystem files = new RawLocalFileSystem()) {
+            files.initialize(URI.create("file:///"), new Configuration(false));
+            FileStatus[] matches = files.globStatus(hadoopPath(pattern));
+            List<Entry> entries = new ArrayList<>();
+            for (FileStatus match : matches == null ? new FileStatus[0] : matches) {
+                entries.add(entry(local(match.getPath().toUri().getPath())));
+            }
+            return entries;
+        }
+    }
+
+    @Override
+    public List<String> hosts(String file, long offset) {
+        return List.of();
+    }
+
+    @Override
+    public InputStream open(String file, long offset) throws IOException {
+        if (offset == 0) {
+            return Files.newInputStream(local(file));
+        }
+        return Channels.newInputStream(FileChannel.open(local(file)).position(offset));
+    }
+
+    @Override
+    public OutputStream create(String file) throws IOException {
+        Path path = local(file);
+        return new FileOutputStream(path.toFile()) {
+            @Override
+            public void close() throws IOException {
+                try {
+                    if (getFD().valid() && Files.isRegularFile(path)) {
+                        getFD().sync();
+                    }
+                } finally {
+                    super.close();
+                }
+            }
+        };
+    }
+
+    @Override
+    public void rename(String from, String to) throws IOException {
+        Files.move(local(from), local(to), StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    @Override
+    public void delete(String file) throws IOException {
+        Files.deleteIfExists(local(file));
+    }
+
+    @Override
+    public void createFolders(String folder) throws IOException {
+        Files.createDirectories(local(folder));
+    }
+
+    @Override
+    public String resolve(String file) throws IOException {
+        Path path = local(file);
+        return (Files.isRegularFile(path) ? path.toRealPath() : path).toString();
+    }
+
+    @Override
+    public org.apache.hadoop.fs.Path hadoopPath(String path) {
+        return new org.apache.hadoop.fs.Path(
+                "file", null, Path.of(withoutScheme(path)).toAbsolutePath().toString());
+    }
+
+    private static Entry entry(Path path) throws IOException {
+        BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
+        Kind kind = attributes.isRegularFile() ? Kind.FILE : attributes.isDirectory() ? Kind.FOLDER : Kind.STREAM;
+        return new Entry(path.toString(), kind, attributes.size());
+    }
+
+    private static Path local(String path) throws IOException {
+        try {
+            return Path.of(withoutScheme(path)).toAbsolutePath();
+        } catch (InvalidPathException e) {
+            throw new IOException("this locale cannot spell the name; set LC_ALL to a UTF-8 locale such as C.UTF-8", e);
+        }
+    }
+
+    private static String withoutScheme(String path) {
+        return path.startsWith("file:/") ? path.substring("file:".length()) : path;
+    }
+}
