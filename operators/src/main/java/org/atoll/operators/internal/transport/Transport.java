@@ -16,7 +16,7 @@ public interface Transport extends Closeable {
      * @param linkTimeout a peer that cannot be reached for this long is reported, even if the link seems open
      */
     static Transport open(Network network, String kind, Duration linkTimeout, LinkMonitor monitor) throws IOException {
-        throw new UnsupportedOperationException();
+        return new SocketTransport(network, linkTimeout, monitor);
     }
 
     Address address();
@@ -25,7 +25,12 @@ public interface Transport extends Closeable {
      * Returns at once. Peers may open the view earlier or later, and nothing that they send in it is lost; whatever
      * belongs to an older view of the group is turned away.
      */
-    Mailbox mailbox(View view, int rank);
+    Mesh mesh(View view, int rank);
+
+    /** Opens a view as {@link #mesh} does, for whole messages. */
+    default Mailbox mailbox(View view, int rank) {
+        return new MeshMailbox(mesh(view, rank), view.size());
+    }
 
     @Override
     void close();

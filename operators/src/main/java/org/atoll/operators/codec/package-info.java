@@ -1,0 +1,2 @@
+/** Fast codecs for primitive arrays, for named operators. Elements are stored little-endian, with no header. */
+package org.atoll.operators.codec;
