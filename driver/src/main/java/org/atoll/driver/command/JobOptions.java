@@ -1,0 +1,247 @@
+package org.atoll.driver.command;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.reef.tang.annotations.Name;
+import org.atoll.driver.Job;
+import org.atoll.driver.JobEvent;
+import org.atoll.driver.JobResult;
+import org.atoll.parameters.AllocationTimeout;
+import org.atoll.parameters.Cores;
+import org.atoll.parameters.Fanout;
+import org.atoll.parameters.HeartbeatTimeout;
+import org.atoll.parameters.MaxAttempts;
+import org.atoll.parameters.Memory;
+import org.atoll.parameters.MinWorkers;
+import org.atoll.parameters.OperationTimeout;
+import org.atoll.parameters.TopologyKind;
+import org.atoll.parameters.TopologyUpdateInterval;
+import org.atoll.parameters.TransportKind;
+import org.atoll.parameters.Workers;
+import org.atoll.tasks.BadInputException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/**
+ * The options of every command that starts a job, as a picocli {@code @Mixin}. An option that is not given sets
+ * nothing, so the job's own configuration, or else the named parameter's default, holds.
+ */
+public final class JobOptions {
+    private static final Pattern PORT_RANGE = Pattern.compile("(\\d{1,5})-(\\d{1,5})");
+
+    @Option(names = "--runtime", paramLabel = "local|yarn", description = "Where the job runs (default: local).")
+    private @Nullable String runtime;
+
+    @Option(
+            names = {"--workers", "--receivers", "-receivers", "-splits"},
+            paramLabel = "N",
+            description = "Slaves, without the master; also spelt --receivers (default: 2).")
+    private @Nullable Integer workers;
+
+    @Option(
+            names = "--min-workers",
+            paramLabel = "N",
+            description = "Start once this many run, and let the rest join (default: all).")
+    private @Nullable Integer minWorkers;
+
+    @Option(
+            names = {"--memory", "-memory"},
+            paramLabel = "MB",
+            description = "The memory of each evaluator (default: 1024).")
+    private @Nullable Integer memory;
+
+    @Option(names = "--cores", paramLabel = "N", description = "The cores of each evaluator (default: 1).")
+    private @Nullable Integer cores;
+
+    @Option(
+            names = "--topology",
+            paramLabel = "auto|flat|tree|ring",
+            description = "How members are connected (default: auto).")
+    private @Nullable String topology;
+
+    @Option(
+            names = {"--fanout", "-fanout"},
+            paramLabel = "N",
+            description = "Children of a tree's node; 0 lets Atoll choose (default: 0).")
+    private @Nullable Integer fanout;
+
+    @Option(
+            names = "--topology-update-every",
+            paramLabel = "N",
+            description = "Iterations between checks for newcomers (default: 1).")
+    private @Nullable Integer topologyUpdateInterval;
+
+    @Option(
+            names = "--transport",
+            paramLabel = "auto|tcp|shm",
+            description = "How bytes travel between tasks (default: auto).")
+    private @Nullable String transport;
+
+    @Option(names = "--max-attempts", paramLabel = "N", description = "Tries for each task (default: 4).")
+    private @Nullable Integer maxAttempts;
+
+    @Option(
+            names = "--heartbeat-timeout",
+            paramLabel = "SECONDS",
+            description = "The silence that evicts a task (default: 15).")
+    private @Nullable Double heartbeatTimeout;
+
+    @Option(
+            names = "--allocation-timeout",
+            paramLabel = "SECONDS",
+            description = "The wait for evaluators that the job needs (default: 600).")
+    private @Nullable Double allocationTimeout;
+
+    @Option(
+            names = "--operation-timeout",
+            paramLabel = "SECONDS",
+            description = "The wait in one collective (default: 1800).")
+    private @Nullable Double operationTimeout;
+
+    @Option(
+            names = "--job-dir",
+            paramLabel = "DIR",
+            description = "The folder for events and logs (default: ~/.atoll/jobs/ID).")
+    private @Nullable Path jobDir;
+
+    @Option(names = "--json", description = "Prints one JSON object on standard output.")
+    private boolean json;
+
+    @Option(names = "--name", paramLabel = "NAME", description = "The job's name (default: the command's).")
+    private @Nullable String name;
+
+    @Option(names = "--queue", paramLabel = "NAME", description = "The YARN queue (default: the cluster's).")
+    private @Nullable String queue;
+
+    @Option(names = "--java-home", paramLabel = "DIR", description = "The JDK of the driver and the evaluators.")
+    private @Nullable String javaHome;
+
+    @Option(
+            names = "--jvm-option",
+            paramLabel = "OPTION",
+            description = "An option for their JVMs, as in --jvm-option=-Xss4m. Repeatable.")
+    private List<String> jvmOptions = new ArrayList<>();
+
+    @Option(
+            names = "--interface",
+            paramLabel = "NAME",
+            description = "The network interface to listen on (a local job: loopback).")
+    private @Nullable String networkInterface;
+
+    @Option(names = "--port-range", paramLabel = "FIRST-LAST", description = "The ports to listen on (default: any).")
+    private @Nullable String portRange;
+
+    @Option(names = "--detach", description = "Prints the job's id, and leaves the job running.")
+    private boolean detach;
+
+    @Mixin
+    private ReefSpellings reef;
+
+    @Spec(Spec.Target.MIXEE)
+    private CommandSpec command;
+
+    private @Nullable Path folder;
+
+    /** Picocli makes the mixin, and fills it. */
+    public JobOptions() {}
+
+    /** Tells whether the command is to print its result with {@link Terminal#json}, and nothing else on that stream. */
+    public boolean json() {
+        return json;
+    }
+
+    /** Returns the job's folder, once it has been submitted. */
+    public Optional<Path> folder() {
+        return Optional.ofNullable(folder);
+    }
+
+    /**
+     * Applies these options to the job and runs it. The job's id, folder and page, its failures and its views go to
+     * standard error. What tasks print goes to the stream that they chose, or with {@code --json} to standard error.
+     *
+     * @param events hears every event, on this thread, after it has been shown
+     * @return the tasks' results by id, in rank order; nothing if the job was detached, and its id has been printed
+     * @throws CommandFailure unless the job succeeded or was detached
+     */
+    public Optional<Map<String, byte @Nullable []>> run(Job job, Terminal terminal, Consumer<JobEvent> events) {
+        apply(job, terminal);
+        Narrator narrator = new Narrator(terminal, json);
+        job.onPage(page -> terminal.err("Live page: " + page)).onSubmitted((id, path) -> {
+            folder = path;
+            terminal.err("Job " + id + ", with its events and logs in " + path);
+        });
+        JobResult result = job.run(narrator.andThen(events));
+        terminal.progress("");
+        if (result.exitStatus() != 0) {
+            throw new CommandFailure(result.exitStatus(), result.message());
+        }
+        if (result.state().isPresent()) {
+            return Optional.of(Collections.unmodifiableMap(result.results()));
+        }
+        String id = result.id().orElseThrow();
+        if (json) {
+            Map<String, String> detached = new LinkedHashMap<>();
+            detached.put("job", id);
+            detached.put("folder", result.folder().orElseThrow().toString());
+            terminal.json(detached);
+        } else {
+            terminal.out(id);
+        }
+        return Optional.empty();
+    }
+
+    private void apply(Job job, Terminal terminal) {
+        reef.warn(terminal);
+        given(reef.runtime(runtime), job::runtime);
+        set(job, Workers.class, workers);
+        set(job, MinWorkers.class, reef.minWorkers(minWorkers, workers));
+        set(job, Memory.class, memory);
+        set(job, Cores.class, cores);
+        set(job, TopologyKind.class, topology);
+        set(job, Fanout.class, fanout);
+        set(job, TopologyUpdateInterval.class, topologyUpdateInterval);
+        set(job, TransportKind.class, transport);
+        set(job, MaxAttempts.class, maxAttempts);
+        set(job, HeartbeatTimeout.class, heartbeatTimeout);
+        set(job, AllocationTimeout.class, allocationTimeout);
+        set(job, OperationTimeout.class, operationTimeout);
+        given(jobDir, job::jobDir);
+        given(queue, job::queue);
+        given(javaHome, job::javaHome);
+        given(networkInterface, job::networkInterface);
+        given(portRange, range -> applyPortRange(job, range));
+        jvmOptions.forEach(job::jvmOption);
+        job.name(name == null ? command.name() : name).detach(detach);
+    }
+
+    private static void applyPortRange(Job job, String text) {
+        Matcher range = PORT_RANGE.matcher(text);
+        if (!range.matches()) {
+            throw new BadInputException("--port-range takes two ports, as in 40000-40100, not '" + text + "'.");
+        }
+        job.portRange(Integer.parseInt(range.group(1)), Integer.parseInt(range.group(2)));
+    }
+
+    private static <T> void set(Job job, Class<? extends Name<T>> parameter, @Nullable T value) {
+        if (value != null) {
+            job.set(parameter, value);
+        }
+    }
+
+    private static <T> void given(@Nullable T value, Consumer<T> use) {
+        if (value != null) {
+            use.accept(value);
+        }
+    }
+}

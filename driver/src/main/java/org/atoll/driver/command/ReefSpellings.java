@@ -1,0 +1,56 @@
+package org.atoll.driver.command;
+
+import org.atoll.tasks.BadInputException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of REEF's examples that differ from Atoll's in more than the name. In Tang, each takes a value. */
+final class ReefSpellings {
+    private static final int REEF_MIN_PARTS = 2;
+
+    @Option(names = "-local", arity = "1", hidden = true)
+    private @Nullable Boolean local;
+
+    @Option(names = "-rampup", arity = "1", hidden = true)
+    private boolean rampUp;
+
+    @Option(names = "-minparts", hidden = true)
+    private @Nullable Integer minParts;
+
+    @Option(names = "-timeout", hidden = true)
+    private @Nullable Integer timeout;
+
+    void warn(Terminal terminal) {
+        if (timeout != null) {
+            terminal.warn("-timeout has no effect, as in REEF. --operation-timeout bounds the wait in a collective.");
+        }
+        if (minParts != null && !rampUp) {
+            terminal.warn("-minparts has no effect without -rampup true, as in REEF.");
+        }
+    }
+
+    @Nullable
+    String runtime(@Nullable String runtime) {
+        if (local == null) {
+            return runtime;
+        }
+        if (runtime != null) {
+            throw new BadInputException("-local and --runtime both choose the runtime; give one of them.");
+        }
+        return local ? "local" : "yarn";
+    }
+
+    @Nullable
+    Integer minWorkers(@Nullable Integer minWorkers, @Nullable Integer workers) {
+        if (!rampUp) {
+            return minWorkers;
+        }
+        if (minWorkers != null) {
+            throw new BadInputException("-rampup and --min-workers both say when the job starts; give one of them.");
+        }
+        if (minParts != null) {
+            return minParts;
+        }
+        return workers == null ? REEF_MIN_PARTS : Math.min(REEF_MIN_PARTS, workers);
+    }
+}

@@ -1,0 +1,112 @@
+package org.atoll.driver.command;
+
+import java.io.PrintWriter;
+import java.util.Locale;
+import org.atoll.tasks.internal.control.Json;
+
+/**
+ * Where a command prints: results on standard output, progress and errors on standard error. Every line passes through
+ * {@link #safe}, so no text from a task or a file can drive the user's terminal. Safe for many threads.
+ */
+public final class Terminal {
+    private static final String ERASE_LINE = "\r\033[K";
+    private static final String ERASE_SCREEN = "\033[H\033[2J";
+
+    private final PrintWriter out;
+    private final PrintWriter err;
+    private final boolean interactive;
+    private String progress = "";
+
+    /** Prints to the given writers; {@code interactive} says that a person is watching the second. */
+    public Terminal(PrintWriter out, PrintWriter err, boolean interactive) {
+        this.out = out;
+        this.err = err;
+        this.interactive = interactive;
+    }
+
+    /**
+     * Returns text that is one harmless line: line ends, other control characters and the marks that reorder text
+     * become escapes such as {@code \x1b}. Tabs stay.
+     */
+    public static String safe(String text) {
+        StringBuilder safe = new StringBuilder(text.length());
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (Character.isISOControl(c) && c != '\t') {
+                safe.append(String.format(Locale.ROOT, "\\x%02x", (int) c));
+            } else if (breaksOrReorders(c)) {
+                safe.append(String.format(Locale.ROOT, "\\u%04x", (int) c));
+            } else {
+                safe.append(c);
+            }
+        }
+        return safe.toString();
+    }
+
+    private static boolean breaksOrReorders(char c) {
+        return (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+    }
+
+    /** Tells whether a person is watching standard error. */
+    public boolean isInteractive() {
+        return interactive;
+    }
+
+    /** Prints one or more lines on standard output. */
+    public void out(String text) {
+        print(out, text);
+    }
+
+    /** Prints one or more lines on standard error. */
+    public void err(String text) {
+        print(err, text);
+    }
+
+    /** Prints a warning on standard error. */
+    public void warn(String text) {
+        err("warning: " + text);
+    }
+
+    /** Prints a map or a record on standard output, as one line of JSON in ASCII. */
+    public void json(Object value) {
+        StringBuilder ascii = new StringBuilder();
+        Json.write(value).chars().forEach(c -> ascii.append(c < 0x7f ? Character.toString(c) : "\\u%04x".formatted(c)));
+        out(ascii.toString());
+    }
+
+    /**
+     * Shows a short line, such as a progress bar, below all others until the next call replaces it; an empty one
+     * removes it. Does nothing unless a person is watching.
+     */
+    public synchronized void progress(String line) {
+        if (interactive && !(line.isEmpty() && progress.isEmpty())) {
+            progress = safe(line);
+            draw(ERASE_LINE + progress);
+        }
+    }
+
+    /** Erases the screen, if a person is watching. */
+    public synchronized void clear() {
+        if (interactive) {
+            draw(ERASE_SCREEN);
+        }
+    }
+
+    private synchronized void print(PrintWriter to, String text) {
+        if (!progress.isEmpty()) {
+            draw(ERASE_LINE);
+        }
+        for (String line : text.split("\r?\n", -1)) {
+            to.println(safe(line));
+        }
+        to.flush();
+        if (!progress.isEmpty()) {
+            draw(progress);
+        }
+    }
+
+    private void draw(String text) {
+        err.print(text);
+        err.flush();
+    }
+}

@@ -1,0 +1,47 @@
+package org.atoll.driver.internal.cli;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ServiceLoader;
+import java.util.logging.LogManager;
+import org.atoll.driver.command.Subcommand;
+import org.atoll.driver.command.Terminal;
+
+/** The jar's entry point: it readies the process, and leaves the rest to the {@link Dispatcher}. */
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        // Libraries log to the console by default. A job sends their logs to its folder.
+        LogManager.getLogManager().reset();
+        // Standard output carries results alone, whatever a user's class prints in this process.
+        System.setOut(System.err);
+        Terminal terminal = new Terminal(utf8(FileDescriptor.out), utf8(FileDescriptor.err), errIsTerminal());
+        Dispatcher dispatcher =
+                new Dispatcher(ServiceLoader.load(Subcommand.class).stream().toList(), terminal);
+        System.exit(dispatcher.execute(arguments));
+    }
+
+    private static PrintWriter utf8(FileDescriptor stream) {
+        return new PrintWriter(new FileOutputStream(stream), false, StandardCharsets.UTF_8);
+    }
+
+    /** Java can only tell whether input and output both are a terminal, so Linux is asked first. */
+    @SuppressWarnings("SystemConsoleNull") // Its successor, Console.isTerminal, needs Java 22.
+    private static boolean errIsTerminal() {
+        if ("dumb".equals(System.getenv("TERM"))) {
+            return false;
+        }
+        try {
+            String device = Files.readSymbolicLink(Path.of("/proc/self/fd/2")).toString();
+            return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty");
+        } catch (IOException e) {
+            return System.console() != null;
+        }
+    }
+}

@@ -1,0 +1,120 @@
+package org.atoll.driver.internal.cli;
+
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.atoll.driver.Job;
+import org.atoll.driver.command.JobOptions;
+import org.atoll.driver.command.Subcommand;
+import org.atoll.driver.command.Terminal;
+import org.atoll.tasks.BadInputException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code atoll run}. */
+@Command(
+        name = "run",
+        description = "Runs your own tasks, from your own jars.",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  atoll run --jar kmeans.jar --task demo.KMeans --workers 4 --input points.txt",
+            "  atoll run --jar app.jar --master app.Master --task app.Slave --groups app.Groups \\",
+            "      --set app.Rounds=100 --json"
+        })
+public final class RunCommand implements Subcommand {
+    @Option(
+            names = "--jar",
+            paramLabel = "JAR",
+            arity = "1..*",
+            required = true,
+            description = "The jars with your classes and their libraries.")
+    private List<Path> jars = new ArrayList<>();
+
+    @Option(names = "--task", paramLabel = "CLASS", required = true, description = "The Task that each worker runs.")
+    private String task;
+
+    @Option(names = "--master", paramLabel = "CLASS", description = "A master's Task. The job ends when it returns.")
+    private @Nullable String master;
+
+    @Option(names = "--groups", paramLabel = "CLASS", description = "A GroupDefinition, for named operators.")
+    private @Nullable String groups;
+
+    @Option(
+            names = {"--input", "-input"},
+            paramLabel = "PATH",
+            description = "A file, folder or glob to cut into shards. Repeatable.")
+    private List<String> inputs = new ArrayList<>();
+
+    @Option(
+            names = "--input-format",
+            paramLabel = "CLASS",
+            description = "The Hadoop InputFormat that reads it (default: lines of text).")
+    private @Nullable String inputFormat;
+
+    @Option(
+            names = "--conf",
+            paramLabel = "FILE",
+            description = "A Tang configuration: JSON, or NAME=VALUE lines. Repeatable.")
+    private List<Path> configurations = new ArrayList<>();
+
+    @Option(
+            names = "--set",
+            paramLabel = "NAME=VALUE",
+            description = "Sets the named parameter whose class is NAME. Repeatable.")
+    private List<String> assignments = new ArrayList<>();
+
+    @Option(names = "--file", paramLabel = "FILE", description = "Ships a file to reef/global/. Repeatable.")
+    private List<Path> files = new ArrayList<>();
+
+    @Mixin
+    private JobOptions options;
+
+    @Override
+    public void run(Terminal terminal) {
+        Job job = Job.of(task);
+        if (master != null) {
+            job.master(master);
+        }
+        if (groups != null) {
+            job.groups(groups);
+        }
+        if (inputFormat != null) {
+            if (inputs.isEmpty()) {
+                throw new BadInputException("--input-format has nothing to read; give --input too.");
+            }
+            job.inputFormat(inputFormat);
+        }
+        jars.forEach(job::jar);
+        inputs.forEach(job::input);
+        files.forEach(job::file);
+        configurations.forEach(job::configuration);
+        for (String assignment : assignments) {
+            int equals = assignment.indexOf('=');
+            if (equals < 1) {
+                throw new BadInputException(
+                        "--set takes NAME=VALUE, where NAME is a named parameter's class, not '" + assignment + "'.");
+            }
+            job.set(assignment.substring(0, equals), assignment.substring(equals + 1));
+        }
+        options.run(job, terminal, event -> {}).ifPresent(results -> print(results, terminal));
+    }
+
+    private void print(Map<String, byte @Nullable []> results, Terminal terminal) {
+        Map<String, @Nullable String> texts = new LinkedHashMap<>();
+        results.forEach((id, bytes) -> texts.put(id, bytes == null ? null : new String(bytes, StandardCharsets.UTF_8)));
+        if (options.json()) {
+            terminal.json(Map.of("results", texts));
+            return;
+        }
+        texts.forEach((id, text) -> {
+            if (text != null) {
+                text.lines().forEach(line -> terminal.out(id + ": " + line));
+            }
+        });
+    }
+}
