@@ -1,0 +1,42 @@
+package org.atoll.driver.internal.reef;
+
+import java.util.List;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import java.util.stream.Stream;
+
+/**
+ * Ends processes, with everything that they started. REEF asks politely, and its last resort is a {@code kill} command
+ * that loses its arguments, so a stopped evaluator would live for ever.
+ */
+public final class Exit {
+    private static final Logger LOG = Logger.getLogger(Exit.class.getName());
+
+    private Exit() {}
+
+    /** Kills a process and its descendants, and returns them all. */
+    public static List<ProcessHandle> kill(ProcessHandle process) {
+        // Listed first: once their parent is dead, nothing says whose they were.
+        List<ProcessHandle> tree =
+                Stream.concat(Stream.of(process), process.descendants()).toList();
+        tree.forEach(ProcessHandle::destroyForcibly);
+        return tree;
+    }
+
+    /** Ends this process at once. Wake's shutdown hook would wait for peers that may be gone. */
+    public static void halt(int status) {
+        try {
+            ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
+        } finally {
+            Runtime.getRuntime().halt(status);
+        }
+    }
+
+    static void crash(Thread thread, Throwable cause) {
+        try {
+            LOG.log(Level.SEVERE, "The thread " + thread.getName() + " failed, which ends this process", cause);
+        } finally {
+            halt(1);
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package org.atoll.driver.internal.reef;
+
+import java.io.File;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.reef.runtime.common.REEFEnvironment;
+import org.apache.reef.runtime.common.launch.REEFErrorHandler;
+import org.apache.reef.runtime.common.launch.REEFMessageCodec;
+import org.apache.reef.tang.Configuration;
+import org.apache.reef.tang.Tang;
+import org.apache.reef.tang.exceptions.InjectionException;
+import org.apache.reef.tang.formats.ConfigurationSerializer;
+import org.apache.reef.wake.remote.RemoteConfiguration;
+
+/**
+ * The main class of drivers and evaluators. REEF's launcher builds an evaluator's transport before it reads anything
+ * that a driver can add to, so the authenticated one can only be bound here.
+ */
+public final class ReefMain {
+    private ReefMain() {}
+
+    /** Takes the configuration file, and then each binding of {@link JvmCommand#bootstrap()} as {@code key=value}. */
+    public static void main(String[] arguments) throws IOException, InjectionException {
+        ProcessLog.install();
+        // REEF's handler builds a second transport to report through. An exit is seen sooner, and always.
+        Thread.setDefaultUncaughtExceptionHandler(Exit::crash);
+        LegacyLibraries.allow();
+
+        List<Binding> own = new ArrayList<>();
+        for (String argument : List.of(arguments).subList(1, arguments.length)) {
+            int equals = argument.indexOf('=');
+            own.add(new Binding(argument.substring(0, equals), argument.substring(equals + 1)));
+        }
+        Configuration stored = Tang.Factory.getTang()
+                .newInjector(Binding.build(own))
+                .getInstance(ConfigurationSerializer.class)
+                .fromFile(new File(arguments[0]));
+        own.addAll(WakeTransports.bindings());
+        own.add(Binding.of(RemoteConfiguration.ManagerName.class, "REEF"));
+        own.add(Binding.of(RemoteConfiguration.ErrorHandler.class, REEFErrorHandler.class));
+        own.add(Binding.of(RemoteConfiguration.MessageCodec.class, REEFMessageCodec.class));
+        List<Binding> all = Binding.override(Binding.allOf(stored), own, stored.getClassHierarchy());
+        try (REEFEnvironment reef = REEFEnvironment.fromConfiguration(Binding.build(all))) {
+            reef.run();
+        }
+        // REEF leaves threads that are not daemons.
+        System.exit(0);
+    }
+}
