@@ -1,0 +1,34 @@
+package org.atoll.driver.internal.status;
+
+import org.atoll.driver.internal.coordinator.Coordinator;
+import org.atoll.driver.internal.membership.Outcome;
+import org.atoll.driver.internal.membership.Snapshot;
+
+/** What clients may do to a running job. Safe for many threads. */
+public interface Controls {
+    Snapshot snapshot();
+
+    /** Sets the number of slaves, or throws {@link IllegalArgumentException} with the reason why not. */
+    void scale(int workers);
+
+    void stop(Outcome outcome);
+
+    static Controls of(Coordinator coordinator) {
+        return new Controls() {
+            @Override
+            public Snapshot snapshot() {
+                return coordinator.snapshot();
+            }
+
+            @Override
+            public void scale(int workers) {
+                coordinator.scale(workers);
+            }
+
+            @Override
+            public void stop(Outcome outcome) {
+                coordinator.stop(outcome);
+            }
+        };
+    }
+}

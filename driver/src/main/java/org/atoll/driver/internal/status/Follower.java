@@ -1,0 +1,98 @@
+package org.atoll.driver.internal.status;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.atoll.driver.JobEvent;
+import org.atoll.driver.internal.membership.Outcome;
+import org.atoll.tasks.internal.control.Json;
+import org.atoll.tasks.internal.control.JsonChannel;
+
+/**
+ * Follows a job to its end, across broken connections and restarted drivers, and keeps {@code status.json} and
+ * {@code report.html} in its folder. The client makes the report, because it alone sees every driver's events and
+ * outlives the last. For one thread.
+ */
+public final class Follower {
+    private static final Duration RETRY_INTERVAL = Duration.ofMillis(25);
+    private static final Logger LOG = Logger.getLogger(Follower.class.getName());
+
+    private final DriverClient client;
+    private final StatusFiles files;
+    private final Timeline timeline = new Timeline();
+    private JobStatus status;
+    private long journal;
+    private long position;
+
+    public Follower(String job, DriverClient client, Path folder) {
+        this.client = client;
+        files = new StatusFiles(folder);
+        status = new Observer(job).status();
+    }
+
+    /**
+     * Hands on each event once and in order, and returns the outcome.
+     *
+     * @param driverMayAnswer asked after each failed connection: whether a driver still runs, or is yet to start
+     * @return empty if no driver will answer; the caller then finds out why, and calls {@link #conclude}
+     */
+    public Optional<Outcome> follow(Consumer<JobEvent> events, BooleanSupplier driverMayAnswer)
+            throws InterruptedException {
+        while (true) {
+            try (JsonChannel<Reply, Request> driver = client.send(new Request.Follow(journal, position))) {
+                return Optional.of(read(driver, events));
+            } catch (IOException e) {
+                LOG.log(Level.FINE, "No connection to the driver", e);
+            }
+            // An interrupt shows first as a closed connection, and is thrown here.
+            Thread.sleep(RETRY_INTERVAL.toMillis());
+            if (!driverMayAnswer.getAsBoolean()) {
+                return Optional.empty();
+            }
+        }
+    }
+
+    /** Saves the last known state as the final one, for a job whose driver gave no outcome. */
+    public void conclude(Outcome outcome) {
+        status = status.ended(outcome);
+        files.saveFinal(status, timeline);
+    }
+
+    private Outcome read(JsonChannel<Reply, Request> driver, Consumer<JobEvent> events) throws IOException {
+        while (true) {
+            Reply reply = driver.receive();
+            if (reply instanceof Reply.Events batch) {
+                journal = batch.journal();
+                position = batch.next();
+                batch.lines()
+                        .lines()
+                        .map(line -> Json.read(line, JobEvent.class))
+                        .forEach(event -> {
+                            timeline.add(event);
+                            events.accept(event);
+                        });
+            } else if (reply instanceof Reply.Status latest) {
+                status = latest.status();
+                files.save(status);
+            } else if (reply instanceof Reply.Ended ended) {
+                status = ended.status();
+                files.saveFinal(status, timeline);
+                acknowledge(driver);
+                return ended.outcome();
+            }
+        }
+    }
+
+    private static void acknowledge(JsonChannel<Reply, Request> driver) {
+        try {
+            driver.send(new Request.Received());
+        } catch (IOException e) {
+            LOG.log(Level.FINE, "The driver did not wait to hear that its outcome had arrived", e);
+        }
+    }
+}

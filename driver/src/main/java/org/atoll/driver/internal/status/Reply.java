@@ -1,0 +1,29 @@
+package org.atoll.driver.internal.status;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.util.List;
+import org.atoll.driver.internal.membership.Outcome;
+import org.atoll.tasks.MemberInfo;
+
+/** What the driver sends to a client. A follower gets any number of events and statuses, and then the end. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
+sealed interface Reply {
+    /**
+     * A stretch of the journal.
+     *
+     * @param next the position after it
+     * @param lines an event a line, as JSON
+     */
+    record Events(long journal, long next, String lines) implements Reply {}
+
+    record Status(JobStatus status) implements Reply {}
+
+    record Ended(Outcome outcome, JobStatus status) implements Reply {}
+
+    /** The members in rank order; none until the job has formed. */
+    record Members(List<MemberInfo> members) implements Reply {}
+
+    record Done() implements Reply {}
+
+    record Refused(String reason) implements Reply {}
+}

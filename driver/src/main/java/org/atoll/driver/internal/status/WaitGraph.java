@@ -1,0 +1,102 @@
+package org.atoll.driver.internal.status;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.atoll.operators.internal.view.Clock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who waits for whom. A task knows only whom it needs next: slaves await the master, while the master awaits the slow
+ * one. Following such chains to their ends finds the tasks that hold things up.
+ */
+final class WaitGraph {
+    /** Where a task stands, compared with one that waits for it. */
+    private enum Standing {
+        ABSENT,
+        INSIDE,
+        PAST
+    }
+
+    private record Edge(Clock clock, Clock.Wait call, List<String> awaited) {}
+
+    private final Map<String, Latest> tasks;
+    private final Map<String, Edge> edges = new HashMap<>();
+
+    WaitGraph(Map<String, Latest> tasks) {
+        this.tasks = tasks;
+        for (Latest task : tasks.values()) {
+            // A task that was stopped inside an operation holds the others up, whatever it last said.
+            if (task.isLive() && !task.isSilent()) {
+                for (Clock clock : task.report().clocks()) {
+                    Clock.Wait call = clock.waiting();
+                    if (call != null) {
+                        edges.putIfAbsent(task.task(), new Edge(clock, call, narrow(clock, call)));
+                    }
+                }
+            }
+        }
+    }
+
+    TaskStatus.@Nullable Waiting waitOf(String task) {
+        Edge edge = edges.get(task);
+        return edge == null
+                ? null
+                : new TaskStatus.Waiting(
+                        edge.clock().group(),
+                        edge.call().call(),
+                        edge.call().elapsedMillis(),
+                        edge.awaited(),
+                        chainEnds(task));
+    }
+
+    /** Keeps those who have not reached the operation or, if all have, those who are still inside it. */
+    private List<String> narrow(Clock clock, Clock.Wait call) {
+        if (!call.collective()) {
+            return call.awaited();
+        }
+        Map<Standing, List<String>> awaited =
+                call.awaited().stream().collect(Collectors.groupingBy(task -> standing(task, clock)));
+        return awaited.getOrDefault(Standing.ABSENT, awaited.getOrDefault(Standing.INSIDE, List.of()));
+    }
+
+    private Standing standing(String task, Clock waiter) {
+        Latest other = tasks.get(task);
+        Clock clock = other == null ? null : other.clock(waiter.group()).orElse(null);
+        if (other == null || clock == null || other.isSilent()) {
+            return Standing.ABSENT;
+        }
+        int order = Comparator.comparingInt(Clock::view)
+                .thenComparingLong(Clock::finished)
+                .compare(clock, waiter);
+        if (order > 0) {
+            return Standing.PAST;
+        }
+        Clock.Wait call = clock.waiting();
+        return order == 0 && other.isLive() && call != null && call.collective() ? Standing.INSIDE : Standing.ABSENT;
+    }
+
+    /** Reports are taken at different moments, so even a healthy job shows cycles; they have no end. */
+    private List<String> chainEnds(String start) {
+        Set<String> reached = new HashSet<>(List.of(start));
+        Deque<String> open = new ArrayDeque<>(reached);
+        List<String> ends = new ArrayList<>();
+        while (!open.isEmpty()) {
+            String task = open.remove();
+            Edge edge = edges.get(task);
+            if (edge == null) {
+                ends.add(task);
+            } else {
+                edge.awaited().stream().filter(reached::add).forEach(open::add);
+            }
+        }
+        return ends;
+    }
+}
