@@ -1,5 +1,6 @@
 package org.atoll.driver.internal.status;
 
+import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import java.util.List;
 import org.atoll.driver.internal.membership.Outcome;
@@ -7,6 +8,14 @@ import org.atoll.tasks.MemberInfo;
 
 /** What the driver sends to a client. A follower gets any number of events and statuses, and then the end. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
+@JsonSubTypes({
+    @JsonSubTypes.Type(Reply.Events.class),
+    @JsonSubTypes.Type(Reply.Status.class),
+    @JsonSubTypes.Type(Reply.Ended.class),
+    @JsonSubTypes.Type(Reply.Members.class),
+    @JsonSubTypes.Type(Reply.Done.class),
+    @JsonSubTypes.Type(Reply.Refused.class)
+})
 sealed interface Reply {
     /**
      * A stretch of the journal.

@@ -24,8 +24,10 @@ import org.atoll.operators.internal.net.Secret;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
+@Timeout(30)
 class JobServiceTest {
     private static final Outcome SUCCESS = Outcome.of(Outcome.Kind.SUCCEEDED, "");
 
