@@ -316,6 +316,16 @@
   </build>
 
   <profiles>
+    <!-- Hadoop's daemons are a large download that a quick build does without; scripts/test-cluster builds them. -->
+    <profile>
+      <id>test-cluster</id>
+      <activation>
+        <property><name>!quick</name></property>
+      </activation>
+      <modules>
+        <module>test-cluster</module>
+      </modules>
+    </profile>
     <!-- The static checks. -Dquick leaves them out, as the atoll script does. -->
     <profile>
       <id>checks</id>
