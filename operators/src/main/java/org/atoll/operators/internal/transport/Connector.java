@@ -2,16 +2,19 @@ package org.atoll.operators.internal.transport;
 
 import java.io.IOException;
 import java.net.ConnectException;
+import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import jdk.net.ExtendedSocketOptions;
 import org.atoll.operators.internal.net.Network;
 import org.atoll.operators.internal.net.Quietly;
+import org.jspecify.annotations.Nullable;
 
 /** Both ends of the making of a link. The methods block, and run on the transport's own threads. */
 final class Connector {
@@ -21,11 +24,13 @@ final class Connector {
     private static final int MAX_KEEPALIVE_SECONDS = 3600;
 
     private final Network network;
+    private final Medium medium;
     private final Duration linkTimeout;
     private final Switchboard switchboard;
 
-    Connector(Network network, Duration linkTimeout, Switchboard switchboard) {
+    Connector(Network network, Medium medium, Duration linkTimeout, Switchboard switchboard) {
         this.network = network;
+        this.medium = medium;
         this.linkTimeout = linkTimeout;
         this.switchboard = switchboard;
     }
@@ -34,9 +39,8 @@ final class Connector {
         SocketChannel channel = null;
         try {
             channel = reach(mesh, peer);
-            Hello hello = new Hello(mesh.view().group(), mesh.view().number(), mesh.rank());
-            channel.write(ByteBuffer.wrap(hello.encode()));
-            if (awaitAnswer(mesh, channel) == Hello.Answer.TCP && mesh.connect(peer, new TcpPipe(prepare(channel)))) {
+            Pipe pipe = greet(mesh, channel);
+            if (pipe != null && mesh.connect(peer, pipe)) {
                 return;
             }
         } catch (IOException e) {
@@ -52,7 +56,8 @@ final class Connector {
             // A peer that has proved itself may stall for as long as it likes; the keepalive notices if it is gone.
             keepAlive(channel);
             Hello hello = Hello.read(channel.socket().getInputStream());
-            if (switchboard.route(hello, new TcpPipe(prepare(channel)), Hello.Answer.TCP)) {
+            channel.configureBlocking(false);
+            if (switchboard.route(hello, pipeFor(hello, channel))) {
                 return;
             }
         } catch (IOException e) {
@@ -90,9 +95,50 @@ final class Connector {
         }
     }
 
-    private static SocketChannel prepare(SocketChannel channel) throws IOException {
-        channel.configureBlocking(false);
-        return channel;
+    /** Returns the pipe that the peer agrees to, or null if it has no use for the connection. */
+    private @Nullable Pipe greet(SocketMesh mesh, SocketChannel channel) throws IOException {
+        try (Segment segment = offer(channel.socket())) {
+            Segment.Ticket ticket = segment == null ? null : segment.ticket();
+            channel.write(ByteBuffer.wrap(
+                    new Hello(mesh.view().group(), mesh.view().number(), mesh.rank(), ticket).encode()));
+            Hello.Answer answer = awaitAnswer(mesh, channel);
+            channel.configureBlocking(false);
+            if (answer == Hello.Answer.TCP && medium == Medium.SHM) {
+                throw new IOException("--transport shm needs all tasks on one host, under one user; use auto");
+            }
+            return switch (answer) {
+                case TCP -> new TcpPipe(channel);
+                case SHARED ->
+                    new SharedPipe(channel, Objects.requireNonNull(segment).map(), true);
+                case CROSSED, STALE -> null;
+            };
+        }
+    }
+
+    private @Nullable Segment offer(Socket socket) throws IOException {
+        try {
+            boolean near = medium.offersMemory(socket.getLocalAddress(), socket.getInetAddress());
+            return near ? Segment.create(SharedPipe.SEGMENT_BYTES) : null;
+        } catch (IOException e) {
+            if (medium == Medium.SHM) {
+                throw new IOException(
+                        "--transport shm has no memory in " + Segment.FOLDER + " (" + e + "); use auto", e);
+            }
+            LOG.log(Level.FINE, "No shared memory; the link uses TCP", e);
+            return null;
+        }
+    }
+
+    private Pipe pipeFor(Hello hello, SocketChannel channel) {
+        Segment.Ticket ticket = hello.ticket();
+        if (ticket != null && medium != Medium.TCP) {
+            try {
+                return new SharedPipe(channel, ticket.redeem(), false);
+            } catch (IOException e) {
+                LOG.log(Level.FINE, "The peer's shared memory is out of reach; the link uses TCP", e);
+            }
+        }
+        return new TcpPipe(channel);
     }
 
     /** Finds what a probe cannot: a firewall that has forgotten this one connection. */

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.nio.channels.SocketChannel;
 
 /** The way that bytes take along a connected {@link Link}, whose methods of the same names these implement. */
-sealed interface Pipe permits TcpPipe {
+sealed interface Pipe permits TcpPipe, SharedPipe {
     /** Returns the connection, in non-blocking mode. Its end is the end of the pipe. */
     SocketChannel channel();
 

@@ -32,9 +32,9 @@ final class SocketTransport implements Transport {
     private final Listener listener;
     private volatile boolean closed;
 
-    SocketTransport(Network network, Duration linkTimeout, LinkMonitor monitor) throws IOException {
+    SocketTransport(Network network, Medium medium, Duration linkTimeout, LinkMonitor monitor) throws IOException {
         this.monitor = monitor;
-        connector = new Connector(network, linkTimeout, switchboard);
+        connector = new Connector(network, medium, linkTimeout, switchboard);
         listener = network.listen("atoll-data-port", this::accept);
         Prober prober = new Prober(network, linkTimeout, this::start);
         start(() -> patrol(prober, linkTimeout.dividedBy(PROBES_PER_TIMEOUT)));

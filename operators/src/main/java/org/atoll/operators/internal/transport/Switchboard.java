@@ -59,7 +59,8 @@ final class Switchboard {
      * Answers a hello, and returns whether the pipe has found a place. The answer is one byte into an empty socket, so
      * it never blocks, and it goes out before the mesh can write behind it.
      */
-    synchronized boolean route(Hello hello, Pipe pipe, Hello.Answer acceptance) throws IOException {
+    synchronized boolean route(Hello hello, Pipe pipe) throws IOException {
+        Hello.Answer acceptance = pipe instanceof SharedPipe ? Hello.Answer.SHARED : Hello.Answer.TCP;
         for (SocketMesh mesh : meshes) {
             if (belongs(hello, mesh)) {
                 int peer = hello.fromRank();

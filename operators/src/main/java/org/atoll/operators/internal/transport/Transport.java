@@ -16,7 +16,7 @@ public interface Transport extends Closeable {
      * @param linkTimeout a peer that cannot be reached for this long is reported, even if the link seems open
      */
     static Transport open(Network network, String kind, Duration linkTimeout, LinkMonitor monitor) throws IOException {
-        return new SocketTransport(network, linkTimeout, monitor);
+        return new SocketTransport(network, Medium.of(kind), linkTimeout, monitor);
     }
 
     Address address();
