@@ -1,0 +1,139 @@
+package org.atoll.tasks.internal.exec;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.NetworkInterface;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+import javax.inject.Inject;
+import org.apache.reef.tang.annotations.Parameter;
+import org.apache.reef.task.Task;
+import org.atoll.operators.Group;
+import org.atoll.operators.internal.net.Network;
+import org.atoll.parameters.Cores;
+import org.atoll.tasks.BadInputException;
+import org.atoll.tasks.JobInfo;
+import org.atoll.tasks.Reporter;
+import org.atoll.tasks.internal.control.Json;
+
+/** Runs one rank of a foreign program. An interrupt ends the program, and all that it started. */
+public final class ExecTask implements Task {
+    private static final Path SHIPPED_FILES = Path.of("reef", "global");
+
+    /** Java, like a shell, reports a death by signal N as this plus N. */
+    private static final int SIGNALLED = 128;
+
+    /** The program's own failure, of which Java's stack says nothing. */
+    private static final class ProgramFailure extends Exception {
+        private static final long serialVersionUID = 1L;
+
+        ProgramFailure(String message) {
+            super(message, null, false, false);
+        }
+
+        @Override
+        @SuppressWarnings("OverrideThrowableToString") // The user reads this, and the class's name would be noise.
+        public String toString() {
+            return String.valueOf(getMessage());
+        }
+    }
+
+    private final Group group;
+    private final Network network;
+    private final Reporter reporter;
+    private final JobInfo job;
+    private final Program program;
+    private final int cores;
+
+    @Inject
+    ExecTask(
+            Group group,
+            Network network,
+            Reporter reporter,
+            JobInfo job,
+            @Parameter(Program.Encoded.class) String program,
+            @Parameter(Cores.class) int cores) {
+        this.group = group;
+        this.network = network;
+        this.reporter = reporter;
+        this.job = job;
+        this.program = Json.read(program, Program.class);
+        this.cores = cores;
+    }
+
+    @Override
+    public byte[] call(byte[] memento) throws Exception {
+        Path folder = workingFolder();
+        String name = program.words().get(0);
+        requireExecutable(name, folder, "Give its path, or ship it with --file and call it as ./NAME.");
+        requireExecutable("setsid", folder, "atoll exec needs Linux, with util-linux.");
+        ProcessBuilder builder = new ProcessBuilder(program.words()).directory(folder.toFile());
+        addDefaults(builder.environment(), folder);
+        int rank = group.rank();
+        builder.environment().putAll(Ranks.reserve(group, network).environment(rank));
+        // No program may start before every reservation has been given up.
+        group.barrier();
+        int status = run(builder, "[" + rank + "] ");
+        if (status != 0) {
+            throw new ProgramFailure("Rank " + rank + " of " + name + " exited with status " + status
+                    + (status > SIGNALLED && status <= SIGNALLED + 64 ? " (signal " + (status - SIGNALLED) + ")" : ""));
+        }
+        return new byte[0];
+    }
+
+    private int run(ProcessBuilder builder, String prefix) throws IOException, InterruptedException {
+        LinePump out;
+        LinePump err;
+        int status;
+        try (Family family = Family.start(builder)) {
+            Process leader = family.leader();
+            out = new LinePump("exec-out", leader.getInputStream(), line -> reporter.out(prefix + line));
+            err = new LinePump("exec-err", leader.getErrorStream(), line -> reporter.err(prefix + line));
+            status = leader.waitFor();
+        }
+        out.drain();
+        err.drain();
+        return status;
+    }
+
+    private void addDefaults(Map<String, String> environment, Path folder) throws IOException {
+        environment.put("PWD", folder.toString());
+        environment.put("ATOLL_ATTEMPT", Integer.toString(job.attempt()));
+        environment.putIfAbsent("OMP_NUM_THREADS", Integer.toString(cores));
+        environment.putIfAbsent("PYTHONUNBUFFERED", "1");
+        // Gloo would listen wherever the host's name resolves to, which peers may not reach.
+        NetworkInterface device = NetworkInterface.getByInetAddress(network.address());
+        if (device != null) {
+            environment.putIfAbsent("GLOO_SOCKET_IFNAME", device.getName());
+        }
+    }
+
+    /** Shipped files are copied, so that what one rank or attempt does to them reaches no other, nor the originals. */
+    private Path workingFolder() throws IOException {
+        Path client = Path.of(program.clientFolder());
+        if (program.files().isEmpty() && Files.isDirectory(client)) {
+            return client;
+        }
+        Path folder = Files.createTempDirectory(Path.of("").toAbsolutePath(), "exec-");
+        for (String name : program.files()) {
+            // YARN does not keep a file's mode.
+            Files.copy(SHIPPED_FILES.resolve(name), folder.resolve(name)).toFile().setExecutable(true);
+        }
+        return folder;
+    }
+
+    private void requireExecutable(String name, Path folder, String remedy) {
+        Stream<Path> places = name.contains("/")
+                ? Stream.of(folder)
+                : Stream.of(System.getenv().getOrDefault("PATH", "/bin:/usr/bin").split(File.pathSeparator, -1))
+                        .map(folder::resolve);
+        if (places.map(place -> place.resolve(name))
+                .noneMatch(file -> Files.isRegularFile(file) && Files.isExecutable(file))) {
+            throw new BadInputException("'" + name + "' is not an executable file "
+                    + (name.contains("/") ? "" : "on the PATH ") + "on "
+                    + network.address().getHostAddress() + ". " + remedy);
+        }
+    }
+}

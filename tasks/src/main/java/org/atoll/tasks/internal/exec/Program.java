@@ -1,0 +1,18 @@
+package org.atoll.tasks.internal.exec;
+
+import java.util.List;
+import org.apache.reef.tang.annotations.Name;
+import org.apache.reef.tang.annotations.NamedParameter;
+
+/**
+ * What {@code atoll exec} runs on each worker.
+ *
+ * @param words the program and its arguments
+ * @param files the names of the files that were shipped for it
+ * @param clientFolder the client's working directory
+ */
+public record Program(List<String> words, List<String> files, String clientFolder) {
+    /** A program, as JSON. */
+    @NamedParameter
+    public static final class Encoded implements Name<String> {}
+}

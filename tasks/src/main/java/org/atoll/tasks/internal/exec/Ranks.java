@@ -1,0 +1,88 @@
+package org.atoll.tasks.internal.exec;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.charset.StandardCharsets;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.atoll.operators.Group;
+import org.atoll.operators.Slice;
+import org.atoll.operators.internal.net.Address;
+import org.atoll.operators.internal.net.Network;
+import org.atoll.tasks.internal.control.Json;
+
+/**
+ * Where the ranks of one start of a program may listen.
+ *
+ * @param workers a port for each rank, in rank order
+ * @param master one more port on the host of rank 0, for a rendezvous
+ */
+record Ranks(List<Address> workers, Address master) {
+    /** Room for an IPv6 address with its scope, and a port. */
+    private static final int ADDRESS_BYTES = 80;
+
+    /**
+     * Every rank binds its ports and holds them until all have, so no two get the same. They are free on return, since
+     * a program can bind a port that is held only by sharing it, which few do.
+     */
+    static Ranks reserve(Group group, Network network) throws IOException {
+        try (ServerSocketChannel own = network.bind();
+                ServerSocketChannel extra = group.rank() == 0 ? network.bind() : null) {
+            byte[] workers = new byte[group.size() * ADDRESS_BYTES];
+            write(own, workers, group.rank());
+            Slice<byte[]> slots = Slice.of(workers);
+            group.allGather(slots.block(group.rank(), group.size()), slots);
+            byte[] master = new byte[ADDRESS_BYTES];
+            if (extra != null) {
+                write(extra, master, 0);
+            }
+            group.broadcast(master, 0);
+            return new Ranks(
+                    IntStream.range(0, group.size())
+                            .mapToObj(rank -> read(workers, rank))
+                            .toList(),
+                    read(master, 0));
+        }
+    }
+
+    /** Returns the variables that tell a rank its place: torchrun's, TensorFlow's and the cluster spec. */
+    Map<String, String> environment(int rank) {
+        String host = workers.get(rank).host();
+        List<String> addresses = workers.stream().map(Address::toString).toList();
+        Map<String, Object> spec = new LinkedHashMap<>();
+        spec.put("master", List.of());
+        spec.put("worker", addresses);
+        Map<String, Object> tensorFlow = new LinkedHashMap<>();
+        tensorFlow.put("cluster", Map.of("worker", addresses));
+        tensorFlow.put("task", Map.of("type", "worker", "index", rank));
+        return Map.of(
+                "RANK", Integer.toString(rank),
+                "WORLD_SIZE", Integer.toString(workers.size()),
+                "LOCAL_RANK", countOn(host, workers.subList(0, rank)),
+                "LOCAL_WORLD_SIZE", countOn(host, workers),
+                "MASTER_ADDR", master.host(),
+                "MASTER_PORT", Integer.toString(master.port()),
+                "TF_CONFIG", Json.write(tensorFlow),
+                "ATOLL_CLUSTER_SPEC", Json.write(spec));
+    }
+
+    private static String countOn(String host, List<Address> ranks) {
+        return Long.toString(
+                ranks.stream().filter(address -> address.host().equals(host)).count());
+    }
+
+    private static void write(ServerSocketChannel reservation, byte[] slots, int slot) throws IOException {
+        InetSocketAddress bound = (InetSocketAddress) reservation.getLocalAddress();
+        byte[] text = new Address(bound.getAddress().getHostAddress(), bound.getPort())
+                .toString()
+                .getBytes(StandardCharsets.US_ASCII);
+        System.arraycopy(text, 0, slots, slot * ADDRESS_BYTES, text.length);
+    }
+
+    private static Address read(byte[] slots, int slot) {
+        return Address.parse(new String(slots, slot * ADDRESS_BYTES, ADDRESS_BYTES, StandardCharsets.US_ASCII).trim());
+    }
+}

@@ -1,0 +1,67 @@
+package org.atoll.tasks.internal.exec;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+@EnabledOnOs(OS.LINUX)
+class FamilyTest {
+    private final List<ProcessHandle> started = new ArrayList<>();
+
+    @TempDir
+    Path folder;
+
+    @AfterEach
+    void killLeftovers() {
+        started.forEach(ProcessHandle::destroyForcibly);
+    }
+
+    private Family start(String script, int pids) throws IOException {
+        Family family = Family.start(new ProcessBuilder("sh", "-c", script).directory(folder.toFile()));
+        family.leader()
+                .inputReader()
+                .lines()
+                .limit(pids)
+                .forEach(pid -> started.add(ProcessHandle.of(Long.parseLong(pid)).orElseThrow()));
+        assertThat(started).hasSize(pids).allMatch(ProcessHandle::isAlive);
+        return family;
+    }
+
+    /** An orphan that has died and that nobody has reaped yet has no command. */
+    private static boolean hasEnded(ProcessHandle process) {
+        return process.info().command().isEmpty();
+    }
+
+    @Test
+    void closingEndsChildrenThatHideOrIgnoreSignalsAndNoStranger() throws IOException {
+        Process stranger = new ProcessBuilder("sleep", "100").start();
+        try {
+            start("""
+                    (setsid sh -c 'echo $$; exec sleep 100' &)
+                    (env -i /bin/sh -c 'echo $$; exec sleep 100' &)
+                    sh -c 'trap "" TERM; echo $$; exec sleep 100' &
+                    echo $$; wait""", 4).close();
+            assertThat(started).allMatch(FamilyTest::hasEnded);
+            assertThat(stranger.isAlive()).isTrue();
+        } finally {
+            stranger.destroyForcibly();
+        }
+    }
+
+    @Test
+    void aProgramMayTidyUpEvenIfTheClosingThreadIsInterrupted() throws IOException {
+        Family family = start("trap 'sleep 0.3; : >tidied; exit' TERM; echo $$; while :; do sleep 0.05; done 2>&-", 1);
+        Thread.currentThread().interrupt();
+        family.close();
+        assertThat(Thread.interrupted()).isTrue();
+        assertThat(folder.resolve("tidied")).exists();
+    }
+}
