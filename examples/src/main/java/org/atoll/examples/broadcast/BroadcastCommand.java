@@ -1,0 +1,99 @@
+package org.atoll.examples.broadcast;
+
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import org.atoll.driver.Job;
+import org.atoll.driver.JobEvent;
+import org.atoll.driver.command.JobOptions;
+import org.atoll.driver.command.Subcommand;
+import org.atoll.driver.command.Terminal;
+import org.atoll.parameters.Dimensions;
+import org.atoll.parameters.SuccessProbability;
+import org.atoll.tasks.BadInputException;
+import org.atoll.tasks.JobInfo;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code atoll broadcast}. */
+@Command(
+        name = "broadcast",
+        description = "Broadcasts a model round after round, and reports the speed.",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  atoll broadcast --receivers 3 --dim 2097152",
+            "  atoll broadcast --receivers 5 --topology tree --fanout 2 --iterations 100 --psuccess 0.9"
+        })
+public final class BroadcastCommand implements Subcommand {
+    /** A codec gives one array of bytes, which Java keeps under 2 GiB. */
+    private static final int MAX_DIMENSIONS = 250_000_000;
+
+    @Option(
+            names = {"--dim", "-dim"},
+            paramLabel = "N",
+            description = "The doubles in the model (default: ${DEFAULT-VALUE}).")
+    private int dimensions = 100_000;
+
+    @Option(
+            names = {"--iterations", "-iterations"},
+            paramLabel = "N",
+            description = "The rounds (default: ${DEFAULT-VALUE}).")
+    private int rounds = 10;
+
+    @Option(
+            names = {"--psuccess", "-psuccess"},
+            paramLabel = "P",
+            description = "The chance that a round has no injected failure (default: 1).")
+    private double success = 1;
+
+    @Mixin
+    private JobOptions options;
+
+    @Override
+    public void run(Terminal terminal) {
+        require(dimensions >= 0 && dimensions <= MAX_DIMENSIONS, "--dim", "from 0 to " + MAX_DIMENSIONS, dimensions);
+        require(rounds >= 0, "--iterations", "0 or more", rounds);
+        Job job = Job.of(SlaveTask.class)
+                .master(MasterTask.class)
+                .groups(BroadcastGroup.class)
+                .set(Dimensions.class, dimensions)
+                .set(MasterTask.Rounds.class, rounds)
+                .set(SuccessProbability.class, success);
+        options.run(job, terminal, event -> {
+                    if (event instanceof JobEvent.Iteration round) {
+                        terminal.progress("Round " + round.iteration() + " of " + rounds);
+                    }
+                })
+                .map(results -> Timing.decode(Objects.requireNonNull(results.get(JobInfo.MASTER))))
+                .ifPresent(timing -> print(timing, terminal));
+    }
+
+    private void print(Timing timing, Terminal terminal) {
+        if (options.json()) {
+            Map<String, Number> json = new LinkedHashMap<>();
+            json.put("rounds", timing.rounds());
+            json.put("dim", dimensions);
+            json.put("acknowledgements", timing.deliveries());
+            json.put("ms_per_round", timing.millisPerRound());
+            json.put("mib_per_second", timing.mebibytesPerSecond(dimensions));
+            terminal.json(json);
+        } else {
+            terminal.out(String.format(
+                    Locale.ROOT,
+                    "%d rounds of %d doubles, %d acknowledgements: %.3f ms per round, %.1f MiB/s delivered",
+                    timing.rounds(),
+                    dimensions,
+                    timing.deliveries(),
+                    timing.millisPerRound(),
+                    timing.mebibytesPerSecond(dimensions)));
+        }
+    }
+
+    private static void require(boolean holds, String option, String range, Number value) {
+        if (!holds) {
+            throw new BadInputException(option + " must be " + range + ", not " + value + ".");
+        }
+    }
+}

@@ -1,0 +1,76 @@
+package org.atoll.examples.broadcast;
+
+import javax.inject.Inject;
+import org.apache.reef.io.network.group.api.driver.GroupCommDriver;
+import org.apache.reef.io.network.group.api.operators.Reduce;
+import org.apache.reef.io.network.group.impl.config.BroadcastOperatorSpec;
+import org.apache.reef.io.network.group.impl.config.ReduceOperatorSpec;
+import org.apache.reef.io.serialization.Codec;
+import org.apache.reef.tang.annotations.Name;
+import org.apache.reef.tang.annotations.NamedParameter;
+import org.atoll.driver.GroupDefinition;
+import org.atoll.operators.codec.DoubleArrayCodec;
+import org.atoll.operators.codec.IntArrayCodec;
+import org.atoll.tasks.JobInfo;
+
+/** The one group of the example, and its three operators. */
+public final class BroadcastGroup implements GroupDefinition {
+    /** The control message that ends the slaves. Any other is the number of the round that begins. */
+    static final int STOP = -1;
+
+    /** The group of all tasks. */
+    @NamedParameter
+    public static final class All implements Name<String> {}
+
+    /** Broadcasts the control message. */
+    @NamedParameter
+    public static final class Control implements Name<String> {}
+
+    /** Broadcasts the model. */
+    @NamedParameter
+    public static final class Model implements Name<String> {}
+
+    /** Counts the slaves that received the round's model intact. */
+    @NamedParameter
+    public static final class Acknowledgements implements Name<String> {}
+
+    /** Adds up the slaves' counts. */
+    public static final class Sum implements Reduce.ReduceFunction<int[]> {
+        @Inject
+        Sum() {}
+
+        @Override
+        public int[] apply(Iterable<int[]> counts) {
+            int sum = 0;
+            for (int[] count : counts) {
+                sum += count[0];
+            }
+            return new int[] {sum};
+        }
+    }
+
+    @Inject
+    BroadcastGroup() {}
+
+    @Override
+    public void define(GroupCommDriver driver, int tasks) {
+        driver.newCommunicationGroup(All.class, tasks)
+                .addBroadcast(Control.class, fromMaster(IntArrayCodec.class))
+                .addBroadcast(Model.class, fromMaster(DoubleArrayCodec.class))
+                .addReduce(
+                        Acknowledgements.class,
+                        ReduceOperatorSpec.newBuilder()
+                                .setReceiverId(JobInfo.MASTER)
+                                .setDataCodecClass(IntArrayCodec.class)
+                                .setReduceFunctionClass(Sum.class)
+                                .build())
+                .finalise();
+    }
+
+    private static BroadcastOperatorSpec fromMaster(Class<? extends Codec<?>> codec) {
+        return BroadcastOperatorSpec.newBuilder()
+                .setSenderId(JobInfo.MASTER)
+                .setDataCodecClass(codec)
+                .build();
+    }
+}
