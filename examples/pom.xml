@@ -22,6 +22,18 @@
       <artifactId>archunit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.reef</groupId>
+      <artifactId>reef-examples</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <!-- The master of REEF's broadcast example logs through this. -->
+    <dependency>
+      <groupId>org.mortbay.jetty</groupId>
+      <artifactId>jetty-util</artifactId>
+      <version>6.1.26</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -66,6 +78,7 @@
         <configuration>
           <systemPropertyVariables>
             <atoll.jar>${project.build.directory}/atoll.jar</atoll.jar>
+            <atoll.repository>${settings.localRepository}</atoll.repository>
           </systemPropertyVariables>
         </configuration>
         <executions>

@@ -44,15 +44,15 @@ public final class JobOptions {
     private @Nullable String runtime;
 
     @Option(
-            names = {"--workers", "--receivers", "-receivers", "-splits"},
+            names = {"--workers", "-splits"},
             paramLabel = "N",
-            description = "Slaves, without the master; also spelt --receivers (default: 2).")
+            description = "Slaves, not counting a master; or --receivers (default: 2).")
     private @Nullable Integer workers;
 
     @Option(
             names = "--min-workers",
             paramLabel = "N",
-            description = "Start once this many run, and let the rest join (default: all).")
+            description = "Start with this many; the rest join later (default: all).")
     private @Nullable Integer minWorkers;
 
     @Option(
@@ -130,7 +130,7 @@ public final class JobOptions {
     @Option(
             names = "--jvm-option",
             paramLabel = "OPTION",
-            description = "An option for their JVMs, as in --jvm-option=-Xss4m. Repeatable.")
+            description = "For their JVMs, as in --jvm-option=-Xss4m. Repeatable.")
     private List<String> jvmOptions = new ArrayList<>();
 
     @Option(
@@ -204,8 +204,9 @@ public final class JobOptions {
     private void apply(Job job, Terminal terminal) {
         reef.warn(terminal);
         given(reef.runtime(runtime), job::runtime);
-        set(job, Workers.class, workers);
-        set(job, MinWorkers.class, reef.minWorkers(minWorkers, workers));
+        Integer slaves = reef.workers(workers);
+        set(job, Workers.class, slaves);
+        set(job, MinWorkers.class, reef.minWorkers(minWorkers, slaves));
         set(job, Memory.class, memory);
         set(job, Cores.class, cores);
         set(job, TopologyKind.class, topology);

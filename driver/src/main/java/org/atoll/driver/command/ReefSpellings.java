@@ -8,6 +8,12 @@ import picocli.CommandLine.Option;
 final class ReefSpellings {
     private static final int REEF_MIN_PARTS = 2;
 
+    /** Not a second name of {@code --workers}, because picocli's errors would then call that by this longer one. */
+    @Option(
+            names = {"--receivers", "-receivers"},
+            hidden = true)
+    private @Nullable Integer receivers;
+
     @Option(names = "-local", arity = "1", hidden = true)
     private @Nullable Boolean local;
 
@@ -38,6 +44,14 @@ final class ReefSpellings {
             throw new BadInputException("-local and --runtime both choose the runtime; give one of them.");
         }
         return local ? "local" : "yarn";
+    }
+
+    @Nullable
+    Integer workers(@Nullable Integer workers) {
+        if (workers != null && receivers != null) {
+            throw new BadInputException("--receivers is another name for --workers; give one of them.");
+        }
+        return workers == null ? receivers : workers;
     }
 
     @Nullable

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assumptions.abort;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
@@ -19,6 +20,20 @@ public final class Needs {
         Path file = Path.of(folder, name).toAbsolutePath();
         assumeTrue(Files.exists(file), "ATOLL_DATA holds no " + name);
         return file;
+    }
+
+    /** Returns the home of a JDK that is installed beside the one that runs the tests. */
+    public static Path jdk(int release) throws IOException {
+        Path jdks = Path.of(System.getProperty("java.home")).getParent();
+        try (Stream<Path> homes = Files.list(jdks)) {
+            for (Path home : homes.sorted().toList()) {
+                Path facts = home.resolve("release");
+                if (Files.exists(facts) && Files.readString(facts).contains("JAVA_VERSION=\"" + release)) {
+                    return home;
+                }
+            }
+        }
+        return abort("There is no JDK " + release + " in " + jdks);
     }
 
     /** Returns a program on the {@code PATH}. */

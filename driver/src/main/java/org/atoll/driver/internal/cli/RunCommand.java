@@ -53,7 +53,7 @@ public final class RunCommand implements Subcommand {
     @Option(
             names = "--input-format",
             paramLabel = "CLASS",
-            description = "The Hadoop InputFormat that reads it (default: lines of text).")
+            description = "The Hadoop InputFormat that reads it (default: text).")
     private @Nullable String inputFormat;
 
     @Option(

@@ -119,7 +119,9 @@ public final class ExecTask implements Task {
         Path folder = Files.createTempDirectory(Path.of("").toAbsolutePath(), "exec-");
         for (String name : program.files()) {
             // YARN does not keep a file's mode.
-            Files.copy(SHIPPED_FILES.resolve(name), folder.resolve(name)).toFile().setExecutable(true);
+            Files.copy(SHIPPED_FILES.resolve(name), folder.resolve(name))
+                    .toFile()
+                    .setExecutable(true);
         }
         return folder;
     }
@@ -127,7 +129,9 @@ public final class ExecTask implements Task {
     private void requireExecutable(String name, Path folder, String remedy) {
         Stream<Path> places = name.contains("/")
                 ? Stream.of(folder)
-                : Stream.of(System.getenv().getOrDefault("PATH", "/bin:/usr/bin").split(File.pathSeparator, -1))
+                : Stream.of(System.getenv()
+                                .getOrDefault("PATH", "/bin:/usr/bin")
+                                .split(File.pathSeparator, -1))
                         .map(folder::resolve);
         if (places.map(place -> place.resolve(name))
                 .noneMatch(file -> Files.isRegularFile(file) && Files.isExecutable(file))) {

@@ -30,7 +30,8 @@ class FamilyTest {
                 .inputReader()
                 .lines()
                 .limit(pids)
-                .forEach(pid -> started.add(ProcessHandle.of(Long.parseLong(pid)).orElseThrow()));
+                .forEach(
+                        pid -> started.add(ProcessHandle.of(Long.parseLong(pid)).orElseThrow()));
         assertThat(started).hasSize(pids).allMatch(ProcessHandle::isAlive);
         return family;
     }
