@@ -25,6 +25,9 @@ public interface Deployment extends Closeable {
     /** Returns the state once it differs from the known one, or when the time is up; with no known state, at once. */
     State await(@Nullable State known, Duration timeout) throws IOException, InterruptedException;
 
+    /** Hears how long the driver has not answered. A runtime that would never replace it ends the job instead. */
+    default void unanswered(Duration silence) throws IOException {}
+
     /** Ends the job without the driver's help. Harmless once it has ended. */
     void kill() throws IOException;
 

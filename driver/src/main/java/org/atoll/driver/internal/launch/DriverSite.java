@@ -26,6 +26,9 @@ public interface DriverSite {
     /** Ends an evaluator's process without its help, and gives its resources back. */
     void release(AllocatedEvaluator evaluator);
 
-    /** Records how the job ended. REEF's clock stops next, and the process exits. */
+    /** Hears how the job ended, when its evaluators have been released and before any client knows. */
     void finish(Outcome outcome);
+
+    /** Hears that a client has the outcome, or that none came for it. Unless this exits, REEF's clock stops next. */
+    default void leave(Outcome outcome) {}
 }

@@ -29,6 +29,7 @@ import org.atoll.tasks.internal.control.Json;
  * job.json      what the job is; its version is that of the whole folder
  * secret        for the owner only
  * driver.json   where the latest driver listened
+ * driver.pid    outcome.json: a local job's driver, and how it ended
  * events.jsonl  status.json  report.html  logs/
  * work/         the runtime's temporary files
  * earlier/ID/   the files of earlier jobs that used this folder
@@ -43,6 +44,8 @@ public record JobFolder(Path path, Description description) {
     private static final String DESCRIPTION = "job.json";
     private static final String SECRET = "secret";
     private static final String DRIVER = "driver.json";
+    private static final String DRIVER_PID = "driver.pid";
+    private static final String OUTCOME = "outcome.json";
     private static final String EVENTS = "events.jsonl";
     private static final String STATUS = "status.json";
     private static final String REPORT = "report.html";
@@ -50,7 +53,7 @@ public record JobFolder(Path path, Description description) {
     private static final String WORK = "work";
     /** The description comes last, so that a move which is cut short is taken up again. */
     private static final List<String> ENTRIES =
-            List.of(SECRET, DRIVER, EVENTS, STATUS, REPORT, LOGS, WORK, DESCRIPTION);
+            List.of(SECRET, DRIVER, DRIVER_PID, OUTCOME, EVENTS, STATUS, REPORT, LOGS, WORK, DESCRIPTION);
 
     /**
      * The contents of {@code job.json}.
@@ -183,6 +186,14 @@ public record JobFolder(Path path, Description description) {
 
     public Secret secret() throws IOException {
         return Secret.of(Files.readAllBytes(secretFile()));
+    }
+
+    public Path driverPid() {
+        return path.resolve(DRIVER_PID);
+    }
+
+    public Path outcome() {
+        return path.resolve(OUTCOME);
     }
 
     public Path events() {

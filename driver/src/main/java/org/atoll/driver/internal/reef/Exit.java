@@ -10,6 +10,9 @@ import java.util.stream.Stream;
  * that loses its arguments, so a stopped evaluator would live for ever.
  */
 public final class Exit {
+    /** In a log, stands just before the exception that ended the process. */
+    public static final String CRASH_NOTE = "failed, which ends this process";
+
     private static final Logger LOG = Logger.getLogger(Exit.class.getName());
 
     private Exit() {}
@@ -34,7 +37,7 @@ public final class Exit {
 
     static void crash(Thread thread, Throwable cause) {
         try {
-            LOG.log(Level.SEVERE, "The thread " + thread.getName() + " failed, which ends this process", cause);
+            LOG.log(Level.SEVERE, "The thread " + thread.getName() + " " + CRASH_NOTE, cause);
         } finally {
             halt(1);
         }

@@ -1,7 +1,11 @@
 package org.atoll.driver.internal.reef;
 
+import java.io.Closeable;
+import java.io.FileOutputStream;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,9 +14,10 @@ import java.util.logging.Handler;
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
+import java.util.logging.StreamHandler;
 
 /** One log for a process, a line a record. REEF's default is two files, with hundreds of lines about its insides. */
-final class ProcessLog extends Formatter {
+public final class ProcessLog extends Formatter {
     /** The log manager holds loggers weakly, and would forget their levels. */
     private static final List<Logger> QUIET = new ArrayList<>();
 
@@ -28,11 +33,35 @@ final class ProcessLog extends Formatter {
         for (Handler handler : Logger.getLogger("").getHandlers()) {
             handler.setFormatter(new ProcessLog());
         }
-        for (String name : List.of("org.apache.reef.runtime", "org.apache.reef.wake", "org.apache.reef.util")) {
-            Logger logger = Logger.getLogger(name);
-            logger.setLevel(Level.WARNING);
-            QUIET.add(logger);
+        for (String insides : List.of("runtime", "wake", "util")) {
+            quiet("org.apache.reef." + insides, Level.WARNING);
+            // Some of REEF's loggers are named by Class.toString().
+            quiet("class org.apache.reef." + insides, Level.SEVERE);
         }
+        // It warns at the start of every evaluator's first task.
+        quiet("org.apache.reef.runtime.common.driver.task.TaskRepresenter", Level.SEVERE);
+    }
+
+    private static void quiet(String name, Level level) {
+        Logger logger = Logger.getLogger(name);
+        logger.setLevel(level);
+        QUIET.add(logger);
+    }
+
+    /** Copies this process's log to a file, until the result is closed. */
+    public static Closeable copyTo(Path file) throws IOException {
+        Handler handler = new StreamHandler(new FileOutputStream(file.toFile(), true), new ProcessLog()) {
+            @Override
+            public synchronized void publish(LogRecord record) {
+                super.publish(record);
+                flush();
+            }
+        };
+        Logger.getLogger("").addHandler(handler);
+        return () -> {
+            Logger.getLogger("").removeHandler(handler);
+            handler.close();
+        };
     }
 
     @Override

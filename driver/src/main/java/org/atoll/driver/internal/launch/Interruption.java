@@ -1,0 +1,70 @@
+package org.atoll.driver.internal.launch;
+
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+
+/**
+ * Turns a shutdown of the JVM, such as Ctrl-C, into an interrupt of the thread that runs a job, and holds the JVM until
+ * that thread has ended the job.
+ */
+final class Interruption implements AutoCloseable {
+    private static final Logger LOG = Logger.getLogger(Interruption.class.getName());
+    private static final long CLEAN_UP_SECONDS = 60;
+    /** For the caller to report the result. It cannot say when it has: its own exit blocks during a shutdown. */
+    private static final long REPORT_MILLIS = 300;
+
+    private final Thread runner = Thread.currentThread();
+    private final Thread hook = new Thread(this::onShutdown, "atoll-shutdown");
+    private final CountDownLatch closed = new CountDownLatch(1);
+    private boolean armed = true;
+    private boolean interrupted;
+
+    Interruption() {
+        Runtime.getRuntime().addShutdownHook(hook);
+    }
+
+    /** Notes an interrupt that arrived as an exception. */
+    synchronized void note() {
+        interrupted = true;
+    }
+
+    /** Lets the clean-up go undisturbed by any shutdown from now on, and returns whether there was an interrupt. */
+    synchronized boolean disarm() {
+        armed = false;
+        interrupted |= Thread.interrupted();
+        return interrupted;
+    }
+
+    /** Gives the thread its interrupt back. */
+    @Override
+    public void close() {
+        if (disarm()) {
+            runner.interrupt();
+        }
+        closed.countDown();
+        try {
+            Runtime.getRuntime().removeShutdownHook(hook);
+        } catch (IllegalStateException e) {
+            LOG.log(Level.FINE, "The JVM is shutting down", e);
+        }
+    }
+
+    private void onShutdown() {
+        synchronized (this) {
+            if (armed) {
+                // Noted here too, since a library may swallow the interrupt.
+                interrupted = true;
+                runner.interrupt();
+            }
+        }
+        try {
+            if (closed.await(CLEAN_UP_SECONDS, TimeUnit.SECONDS)) {
+                runner.join(REPORT_MILLIS);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

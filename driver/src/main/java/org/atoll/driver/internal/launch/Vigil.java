@@ -1,0 +1,179 @@
+package org.atoll.driver.internal.launch;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.apache.reef.tang.Configuration;
+import org.atoll.driver.JobEvent;
+import org.atoll.driver.JobResult;
+import org.atoll.driver.internal.membership.Outcome;
+import org.atoll.driver.internal.reef.ProcessLog;
+import org.atoll.driver.internal.status.DriverClient;
+import org.atoll.driver.internal.status.Follower;
+import org.atoll.tasks.BadInputException;
+
+/**
+ * Submits a job and stays with it to its end. Whatever happens, the job's processes are gone and its output has come
+ * back before {@code job_finished} is written, so that event always agrees with the result.
+ */
+final class Vigil implements Closeable {
+    private static final Logger LOG = Logger.getLogger(Vigil.class.getName());
+    private static final Duration STATE_WAIT = Duration.ofSeconds(1);
+    /** For a driver that has given its outcome to exit. */
+    private static final Duration EXIT_WAIT = Duration.ofSeconds(30);
+    /** Failed connections that are further apart than this had a working one between them. */
+    private static final Duration SILENCE_GAP = Duration.ofSeconds(10);
+
+    private static final Outcome RESULTS_LOST = Outcome.of(
+            Outcome.Kind.FAILED,
+            "The tasks finished, but the driver exited before this client had their results. Run the job again.");
+
+    private final JobFolder folder;
+    private final Launch.Observer observer;
+    private final Interruption interruption;
+    private final EventLog log;
+    private final Closeable clientLog;
+    private final Follower follower;
+    private Deployment.State state = new Deployment.Starting();
+    private long silenceStartNanos;
+    private long lastFailureNanos = System.nanoTime() - 2 * SILENCE_GAP.toNanos();
+
+    Vigil(JobFolder folder, Launch.Observer observer, Interruption interruption) throws IOException {
+        this.folder = folder;
+        this.observer = observer;
+        this.interruption = interruption;
+        log = new EventLog(folder);
+        clientLog = ProcessLog.copyTo(folder.logs().resolve("client.log"));
+        DriverClient client = new DriverClient(
+                folder.secret(),
+                () -> state instanceof Deployment.Running driver ? Optional.of(driver.clientPort()) : Optional.empty());
+        follower = new Follower(folder.id(), client, folder.path());
+    }
+
+    JobResult run(Staging staging, Configuration driver, boolean detach) throws IOException {
+        Deployment job;
+        try {
+            job = staging.submit(folder, driver);
+        } catch (IOException | BadInputException e) {
+            return finish(interruption.disarm() ? Launch.INTERRUPTED : Launch.failure("submit", e), false);
+        }
+        try (job) {
+            try {
+                observer.submitted().accept(folder.id(), folder.path());
+                while (state instanceof Deployment.Starting) {
+                    refresh(job, STATE_WAIT);
+                }
+                if (detach && state instanceof Deployment.Running) {
+                    return Ending.detached(folder);
+                }
+                Optional<Outcome> told = follower.follow(this::record, () -> driverMayAnswer(job));
+                if (told.isPresent()) {
+                    interruption.disarm();
+                    return end(job, told.get(), true);
+                }
+                Outcome outcome = ((Deployment.Ended) state).outcome();
+                if (outcome.kind() == Outcome.Kind.SUCCEEDED) {
+                    outcome = RESULTS_LOST;
+                }
+                return end(job, interruption.disarm() ? Launch.INTERRUPTED : outcome, false);
+            } catch (InterruptedException e) {
+                interruption.note();
+                interruption.disarm();
+                return end(job, Launch.INTERRUPTED, false);
+            } catch (IOException | UncheckedIOException e) {
+                return end(job, interruption.disarm() ? Launch.INTERRUPTED : Launch.failure("follow", e), false);
+            }
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (log) {
+            clientLog.close();
+        }
+    }
+
+    private void record(JobEvent event) {
+        if (event instanceof JobEvent.JobFinished) {
+            return;
+        }
+        try {
+            log.append(event);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        observer.events().accept(event);
+    }
+
+    private void refresh(Deployment job, Duration wait) throws IOException, InterruptedException {
+        Deployment.State known = state;
+        state = job.await(known, wait);
+        if (state instanceof Deployment.Running driver && !state.equals(known)) {
+            observer.page().accept(driver.page());
+        }
+    }
+
+    private boolean driverMayAnswer(Deployment job) {
+        long now = System.nanoTime();
+        if (now - lastFailureNanos > SILENCE_GAP.toNanos()) {
+            silenceStartNanos = now;
+        }
+        lastFailureNanos = now;
+        try {
+            job.unanswered(Duration.ofNanos(now - silenceStartNanos));
+            refresh(job, STATE_WAIT);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        return !(state instanceof Deployment.Ended);
+    }
+
+    /** {@code told} says whether the outcome is the driver's own, which then exits by itself. */
+    private JobResult end(Deployment job, Outcome outcome, boolean told) throws IOException {
+        boolean succeeded = outcome.kind() == Outcome.Kind.SUCCEEDED;
+        try {
+            if (!awaitEnd(job, told ? EXIT_WAIT : Duration.ZERO)) {
+                job.kill();
+                awaitEnd(job, EXIT_WAIT);
+            }
+            job.collect(succeeded);
+        } catch (IOException | BadInputException e) {
+            Outcome failure = Launch.failure("wind up", e);
+            return finish(succeeded ? failure : outcome, told && !succeeded);
+        }
+        return finish(outcome, told);
+    }
+
+    private boolean awaitEnd(Deployment job, Duration limit) throws IOException {
+        long deadlineNanos = System.nanoTime() + limit.toNanos();
+        try {
+            while (!(state instanceof Deployment.Ended) && System.nanoTime() - deadlineNanos < 0) {
+                state = job.await(state, STATE_WAIT);
+            }
+        } catch (InterruptedException e) {
+            LOG.log(Level.FINE, "Interrupted while the job was ending", e);
+            interruption.note();
+        }
+        return state instanceof Deployment.Ended;
+    }
+
+    private JobResult finish(Outcome outcome, boolean statusSaved) {
+        if (!statusSaved) {
+            follower.conclude(outcome);
+        }
+        JobEvent end = new JobEvent.JobFinished(System.currentTimeMillis(), Ending.stateOf(outcome));
+        try {
+            log.append(end);
+        } catch (IOException e) {
+            LOG.log(Level.WARNING, "Could not record the job's end", e);
+        }
+        observer.events().accept(end);
+        return Ending.of(outcome, Optional.of(folder));
+    }
+}

@@ -1,0 +1,96 @@
+package org.atoll.driver.internal.local;
+
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import java.util.stream.Stream;
+import org.atoll.driver.internal.launch.JobFolder;
+import org.atoll.driver.internal.membership.Outcome;
+import org.atoll.driver.internal.reef.Exit;
+import org.atoll.tasks.internal.control.Json;
+
+/** What both the client and the driver of a local job do with its files, since either may be the last alive. */
+final class LocalFiles {
+    private static final Logger LOG = Logger.getLogger(LocalFiles.class.getName());
+    private static final int TAIL_BYTES = 1 << 14;
+    private static final int MAX_CAUSE_CHARS = 300;
+    private static final String OUT_OF_MEMORY = "Terminating due to java.lang.OutOfMemoryError";
+
+    private LocalFiles() {}
+
+    /** Records how the job ended, for whoever does not hear it from the driver. The first account holds. */
+    static void recordOutcome(JobFolder folder, Outcome outcome) {
+        try {
+            if (!Files.exists(folder.outcome())) {
+                JobFolder.write(folder.outcome(), Json.write(Outcome.of(outcome.kind(), outcome.message())));
+            }
+        } catch (IOException e) {
+            LOG.log(Level.WARNING, "Could not write " + folder.outcome(), e);
+        }
+    }
+
+    static Optional<Outcome> outcome(JobFolder folder) throws IOException {
+        return Files.exists(folder.outcome())
+                ? Optional.of(Json.MAPPER.readValue(folder.outcome().toFile(), Outcome.class))
+                : Optional.empty();
+    }
+
+    /** Deletes a folder of temporary files, and follows no link. What cannot be deleted costs only space. */
+    static void delete(Path folder) {
+        if (!Files.exists(folder)) {
+            return;
+        }
+        try (Stream<Path> paths = Files.walk(folder)) {
+            for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
+                Files.deleteIfExists(path);
+            }
+        } catch (IOException | UncheckedIOException e) {
+            LOG.log(Level.WARNING, "Could not delete " + folder, e);
+        }
+    }
+
+    static boolean ranOutOfMemory(Path log) {
+        return tail(log).anyMatch(line -> line.startsWith(OUT_OF_MEMORY));
+    }
+
+    /** Returns the line of a dead JVM's log that says why it could not start or go on, if any does. */
+    static Optional<String> cause(Path log) {
+        List<String> lines = tail(log).toList();
+        for (int at = lines.size() - 1; at >= 0; at--) {
+            if (lines.get(at).contains(Exit.CRASH_NOTE)) {
+                return lines.subList(at + 1, lines.size()).stream()
+                        .filter(line -> line.startsWith("Caused by: "))
+                        .reduce((outer, inner) -> inner)
+                        .map(line -> line.substring("Caused by: ".length()))
+                        .or(lines.stream().skip(at + 1L)::findFirst)
+                        .map(LocalFiles::shorten);
+            }
+        }
+        boolean neverStarted = lines.stream().anyMatch(line -> line.startsWith("Error"));
+        return neverStarted ? Optional.of(shorten(String.join(" ", lines))) : Optional.empty();
+    }
+
+    private static String shorten(String text) {
+        return text.length() <= MAX_CAUSE_CHARS ? text : text.substring(0, MAX_CAUSE_CHARS) + "...";
+    }
+
+    private static Stream<String> tail(Path log) {
+        try (RandomAccessFile file = new RandomAccessFile(log.toFile(), "r")) {
+            byte[] bytes = new byte[(int) Math.min(TAIL_BYTES, file.length())];
+            file.seek(file.length() - bytes.length);
+            file.readFully(bytes);
+            return new String(bytes, StandardCharsets.UTF_8).lines();
+        } catch (IOException e) {
+            LOG.log(Level.FINE, "Could not read " + log, e);
+            return Stream.empty();
+        }
+    }
+}

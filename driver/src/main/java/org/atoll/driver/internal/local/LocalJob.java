@@ -1,0 +1,111 @@
+package org.atoll.driver.internal.local;
+
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.atoll.driver.internal.launch.Deployment;
+import org.atoll.driver.internal.launch.JobFolder;
+import org.atoll.driver.internal.membership.Outcome;
+import org.jspecify.annotations.Nullable;
+
+/** A local job, as its own client or any other process on this machine sees it. */
+final class LocalJob implements Deployment {
+    private static final long POLL_MILLIS = 5;
+    /** A client that has made a job's folder starts the driver at once, unless it has died. */
+    private static final Duration LAUNCH_LIMIT = Duration.ofSeconds(30);
+
+    private static final Duration SILENCE_LIMIT = Duration.ofSeconds(10);
+
+    private final JobFolder folder;
+    private final @Nullable Process child;
+
+    /** {@code child} is the driver, if this process started it. */
+    LocalJob(JobFolder folder, @Nullable Process child) {
+        this.folder = folder;
+        this.child = child;
+    }
+
+    @Override
+    public State await(@Nullable State known, Duration timeout) throws IOException, InterruptedException {
+        long deadlineNanos = System.nanoTime() + timeout.toNanos();
+        State state = state();
+        while (state.equals(known) && System.nanoTime() - deadlineNanos < 0) {
+            Thread.sleep(POLL_MILLIS);
+            state = state();
+        }
+        return state;
+    }
+
+    @Override
+    public void unanswered(Duration silence) throws IOException {
+        if (silence.compareTo(SILENCE_LIMIT) > 0) {
+            end(Outcome.of(
+                    Outcome.Kind.FAILED, "The job's driver stopped answering. Its log is " + folder.driverLog()));
+        }
+    }
+
+    @Override
+    public void kill() throws IOException {
+        end(Outcome.of(Outcome.Kind.KILLED, "The job was killed."));
+    }
+
+    @Override
+    public void collect(boolean succeeded) {
+        // Evaluators end when their driver does, but not while they are stopped.
+        if (child == null || child.isAlive() || child.exitValue() != 0) {
+            JobProcesses.killAll(folder.id());
+        }
+        LocalFiles.delete(folder.work());
+    }
+
+    /** Closes the driver's standard input, which ends a job that a failing client would otherwise leave running. */
+    @Override
+    public void close() throws IOException {
+        if (child != null) {
+            child.getOutputStream().close();
+        }
+    }
+
+    private void end(Outcome outcome) throws IOException {
+        if (driverMayRun()) {
+            LocalFiles.recordOutcome(folder, outcome);
+        }
+        JobProcesses.killAll(folder.id());
+    }
+
+    private State state() throws IOException {
+        if (!driverMayRun()) {
+            return new Ended(LocalFiles.outcome(folder).orElseGet(this::death));
+        }
+        return folder.driverAddress()
+                .<State>map(driver -> new Running(driver.clientPort(), URI.create(driver.page())))
+                .orElseGet(Starting::new);
+    }
+
+    private boolean driverMayRun() throws IOException {
+        if (child != null) {
+            return child.isAlive();
+        }
+        if (!Files.exists(folder.driverPid())) {
+            return System.currentTimeMillis() - folder.description().startTime() < LAUNCH_LIMIT.toMillis();
+        }
+        return ProcessHandle.of(Long.parseLong(Files.readString(folder.driverPid())))
+                .filter(driver -> JobProcesses.has(driver, JobProcesses.mark(folder.id())))
+                .isPresent();
+    }
+
+    private Outcome death() {
+        Path log = folder.driverLog();
+        String cause = LocalFiles.ranOutOfMemory(log)
+                ? "it ran out of memory"
+                : LocalFiles.cause(log).orElse(child == null ? "it is gone" : describeExit(child.exitValue()));
+        return Outcome.of(Outcome.Kind.FAILED, "The job's driver died: " + cause + "\nIts log is " + log);
+    }
+
+    private static String describeExit(int status) {
+        int signal = status - 128;
+        return signal > 0 ? "it was ended by signal " + signal : "it exited with status " + status;
+    }
+}
