@@ -36,6 +36,9 @@ public interface Deployment extends Closeable {
      */
     void collect(boolean succeeded) throws IOException;
 
+    /** Brings the logs so far to the job's folder, if the runtime keeps them elsewhere. Works at any time. */
+    default void fetchLogs() throws IOException {}
+
     /** Lets go of the job. One that was detached goes on. */
     @Override
     void close() throws IOException;

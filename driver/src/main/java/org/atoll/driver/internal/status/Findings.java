@@ -47,7 +47,7 @@ final class Findings {
 
     private static Optional<String> about(TaskStatus task, Pace.@Nullable Lag lag, List<TaskStatus> waiters) {
         String waiting = waiters.isEmpty() ? "" : " Waiting for it: " + names(waiters) + ".";
-        if (task.silentMillis() >= Latest.SILENT_MILLIS) {
+        if (task.silent()) {
             return Optional.of(
                     task.task() + " has sent no heartbeat for " + task.silentMillis() / 1000 + " s." + waiting);
         }

@@ -32,7 +32,7 @@ public final class Follower {
     public Follower(String job, DriverClient client, Path folder) {
         this.client = client;
         files = new StatusFiles(folder);
-        status = new Observer(job).status();
+        status = JobStatus.unstarted(job, System.currentTimeMillis());
     }
 
     /**

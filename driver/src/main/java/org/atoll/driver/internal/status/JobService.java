@@ -89,12 +89,19 @@ public final class JobService implements Closeable {
      * @return whether one has it
      */
     public boolean awaitDelivery(Duration patience) throws InterruptedException {
-        return delivery.await(patience);
+        boolean delivered = delivery.await(patience);
+        page.awaitViewers();
+        return delivered;
     }
 
     /** Returns how the job stands, with its progress. Not for the coordinator's thread. */
     public JobStatus status() {
         return observer.status();
+    }
+
+    /** Returns the page as one file, for a job that no client follows. Not for the coordinator's thread. */
+    public String report() {
+        return Page.html(observer.status(), observer.timeline());
     }
 
     @Override

@@ -64,6 +64,52 @@ public record JobStatus(
      */
     public record GroupStatus(String name, int view, List<String> members, List<Integer> parents) {}
 
+    /** Returns the status of a job that no driver has spoken for. */
+    public static JobStatus unstarted(String job, long startTime) {
+        return new JobStatus(
+                VERSION,
+                job,
+                State.STARTING,
+                "",
+                false,
+                startTime,
+                System.currentTimeMillis(),
+                null,
+                0,
+                null,
+                null,
+                0,
+                0,
+                0,
+                List.of(),
+                Map.of(),
+                List.of(),
+                List.of());
+    }
+
+    /** Returns this status with the reason why there is no newer one, in place of findings that may no longer hold. */
+    public JobStatus outdated(String why) {
+        return new JobStatus(
+                version,
+                job,
+                state,
+                message,
+                badInput,
+                startTime,
+                time,
+                page,
+                progress,
+                iteration,
+                objective,
+                view,
+                workers,
+                pendingEvaluators,
+                List.of(why),
+                counters,
+                groups,
+                tasks);
+    }
+
     /** Returns this status as the job's last. */
     public JobStatus ended(Outcome outcome) {
         State last = switch (outcome.kind()) {

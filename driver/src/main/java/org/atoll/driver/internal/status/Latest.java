@@ -17,7 +17,7 @@ import org.atoll.tasks.internal.control.Report;
  */
 record Latest(String task, AttemptState attempt, long now) {
     /** Several missed heartbeats: past this, the last report no longer says what the task is doing. */
-    static final long SILENT_MILLIS = 4000;
+    private static final long SILENT_MILLIS = 4000;
 
     /** Returns every task's latest attempt, in rank order. */
     static Map<String, Latest> of(Snapshot snapshot) {

@@ -89,6 +89,7 @@ final class Summary {
                 task.attempt().phase() == Snapshot.Phase.RETURNED ? 1 : report.progress(),
                 report.iteration() < 0 ? null : report.iteration(),
                 slow.containsKey(task.task()),
+                task.isSilent(),
                 waits.waitOf(task.task()),
                 task.silentMillis(),
                 TimeUnit.NANOSECONDS.toMillis(task.computingNanos()),

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A task in a {@link JobStatus}. All but {@code attempts} describes its latest attempt.
  *
+ * @param silent whether it has missed several heartbeats
  * @param silentMillis the time since its last heartbeat; 0 unless it runs
  * @param clocks the operations that it has finished in each group
  */
@@ -22,6 +23,7 @@ public record TaskStatus(
         double progress,
         @Nullable Long iteration,
         boolean slow,
+        boolean silent,
         @Nullable Waiting waiting,
         long silentMillis,
         long computingMillis,
@@ -90,6 +92,7 @@ public record TaskStatus(
                 progress,
                 iteration,
                 slow,
+                false,
                 null,
                 0,
                 computingMillis,

@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.atoll.operators.internal.view.Clock;
 import org.jspecify.annotations.Nullable;
@@ -47,24 +48,26 @@ final class WaitGraph {
 
     TaskStatus.@Nullable Waiting waitOf(String task) {
         Edge edge = edges.get(task);
-        return edge == null
-                ? null
-                : new TaskStatus.Waiting(
-                        edge.clock().group(),
-                        edge.call().call(),
-                        edge.call().elapsedMillis(),
-                        edge.awaited(),
-                        chainEnds(task));
+        if (edge == null) {
+            return null;
+        }
+        List<String> ends = chainEnds(task, Edge::awaited);
+        if (ends.isEmpty()) {
+            // Reports are taken at different moments, so the clocks may have ruled out the very task that is slow.
+            ends = chainEnds(task, link -> link.call().awaited());
+        }
+        return new TaskStatus.Waiting(
+                edge.clock().group(), edge.call().call(), edge.call().elapsedMillis(), edge.awaited(), ends);
     }
 
-    /** Keeps those who have not reached the operation or, if all have, those who are still inside it. */
+    /** Keeps those of the awaited tasks that are furthest behind. */
     private List<String> narrow(Clock clock, Clock.Wait call) {
         if (!call.collective()) {
             return call.awaited();
         }
         Map<Standing, List<String>> awaited =
                 call.awaited().stream().collect(Collectors.groupingBy(task -> standing(task, clock)));
-        return awaited.getOrDefault(Standing.ABSENT, awaited.getOrDefault(Standing.INSIDE, List.of()));
+        return awaited.getOrDefault(Standing.ABSENT, awaited.getOrDefault(Standing.INSIDE, call.awaited()));
     }
 
     private Standing standing(String task, Clock waiter) {
@@ -83,8 +86,8 @@ final class WaitGraph {
         return order == 0 && other.isLive() && call != null && call.collective() ? Standing.INSIDE : Standing.ABSENT;
     }
 
-    /** Reports are taken at different moments, so even a healthy job shows cycles; they have no end. */
-    private List<String> chainEnds(String start) {
+    /** Returns the tasks that can be reached and wait for nobody. A cycle has none. */
+    private List<String> chainEnds(String start, Function<Edge, List<String>> next) {
         Set<String> reached = new HashSet<>(List.of(start));
         Deque<String> open = new ArrayDeque<>(reached);
         List<String> ends = new ArrayList<>();
@@ -94,7 +97,7 @@ final class WaitGraph {
             if (edge == null) {
                 ends.add(task);
             } else {
-                edge.awaited().stream().filter(reached::add).forEach(open::add);
+                next.apply(edge).stream().filter(reached::add).forEach(open::add);
             }
         }
         return ends;
