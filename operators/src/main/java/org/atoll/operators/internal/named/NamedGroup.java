@@ -1,0 +1,223 @@
+package org.atoll.operators.internal.named;
+
+import java.io.Closeable;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
+import org.apache.reef.io.network.group.api.operators.Reduce;
+import org.apache.reef.io.serialization.Codec;
+import org.apache.reef.tang.annotations.Name;
+import org.atoll.operators.GroupException;
+import org.atoll.operators.internal.healing.Call;
+import org.atoll.operators.internal.healing.Delivery;
+import org.atoll.operators.internal.healing.Flow;
+import org.atoll.operators.internal.healing.HealingMember;
+import org.atoll.operators.internal.healing.Operator;
+import org.atoll.operators.internal.healing.Seat;
+import org.atoll.operators.internal.healing.Seating;
+import org.atoll.operators.internal.transport.Transport;
+import org.atoll.operators.internal.view.Clock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One task's side of a named group: it knows the operators and the latest views, and runs calls on the {@link Pump}.
+ * The program calls it from one thread at a time, and the driver's messages arrive on another.
+ */
+public final class NamedGroup implements Closeable {
+    /** How many past views can still give meaning to a list of counts. */
+    private static final int REMEMBERED_VIEWS = 64;
+
+    /** What a group needs from its task. */
+    public interface Host {
+        /** Makes a codec or a reduce function. */
+        Object instantiate(String className);
+
+        /** Tells the driver that the task has begun to call operators, and so is ready to be seated. */
+        void ready();
+
+        /** Reports what went wrong while the program was outside any call. */
+        void fault(RuntimeException fault);
+    }
+
+    private final String task;
+    private final GroupSpec spec;
+    private final Host host;
+    private final Map<String, Values<?>> values = new HashMap<>();
+    private final Pump pump;
+    /** Newest first. */
+    private final Deque<Seating> views = new ArrayDeque<>();
+
+    private volatile List<String> contributors = List.of();
+    private volatile @Nullable Thread lastCaller;
+
+    public NamedGroup(String task, GroupSpec spec, Transport transport, Host host) {
+        this.task = task;
+        this.spec = spec;
+        this.host = host;
+        views.add(Seating.empty(spec.name()));
+        List<Operator> operators = new ArrayList<>();
+        for (OperatorSpec operator : spec.operators()) {
+            Values<?> made = instantiate(operator, host);
+            values.put(operator.name(), made);
+            operators.add(usualForm(operator, made));
+            // To reduce in a given order, every member needs every value.
+            operators.add(new Operator("ordered " + operator.label(), Flow.ALL_GATHER, null, null));
+        }
+        pump = new Pump(task, spec, operators, transport, host::fault);
+    }
+
+    @SuppressWarnings("unchecked") // REEF's specs name raw classes; only the program knows that they agree.
+    private static Values<?> instantiate(OperatorSpec operator, Host host) {
+        String function = operator.function();
+        return new Values<>(
+                (Codec<Object>) host.instantiate(operator.codec()),
+                function == null ? null : (Reduce.ReduceFunction<Object>) host.instantiate(function));
+    }
+
+    private static Operator usualForm(OperatorSpec operator, Values<?> values) {
+        String label = operator.label();
+        return switch (operator.kind()) {
+            case BROADCAST -> new Operator(label, Flow.BROADCAST, operator.root(), null);
+            case SCATTER -> new Operator(label, Flow.SCATTER, operator.root(), null);
+            case GATHER -> new Operator(label, Flow.GATHER, operator.root(), null);
+            case REDUCE -> new Operator(label, Flow.REDUCE, operator.root(), values::combine);
+            case ALL_REDUCE -> new Operator(label, Flow.ALL_REDUCE, null, values::combine);
+            case ALL_GATHER -> new Operator(label, Flow.ALL_GATHER, null, null);
+            case REDUCE_SCATTER ->
+                new Operator(label, Flow.ALL_REDUCE, null, (own, others) -> Shares.combine(values, own, others));
+        };
+    }
+
+    public GroupSpec spec() {
+        return spec;
+    }
+
+    /** Applies the driver's next view. */
+    public void change(int view, List<Seat> joined, List<String> left) {
+        Seating next;
+        synchronized (views) {
+            next = views.getFirst().next(view, joined, left);
+            views.addFirst(next);
+            if (views.size() > REMEMBERED_VIEWS) {
+                views.removeLast();
+            }
+        }
+        pump.offer(next);
+    }
+
+    /** Returns the members of the latest view in rank order, once this task is one of them. */
+    public List<String> members() throws InterruptedException {
+        return call(HealingMember::participants);
+    }
+
+    /** Returns the tasks whose values are in the last combined result, sorted. */
+    public List<String> contributors() {
+        return contributors.stream().sorted().toList();
+    }
+
+    /** Returns the number of the next operation, if this task is seated and no other thread makes the calls. */
+    public OptionalLong nextOperation() throws InterruptedException {
+        Thread caller = lastCaller;
+        boolean mine = caller == null || caller.equals(Thread.currentThread());
+        synchronized (views) {
+            if (!mine || views.getFirst().view() == 0) {
+                return OptionalLong.empty();
+            }
+        }
+        return OptionalLong.of(pump.call(HealingMember::clock));
+    }
+
+    /** Returns the operations that the program has finished, counting those before its first. */
+    public long finished() {
+        return pump.finished();
+    }
+
+    public @Nullable Clock clock() {
+        return pump.clock();
+    }
+
+    /** Notes that the program has returned. */
+    public void retire() {
+        pump.retire();
+    }
+
+    public void abort(String reason) {
+        pump.fail(new GroupException(reason));
+    }
+
+    @Override
+    public void close() {
+        pump.close();
+    }
+
+    /** Finds an operator, and checks that it is of the kind and that this task has the part that it asks for. */
+    <T> Port<T> port(
+            Class<? extends Name<String>> group,
+            Class<? extends Name<String>> name,
+            OperatorSpec.Kind kind,
+            boolean asRoot) {
+        List<OperatorSpec> operators = spec.operators();
+        for (int index = 0; index < operators.size(); index++) {
+            OperatorSpec operator = operators.get(index);
+            if (operator.name().equals(name.getName()) && operator.kind() == kind) {
+                if (operator.root() != null && task.equals(operator.root()) != asRoot) {
+                    throw new GroupException(task + " asked for the wrong end of " + operator.label()
+                            + ", whose root is " + operator.root());
+                }
+                @SuppressWarnings("unchecked") // As above.
+                Values<T> typed = (Values<T>) Objects.requireNonNull(values.get(operator.name()));
+                return new Port<>(this, group, name, 2 * index, typed);
+            }
+        }
+        throw new GroupException("Group " + spec.name() + " has no " + kind + " named " + name.getName() + "; it has "
+                + operators.stream().map(OperatorSpec::label).toList());
+    }
+
+    String task() {
+        return task;
+    }
+
+    int view() {
+        synchronized (views) {
+            return views.getFirst().view();
+        }
+    }
+
+    <T> T call(Pump.Turn<T> turn) throws InterruptedException {
+        host.ready();
+        lastCaller = Thread.currentThread();
+        return pump.call(turn);
+    }
+
+    Delivery perform(HealingMember member, int operator, Call call) throws InterruptedException {
+        return pump.perform(member, operator, call);
+    }
+
+    void include(List<String> tasks) {
+        contributors = tasks;
+    }
+
+    /**
+     * Returns whom a list of counts is meant for: the members, sorted, of the latest view that had that many. The
+     * program may have counted them just before a death, and a survivor is to see no exception.
+     */
+    List<String> countedMembers(int count, boolean includeSelf) {
+        synchronized (views) {
+            for (Seating seating : views) {
+                if (seating.seats().size() == (includeSelf ? count : count + 1)) {
+                    return seating.tasks().stream()
+                            .filter(member -> includeSelf || !member.equals(task))
+                            .sorted()
+                            .toList();
+                }
+            }
+            throw new IllegalArgumentException(count + " counts do not match the members "
+                    + views.getFirst().tasks());
+        }
+    }
+}
