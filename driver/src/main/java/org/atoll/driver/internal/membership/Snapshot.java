@@ -1,6 +1,10 @@
 package org.atoll.driver.internal.membership;
 
+import java.util.Collection;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.atoll.operators.internal.topology.Topology;
+import org.atoll.operators.internal.topology.Tree;
 import org.atoll.tasks.MemberInfo;
 import org.atoll.tasks.internal.control.Report;
 
@@ -32,7 +36,16 @@ public record Snapshot(
      * @param name as in {@code Clock.group()}
      * @param parents each member's parent in the tree of rank 0, as a rank; -1 for the root
      */
-    public record GroupState(String name, int view, List<String> members, List<Integer> parents) {}
+    public record GroupState(String name, int view, List<String> members, List<Integer> parents) {
+        static GroupState of(String name, int view, Collection<Attempt> members, Topology topology) {
+            Tree tree = topology.tree(members.size(), 0);
+            return new GroupState(
+                    name,
+                    view,
+                    Attempt.tasks(members.stream().sorted(Attempt.RANK_ORDER).toList()),
+                    IntStream.range(0, members.size()).mapToObj(tree::parent).toList());
+        }
+    }
 
     /** A task and its attempts, the latest last. */
     public record TaskState(String task, List<AttemptState> attempts) {}

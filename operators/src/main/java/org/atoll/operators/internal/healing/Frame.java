@@ -36,6 +36,7 @@ public record Frame(
     }
 
     /** Encodes everything but the body, which travels beside it and is never copied. */
+    @SuppressWarnings("EnumOrdinal") // Both ends run the same build, and a frame is never stored.
     public byte[] header() {
         byte[] names = contributors.isEmpty()
                 ? Parcel.EMPTY

@@ -1,0 +1,175 @@
+package org.atoll.driver.internal.membership;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.atoll.driver.internal.membership.Snapshot.Phase;
+import org.atoll.tasks.internal.control.ToTask;
+
+/**
+ * The moments at which members enter a managed job and shards move: its start, an {@code updateTopology()} and a
+ * {@code rejoin()}. None of them goes ahead unless every shard then has a holder with room for it.
+ */
+final class Admissions {
+    private final Membership job;
+    private final ShardTable shards;
+    private final Predicate<String> wanted;
+
+    Admissions(Membership job, ShardTable shards, Predicate<String> wanted) {
+        this.job = job;
+        this.shards = shards;
+        this.wanted = wanted;
+    }
+
+    /** Starts the job with these attempts, and returns whether it could. */
+    boolean form(List<Attempt> founders) {
+        if (!dealAtOnce(founders)) {
+            return false;
+        }
+        for (NamedViews group : job.named.values()) {
+            job.seat(group, founders.stream().filter(group::lacks).toList(), 0, List.of());
+        }
+        job.strict.form(founders);
+        for (Attempt founder : founders) {
+            founder.phase = Phase.RUNNING;
+            job.start(founder);
+        }
+        return true;
+    }
+
+    /** Returns whether an update of the group would seat or remove anyone. */
+    boolean hasChanges(NamedViews group) {
+        return !newcomers(List.of(group)).isEmpty() || group.members().stream().anyMatch(this::isLeaving);
+    }
+
+    /**
+     * Carries out an update, and returns whether it could.
+     *
+     * @param more whether more slaves are on their way, which are worth waiting for if none is left
+     */
+    boolean update(Attempt caller, Map<String, Long> nextOperations, boolean more) {
+        List<NamedViews> groups = job.named.values().stream()
+                .filter(group -> nextOperations.containsKey(group.name()))
+                .toList();
+        List<Attempt> newcomers = newcomers(groups);
+        List<Attempt> present = Stream.concat(
+                        groups.stream().flatMap(group -> group.members().stream()), newcomers.stream())
+                .filter(attempt -> !attempt.is(Phase.RETURNED))
+                .distinct()
+                .sorted(Attempt.RANK_ORDER)
+                .toList();
+        if (more && holders(present).isEmpty()) {
+            return false;
+        }
+        return shrink(present, (staying, deal) -> {
+            List<Attempt> leavers = without(present, staying);
+            // A new view follows even if nobody comes or goes: a member installs it after it has heard of its shards,
+            // so no frame of the operation that they belong to can overtake the news.
+            for (Attempt holder : holders(staying)) {
+                NamedViews timing = groups.stream()
+                        .filter(group -> group.plan.includes(holder.task()))
+                        .findFirst()
+                        .orElseThrow();
+                shards.give(holder, new ToTask.Deal(hand(deal, holder), timing.name(), next(nextOperations, timing)));
+            }
+            for (NamedViews group : groups) {
+                job.seat(group, newcomers.stream().filter(group::lacks).toList(), next(nextOperations, group), leavers);
+            }
+            dismiss(leavers);
+            groups.forEach(group -> group.markChanged(hasChanges(group)));
+            if (caller.live) {
+                job.orders.send(caller, new ToTask.Updated());
+            }
+        });
+    }
+
+    /** Forms the next view of the strict group, and returns whether it could. */
+    boolean rejoin() {
+        List<Attempt> candidates = job.strict.candidates();
+        if (!job.named.isEmpty()) {
+            // Shards and leavers follow the named groups.
+            formStrict(candidates);
+            return true;
+        }
+        List<Attempt> active =
+                candidates.stream().filter(each -> !each.is(Phase.RETURNED)).toList();
+        return shrink(active, (staying, deal) -> {
+            List<Attempt> leavers = without(active, staying);
+            giveAtOnce(staying, deal);
+            dismiss(leavers);
+            formStrict(without(candidates, leavers));
+        });
+    }
+
+    /** Goes ahead without those that are no longer wanted if the others can do without them, or else with them. */
+    private boolean shrink(List<Attempt> present, BiConsumer<List<Attempt>, Map<String, List<Integer>>> proceed) {
+        Set<Attempt> involved = Set.copyOf(present);
+        List<Attempt> bystanders = job.roll.where(each -> each.isMember() && !involved.contains(each));
+        List<Attempt> staying =
+                present.stream().filter(each -> !isLeaving(each)).toList();
+        for (List<Attempt> choice : holders(staying).isEmpty() ? List.of(present) : List.of(staying, present)) {
+            Optional<Map<String, List<Integer>>> deal = shards.propose(holders(choice), bystanders);
+            if (deal.isPresent()) {
+                proceed.accept(choice, deal.get());
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void formStrict(List<Attempt> members) {
+        job.strict.form(members);
+        for (Attempt member : members) {
+            if (member.is(Phase.JOINING) && job.named.isEmpty()) {
+                member.phase = Phase.RUNNING;
+            }
+        }
+    }
+
+    private boolean dealAtOnce(List<Attempt> attempts) {
+        Optional<Map<String, List<Integer>>> deal = shards.propose(holders(attempts), List.of());
+        deal.ifPresent(hands -> giveAtOnce(attempts, hands));
+        return deal.isPresent();
+    }
+
+    private void giveAtOnce(List<Attempt> attempts, Map<String, List<Integer>> deal) {
+        holders(attempts).forEach(holder -> shards.give(holder, new ToTask.Deal(hand(deal, holder), null, 0)));
+    }
+
+    private void dismiss(List<Attempt> leavers) {
+        leavers.forEach(leaver -> job.dismiss(leaver, ManagedMembership.SCALED_DOWN));
+    }
+
+    private List<Attempt> newcomers(List<NamedViews> groups) {
+        return job.roll.where(attempt -> attempt.ready
+                && (attempt.is(Phase.JOINING) || attempt.is(Phase.RUNNING))
+                && !isLeaving(attempt)
+                && groups.stream().anyMatch(group -> group.lacks(attempt)));
+    }
+
+    private boolean isLeaving(Attempt attempt) {
+        return !wanted.test(attempt.task()) && !attempt.is(Phase.RETURNED);
+    }
+
+    private static List<Attempt> holders(List<Attempt> attempts) {
+        return attempts.stream().filter(attempt -> !attempt.isMaster()).toList();
+    }
+
+    private static List<Attempt> without(List<Attempt> all, List<Attempt> some) {
+        Set<Attempt> excluded = Set.copyOf(some);
+        return all.stream().filter(attempt -> !excluded.contains(attempt)).toList();
+    }
+
+    private static List<Integer> hand(Map<String, List<Integer>> deal, Attempt holder) {
+        return deal.getOrDefault(holder.task(), List.of());
+    }
+
+    private static long next(Map<String, Long> nextOperations, NamedViews group) {
+        return Objects.requireNonNull(nextOperations.get(group.name()));
+    }
+}

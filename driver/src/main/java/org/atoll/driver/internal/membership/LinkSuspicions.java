@@ -1,0 +1,54 @@
+package org.atoll.driver.internal.membership;
+
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.atoll.tasks.internal.control.ToDriver;
+
+/**
+ * Decides what a broken link means. Usually its peer has died, and the report is soon out of date. If both ends go on
+ * sending heartbeats, the link itself is cut, and one of them has to go for the rest to make progress.
+ */
+final class LinkSuspicions {
+    /** The attempt that is to be evicted, and why. */
+    record Verdict(Attempt victim, String reason) {}
+
+    private record Suspicion(Attempt reporter, Attempt peer, ToDriver.Unreachable report, long time) {}
+
+    private final Deque<Suspicion> suspicions = new ArrayDeque<>();
+
+    void add(Attempt reporter, Attempt peer, ToDriver.Unreachable report, long now) {
+        suspicions.add(new Suspicion(reporter, peer, report, now));
+    }
+
+    /**
+     * Returns at most one verdict, since carrying it out outdates the other reports.
+     *
+     * @param current whether a report's view still stands
+     * @param costly whether an attempt's death would start everything again
+     */
+    Optional<Verdict> judge(Timeouts timeouts, Predicate<ToDriver.Unreachable> current, Predicate<Attempt> costly) {
+        suspicions.removeIf(each -> !each.reporter.live || !each.peer.live || !current.test(each.report));
+        for (Suspicion each : suspicions) {
+            if (Math.min(each.reporter.lastHeardTime, each.peer.lastHeardTime) > each.time + timeouts.roundMillis()) {
+                each.reporter.brokenLinks++;
+                each.peer.brokenLinks++;
+                // An end that has outlived another cut is likely the one that is cut off.
+                Attempt victim = Collections.max(
+                        List.of(each.peer, each.reporter),
+                        Comparator.<Attempt>comparingInt(end -> end.brokenLinks)
+                                .thenComparing(end -> !costly.test(end))
+                                .thenComparing(Attempt.RANK_ORDER));
+                return Optional.of(new Verdict(
+                        victim,
+                        "the link from " + each.reporter.task() + " to " + each.peer.task() + " is cut ("
+                                + each.report.cause() + ")"));
+            }
+        }
+        return Optional.empty();
+    }
+}

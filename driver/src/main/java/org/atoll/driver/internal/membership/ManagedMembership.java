@@ -1,0 +1,334 @@
+package org.atoll.driver.internal.membership;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.atoll.driver.JobEvent;
+import org.atoll.driver.internal.membership.Snapshot.Phase;
+import org.atoll.operators.internal.view.Member;
+import org.atoll.tasks.JobInfo;
+import org.atoll.tasks.internal.control.ToDriver;
+import org.jspecify.annotations.Nullable;
+
+/** Membership under Atoll's own driver: it keeps the wanted tasks running, and knows when the job is over. */
+public final class ManagedMembership extends Membership {
+    static final String SCALED_DOWN = "the job was scaled down";
+
+    /** How long the runtime gets to say why a process died; YARN needs two heartbeats of its own. */
+    private static final long EXPLANATION_MILLIS = 5000;
+
+    private static final String LOST_CONNECTION = "it lost its connection to the driver";
+
+    private final JobShape shape;
+    private final Staffing staffing = new Staffing(orders, roll);
+    private final Failures failures;
+    private final ShardTable shards;
+    private final Admissions admissions;
+
+    /** In rank order. */
+    private Set<String> wanted;
+
+    private int workers;
+    private boolean formed;
+    private boolean everFormed;
+    /** What holds up the whole job; empty if nothing does. */
+    private String waitingFor = "";
+
+    private long starvedSinceTime = -1;
+
+    public ManagedMembership(JobShape shape, Timeouts timeouts) {
+        super(timeouts);
+        this.shape = shape;
+        workers = shape.workers();
+        wanted = new LinkedHashSet<>(JobShape.tasks(shape.hasMaster(), workers));
+        failures = new Failures(orders, shape);
+        shards = new ShardTable(orders, shape.shards());
+        admissions = new Admissions(this, shards, task -> wanted.contains(task));
+        shape.groups().forEach(this::declare);
+    }
+
+    /** Returns why the job cannot run on that many slaves, if it cannot. */
+    public Optional<String> objectToScale(int count) {
+        if (isFinished() || roll.hasReturned(JobInfo.MASTER)) {
+            return Optional.of("The job has ended");
+        }
+        if (count < 1 || count > JobShape.MAX_WORKERS) {
+            return Optional.of("A job runs on 1 to " + JobShape.MAX_WORKERS + " workers, not " + count);
+        }
+        Set<String> tasks = Set.copyOf(JobShape.tasks(shape.hasMaster(), count));
+        Optional<String> root = roots().filter(task -> !tasks.contains(task)).findFirst();
+        if (root.isPresent()) {
+            return Optional.of(root.get() + " is the root of an operator, so the job cannot do without it");
+        }
+        long capacity = roll.where(each -> each.isMember() && !each.isMaster()).stream()
+                .mapToLong(each -> each.capacityBytes)
+                .max()
+                .orElse(Long.MAX_VALUE);
+        return count < workers && shards.totalHeapBytes() / count > capacity
+                ? Optional.of("The shards take " + (shards.totalHeapBytes() >> 20) + " MB, and a worker has room for "
+                        + (capacity >> 20) + " MB: " + count + " cannot hold them with this --memory")
+                : Optional.empty();
+    }
+
+    public Snapshot snapshot(long now) {
+        List<Snapshot.GroupState> groups = new ArrayList<>();
+        named.values().forEach(group -> groups.add(group.state()));
+        if (strict.inUse() || named.isEmpty()) {
+            groups.add(strict.state(shape.strictTopology()));
+        }
+        String holdUp = isFinished() ? "" : waitingFor;
+        return new Snapshot(
+                now, formed, view(), memberInfo(), groups, roll.states(), workers, staffing.pending(), holdUp);
+    }
+
+    @Override
+    void apply(Event event) {
+        if (event instanceof Event.Allocated allocated) {
+            staffing.allocated(new Evaluator(allocated.evaluator(), allocated.host(), allocated.log()));
+        } else if (event instanceof Event.Lost lost) {
+            ended(staffing.lost(lost.evaluator()), null, lost.reason());
+        } else if (event instanceof Event.Vacated vacated) {
+            String reason = Objects.requireNonNullElse(vacated.failure(), LOST_CONNECTION);
+            ended(staffing.vacated(vacated.evaluator()), ToDriver.Fault.ERROR, reason);
+        } else if (event instanceof Event.Scale scale) {
+            scale(scale.workers());
+        } else if (event instanceof Event.Tick) {
+            for (Attempt attempt : staffing.lingering()) {
+                long patience = failures.isUnexplained(attempt) ? EXPLANATION_MILLIS : timeouts.heartbeatMillis();
+                if (orders.now() - attempt.endTime > patience) {
+                    staffing.release(attempt);
+                    ended(attempt, null, LOST_CONNECTION);
+                }
+            }
+        }
+    }
+
+    /** Takes the runtime's word that an attempt is over. */
+    private void ended(@Nullable Attempt attempt, ToDriver.@Nullable Fault fault, String reason) {
+        if (attempt != null && attempt.live) {
+            fail(attempt, fault, reason);
+        } else if (attempt != null && failures.isUnexplained(attempt)) {
+            attempt.reason = reason;
+            charge(attempt, true);
+        }
+    }
+
+    @Override
+    @Nullable
+    Attempt recognise(AttemptId id) {
+        Attempt attempt = roll.live(id);
+        return attempt != null && attempt.is(Phase.STARTING) ? attempt : null;
+    }
+
+    @Override
+    void loaded(ToDriver.Loaded loaded) {
+        shards.loaded(loaded.shard(), loaded.heapBytes());
+    }
+
+    @Override
+    void failed(Attempt attempt, ToDriver.@Nullable Fault fault) {
+        if (attempt.reason.isEmpty()) {
+            failures.awaitExplanation(attempt);
+            return;
+        }
+        if (fault == null) {
+            staffing.release(attempt);
+        }
+        charge(attempt, fault != ToDriver.Fault.INJECTED);
+    }
+
+    private void charge(Attempt attempt, boolean counts) {
+        boolean needed = wanted.contains(attempt.task()) && !roll.hasReturned(JobInfo.MASTER);
+        failures.record(attempt, counts && needed).ifPresent(this::giveUp);
+    }
+
+    @Override
+    boolean isRoot(Attempt attempt) {
+        return shape.gang() || super.isRoot(attempt);
+    }
+
+    @Override
+    void restartAll(String cause) {
+        super.restartAll(cause);
+        formed = false;
+    }
+
+    @Override
+    void finish(Outcome outcome) {
+        for (Attempt attempt : failures.unexplained()) {
+            attempt.reason = "its process died";
+            failures.record(attempt, false);
+        }
+        super.finish(outcome);
+    }
+
+    private void scale(int count) {
+        orders.emit(new JobEvent.Scaled(orders.now(), count));
+        if (count != workers && shape.gang() && formed) {
+            restartAll("the job was scaled");
+        }
+        boolean shrinks = count < workers;
+        workers = count;
+        wanted = new LinkedHashSet<>(JobShape.tasks(shape.hasMaster(), count));
+        roll.where(each -> each.live && !each.isMember() && !wanted.contains(each.task()))
+                .forEach(each -> dismiss(each, SCALED_DOWN));
+        if (shrinks && named.isEmpty()) {
+            strict.end(SCALED_DOWN);
+        }
+    }
+
+    @Override
+    void settle() {
+        if (formed && isOver()) {
+            publishMembers();
+            finish(Outcome.of(Outcome.Kind.SUCCEEDED, ""));
+            return;
+        }
+        List<String> vacancies = roll.hasReturned(JobInfo.MASTER)
+                ? List.of()
+                : wanted.stream().filter(this::isVacant).toList();
+        staffing.fill(vacancies, wanted::contains);
+        waitingFor = formed ? admit(vacancies) : form(vacancies);
+        if (waitingFor.isEmpty() || staffing.pending() == 0) {
+            starvedSinceTime = -1;
+        } else if (starvedSinceTime < 0) {
+            starvedSinceTime = orders.now();
+        } else if (orders.now() - starvedSinceTime > timeouts.allocationMillis()) {
+            giveUp("Only " + staffing.held() + " of " + (staffing.held() + staffing.pending())
+                    + " evaluators were granted within the --allocation-timeout of "
+                    + Timeouts.seconds(timeouts.allocationMillis())
+                    + ". Ask for fewer --workers or less --memory, or start sooner with --min-workers");
+        }
+    }
+
+    /** Starts the job if it can, and otherwise returns what it waits for. */
+    private String form(List<String> vacancies) {
+        List<Attempt> founders = roll.in(Phase.JOINING);
+        int slaves = founders.size() - (shape.hasMaster() ? 1 : 0);
+        int least = shape.gang() || shape.minWorkers() == 0 ? workers : Math.min(shape.minWorkers(), workers);
+        boolean enough = slaves >= least;
+        if (everFormed && !shape.gang()) {
+            // Those that have evaluators are back in a moment, with their shards; the rest can join later.
+            enough = slaves >= 1
+                    && roll.in(Phase.STARTING).isEmpty()
+                    && vacancies.stream().noneMatch(staffing::hasEvaluator);
+        }
+        Set<String> present = Set.copyOf(Attempt.tasks(founders));
+        boolean everyGroup =
+                named.values().stream().allMatch(group -> founders.stream().anyMatch(group::lacks));
+        if (!enough || !roots().allMatch(present::contains) || (!everyGroup && isAnyoneComing(vacancies))) {
+            return "its tasks to start: " + founders.size() + " of " + wanted.size() + " run";
+        }
+        formed = admissions.form(founders);
+        everFormed |= formed;
+        return formed ? "" : awaitRoom(vacancies);
+    }
+
+    /** Lets newcomers in wherever the program has asked for that, and returns what holds it up. */
+    private String admit(List<String> vacancies) {
+        roll.where(attempt -> attempt.is(Phase.JOINING) && !attempt.started).forEach(this::welcome);
+        for (NamedViews group : named.values()) {
+            if (admissions.hasChanges(group)) {
+                group.markChanged(true);
+            }
+        }
+        for (Attempt caller : List.copyOf(updates.keySet())) {
+            Map<String, Long> nextOperations = updates.get(caller);
+            if (nextOperations != null && !admissions.update(caller, nextOperations, isAnyoneComing(vacancies))) {
+                return awaitRoom(vacancies);
+            }
+            updates.remove(caller);
+        }
+        // Waiting a little for replacements spares the program a second change of view.
+        boolean patient = isAnyoneComing(vacancies) && strict.askedMillis() < timeouts.heartbeatMillis();
+        if (strict.askedMillis() >= 0 && strict.undecided().isEmpty() && !patient && !admissions.rejoin()) {
+            return awaitRoom(vacancies);
+        }
+        Attempt master = roll.latest(JobInfo.MASTER);
+        if (master != null && master.phase == Phase.RETURNED) {
+            return awaitStragglers(master);
+        }
+        return roll.in(Phase.RUNNING).isEmpty() ? "a replacement to start" : "";
+    }
+
+    private void welcome(Attempt newcomer) {
+        if (named.values().stream().anyMatch(group -> group.lacks(newcomer))) {
+            if (!shards.isEmpty()) {
+                Map<String, @Nullable Attempt> slaves = new LinkedHashMap<>();
+                JobShape.tasks(false, workers).forEach(task -> slaves.put(task, roll.latest(task)));
+                shards.plan(newcomer, slaves);
+            }
+        } else {
+            shards.inherit(newcomer);
+            if (!strict.inUse() || !named.isEmpty()) {
+                newcomer.phase = Phase.RUNNING;
+            }
+        }
+        start(newcomer);
+    }
+
+    private String awaitRoom(List<String> vacancies) {
+        if (!isAnyoneComing(vacancies)) {
+            giveUp("The workers cannot hold the " + (shards.totalHeapBytes() >> 20)
+                    + " MB that the shards take; raise --memory or --workers");
+        }
+        return "a replacement, since the remaining workers cannot take on all the work";
+    }
+
+    private String awaitStragglers(Attempt master) {
+        String stragglers = WaitReview.names(Attempt.tasks(roll.in(Phase.RUNNING)));
+        if (orders.now() - master.endTime > timeouts.operationMillis()) {
+            giveUp("The master has returned, but " + stragglers + " did not within the --operation-timeout of "
+                    + Timeouts.seconds(timeouts.operationMillis()));
+        }
+        return "";
+    }
+
+    /**
+     * With a master, its return ends the job as soon as the members have followed. Without one, every task of the last
+     * view has to return; but named groups have gone on without their dead, and nobody is left to seat a newcomer.
+     */
+    private boolean isOver() {
+        if (!roll.in(Phase.RUNNING).isEmpty()) {
+            return false;
+        }
+        if (shape.hasMaster()) {
+            return roll.hasReturned(JobInfo.MASTER);
+        }
+        if (!named.isEmpty()) {
+            return !roll.where(attempt -> attempt.phase == Phase.RETURNED).isEmpty();
+        }
+        return strict.view().members().stream()
+                .map(Member::task)
+                .allMatch(task -> roll.hasReturned(task) || !wanted.contains(task));
+    }
+
+    private boolean isVacant(String task) {
+        Attempt attempt = roll.latest(task);
+        return attempt == null || (!attempt.live && attempt.phase != Phase.RETURNED);
+    }
+
+    /** Returns whether a wanted task is yet to start, or yet to ask for a place. */
+    private boolean isAnyoneComing(List<String> vacancies) {
+        return !vacancies.isEmpty()
+                || !roll.where(each -> each.is(Phase.STARTING)
+                                || (each.is(Phase.JOINING) && each.started && !each.ready && !strict.isAsking(each)))
+                        .isEmpty();
+    }
+
+    private Stream<String> roots() {
+        return Stream.concat(
+                shape.hasMaster() ? Stream.of(JobInfo.MASTER) : Stream.empty(),
+                shape.groups().stream().flatMap(group -> group.spec().roots().stream()));
+    }
+
+    private void giveUp(String message) {
+        finish(Outcome.of(Outcome.Kind.FAILED, message));
+    }
+}

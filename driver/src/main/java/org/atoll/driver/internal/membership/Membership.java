@@ -1,0 +1,334 @@
+package org.atoll.driver.internal.membership;
+
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.atoll.driver.JobEvent;
+import org.atoll.driver.internal.membership.Snapshot.Phase;
+import org.atoll.tasks.JobInfo;
+import org.atoll.tasks.MemberInfo;
+import org.atoll.tasks.internal.control.ToDriver;
+import org.atoll.tasks.internal.control.ToTask;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The part of membership that holds under any driver: attempts live and die, and their groups follow. A subclass
+ * decides when groups form, what follows a failure, and when the job is over. One thread at a time may call it.
+ */
+public abstract sealed class Membership permits ManagedMembership, ForeignMembership {
+    final Timeouts timeouts;
+    final Orders orders = new Orders();
+    final Roll roll = new Roll();
+    final Map<String, NamedViews> named = new LinkedHashMap<>();
+    final StrictViews strict = new StrictViews(orders);
+    /** The updates that have been asked for and not answered, each with its caller's clocks. */
+    final Map<Attempt, Map<String, Long>> updates = new LinkedHashMap<>();
+
+    private final Set<String> roots = new HashSet<>(Set.of(JobInfo.MASTER));
+    private final LinkSuspicions suspicions = new LinkSuspicions();
+    private final WaitReview waits;
+    private List<Attempt> members = List.of();
+    private int view;
+    private long lastTickTime = -1;
+    private boolean finished;
+
+    Membership(Timeouts timeouts) {
+        this.timeouts = timeouts;
+        waits = new WaitReview(roll, strict, timeouts);
+    }
+
+    /** Returns what is to be done about an event. The time is in milliseconds, and never goes back. */
+    public final List<Command> handle(Event event, long now) {
+        orders.begin(now);
+        if (event instanceof Event.Message message) {
+            receive(message.from(), message.message());
+        } else if (!finished) {
+            dispatch(event);
+            conclude();
+        }
+        return orders.drain();
+    }
+
+    /** Takes the events that concern evaluators or an application's own driver, and ticks. */
+    abstract void apply(Event event);
+
+    /** Returns the attempt that a hello comes from, or null to turn it away. */
+    abstract @Nullable Attempt recognise(AttemptId id);
+
+    /** Notes what a shard takes in memory. */
+    abstract void loaded(ToDriver.Loaded loaded);
+
+    /**
+     * Draws the consequences of an attempt's failure, once it has left its groups.
+     *
+     * @param fault null for a death, whose evaluator cannot be trusted with another attempt
+     */
+    abstract void failed(Attempt attempt, ToDriver.@Nullable Fault fault);
+
+    /** Takes every step that the state now allows. It runs after each event that may have changed who is where. */
+    abstract void settle();
+
+    private void dispatch(Event event) {
+        if (event instanceof Event.Disconnected disconnected) {
+            Attempt attempt = roll.live(disconnected.attempt());
+            if (attempt != null) {
+                fail(attempt, null, "");
+            }
+        } else if (event instanceof Event.Halt halt) {
+            finish(halt.outcome());
+        } else {
+            if (event instanceof Event.Tick) {
+                tick();
+            }
+            apply(event);
+        }
+    }
+
+    private void receive(AttemptId from, ToDriver message) {
+        Attempt attempt = finished ? null : message instanceof ToDriver.Hello ? recognise(from) : roll.live(from);
+        if (attempt == null) {
+            if (message instanceof ToDriver.Hello) {
+                orders.add(new Command.Send(from, new ToTask.Stop("This attempt is no longer wanted", false)));
+            }
+            return;
+        }
+        attempt.lastHeardTime = orders.now();
+        if (!note(attempt, message)) {
+            act(attempt, message);
+            conclude();
+        }
+    }
+
+    /** Handles the frequent messages, which change nobody's place, in constant time. */
+    private boolean note(Attempt attempt, ToDriver message) {
+        if (message instanceof ToDriver.Heartbeat heartbeat) {
+            // The report that came with the result has the final clocks.
+            attempt.report = attempt.phase == Phase.RETURNED ? attempt.report : heartbeat.report();
+        } else if (message instanceof ToDriver.Iteration iteration) {
+            orders.emit(new JobEvent.Iteration(orders.now(), iteration.iteration(), iteration.objective()));
+        } else if (message instanceof ToDriver.Output output) {
+            orders.emit(new JobEvent.Output(orders.now(), attempt.task(), output.error(), output.line()));
+        } else if (message instanceof ToDriver.Loaded loaded) {
+            loaded(loaded);
+        } else if (message instanceof ToDriver.Capacity capacity) {
+            attempt.capacityBytes = capacity.heapBytes();
+        } else if (message instanceof ToDriver.AskMembers) {
+            orders.send(attempt, new ToTask.Members(memberInfo()));
+        } else if (message instanceof ToDriver.Unreachable report) {
+            Attempt peer = roll.latest(report.peer());
+            if (peer != null && isCurrent(report)) {
+                suspicions.add(attempt, peer, report, orders.now());
+            }
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    private void act(Attempt attempt, ToDriver message) {
+        if (message instanceof ToDriver.Hello hello) {
+            attempt.hello = hello;
+            attempt.capacityBytes = hello.capacityBytes();
+            attempt.phase = Phase.JOINING;
+            orders.emit(new JobEvent.TaskRunning(
+                    orders.now(), attempt.task(), attempt.id.number(), hello.pid(), attempt.evaluator.host()));
+        } else if (message instanceof ToDriver.Ready) {
+            attempt.ready = true;
+        } else if (message instanceof ToDriver.Update update) {
+            updates.put(attempt, update.nextOperations());
+        } else if (message instanceof ToDriver.Rejoin rejoin) {
+            strict.ask(attempt, rejoin.after());
+        } else if (message instanceof ToDriver.Returned returned) {
+            attempt.phase = Phase.RETURNED;
+            attempt.endTime = orders.now();
+            attempt.result = returned.result();
+            attempt.report = returned.report();
+        } else if (message instanceof ToDriver.Failed failure) {
+            fail(attempt, failure.fault(), failure.reason());
+        }
+    }
+
+    private void tick() {
+        long now = orders.now();
+        long pause = lastTickTime < 0 ? 0 : now - lastTickTime;
+        lastTickTime = now;
+        for (Attempt attempt : roll.where(each -> each.live)) {
+            if (pause > timeouts.heartbeatMillis() / 2) {
+                // The driver itself stood still, and what it has not heard meanwhile proves nothing.
+                attempt.lastHeardTime = Math.min(now, attempt.lastHeardTime + pause);
+            }
+            boolean starting = attempt.is(Phase.STARTING);
+            long limit = starting ? timeouts.startMillis() : timeouts.heartbeatMillis();
+            if (attempt.live && now - attempt.lastHeardTime > limit) {
+                String silence = starting ? "it did not start within " : "it sent no heartbeat for ";
+                fail(attempt, null, silence + Timeouts.seconds(limit));
+            }
+        }
+        suspicions
+                .judge(timeouts, this::isCurrent, this::isRoot)
+                .ifPresent(cut -> fail(cut.victim(), null, cut.reason()));
+        waits.review(this::isRoot).ifPresent(finding -> {
+            if (finding instanceof WaitReview.RootMissed missed) {
+                missed.root().phase = Phase.FAILED;
+                missed.root().reason = "it died after it had returned, before all members had what it sent";
+                restartAll(missed.root().task() + " died");
+                failed(missed.root(), null);
+            } else if (finding instanceof WaitReview.Hopeless hopeless) {
+                finish(Outcome.of(Outcome.Kind.FAILED, hopeless.message()));
+            }
+        });
+    }
+
+    private void conclude() {
+        if (!finished) {
+            settle();
+            publishMembers();
+        }
+    }
+
+    /** Tells the user who the members are, if that has changed. */
+    final void publishMembers() {
+        List<Attempt> current = roll.where(Attempt::isMember);
+        if (!finished && !current.equals(members)) {
+            members = current;
+            if (!current.isEmpty()) {
+                orders.emit(new JobEvent.ViewChanged(orders.now(), ++view, Attempt.tasks(current)));
+            }
+        }
+    }
+
+    /**
+     * Takes a failed attempt out of the job.
+     *
+     * @param fault null for a death
+     * @param reason empty for a death whose cause the runtime has yet to tell
+     */
+    final void fail(Attempt attempt, ToDriver.@Nullable Fault fault, String reason) {
+        String notice = attempt.task() + (reason.isEmpty() ? " died" : " failed (" + reason + ")");
+        if (fault == ToDriver.Fault.FATAL || fault == ToDriver.Fault.BAD_INPUT) {
+            end(attempt, Phase.FAILED, reason);
+            orders.emit(new JobEvent.TaskFailed(orders.now(), attempt.task(), attempt.id.number(), reason));
+            finish(
+                    fault == ToDriver.Fault.FATAL
+                            ? Outcome.of(Outcome.Kind.FAILED, attempt.task() + " failed: " + reason)
+                            : Outcome.of(Outcome.Kind.BAD_INPUT, reason));
+        } else if (attempt.phase == Phase.RETURNED) {
+            // Its result stands. If anyone still needs its log, the review of waits finds that.
+            end(attempt, Phase.RETURNED, reason);
+            leaveGroups(attempt, notice);
+        } else {
+            boolean restart = attempt.isMember() && (isRoot(attempt) || isLastOfAGroup(attempt));
+            end(attempt, Phase.FAILED, reason);
+            if (restart) {
+                restartAll(notice);
+            } else {
+                leaveGroups(attempt, notice);
+            }
+            failed(attempt, fault);
+        }
+    }
+
+    /** Ends an attempt through no fault of its own. */
+    final void dismiss(Attempt attempt, String reason) {
+        end(attempt, attempt.phase == Phase.RETURNED ? Phase.RETURNED : Phase.STOPPED, reason, false);
+        leaveGroups(attempt, attempt.task() + " left: " + reason);
+    }
+
+    /** Stops every attempt that has begun, so that all start again from nothing. */
+    void restartAll(String cause) {
+        named.values().forEach(NamedViews::dissolve);
+        strict.dissolve();
+        for (Attempt attempt : roll.where(each -> each.started && (each.live || each.phase == Phase.RETURNED))) {
+            end(attempt, Phase.STOPPED, "started again, because " + cause);
+        }
+    }
+
+    /** Returns whether no survivor can make up for the attempt. */
+    boolean isRoot(Attempt attempt) {
+        return roots.contains(attempt.task());
+    }
+
+    final void declare(GroupPlan plan) {
+        named.computeIfAbsent(plan.spec().name(), name -> new NamedViews(plan, orders));
+        roots.addAll(plan.spec().roots());
+    }
+
+    final void start(Attempt attempt) {
+        attempt.started = true;
+        orders.send(attempt, new ToTask.Start());
+    }
+
+    /** Seats newcomers in a group, from an operation on. */
+    final void seat(NamedViews group, List<Attempt> joiners, long firstOperation, Collection<Attempt> leavers) {
+        group.change(joiners, firstOperation, leavers);
+        joiners.forEach(joiner -> joiner.phase = Phase.RUNNING);
+    }
+
+    void finish(Outcome outcome) {
+        if (finished) {
+            return;
+        }
+        finished = true;
+        Map<String, byte @Nullable []> results = new LinkedHashMap<>();
+        roll.where(each -> each.phase == Phase.RETURNED).forEach(each -> results.put(each.task(), each.result));
+        for (Attempt attempt : roll.where(each -> each.live)) {
+            boolean returned = attempt.phase == Phase.RETURNED;
+            end(attempt, returned ? Phase.RETURNED : Phase.STOPPED, returned ? "" : "the job has ended", false);
+        }
+        JobEvent.State state = switch (outcome.kind()) {
+            case SUCCEEDED -> JobEvent.State.SUCCEEDED;
+            case KILLED -> JobEvent.State.KILLED;
+            case FAILED, BAD_INPUT -> JobEvent.State.FAILED;
+        };
+        orders.emit(new JobEvent.JobFinished(orders.now(), state));
+        orders.add(new Command.Finish(new Outcome(outcome.kind(), outcome.message(), results)));
+    }
+
+    final boolean isFinished() {
+        return finished;
+    }
+
+    final int view() {
+        return view;
+    }
+
+    final List<MemberInfo> memberInfo() {
+        return members.stream()
+                .map(each -> new MemberInfo(
+                        each.task(), each.id.number(), each.member().address().toString(), each.shards))
+                .toList();
+    }
+
+    private void end(Attempt attempt, Phase phase, String reason) {
+        end(attempt, phase, reason, true);
+    }
+
+    private void end(Attempt attempt, Phase phase, String reason, boolean failed) {
+        if (attempt.live && attempt.hello != null) {
+            orders.send(attempt, new ToTask.Stop(reason.isEmpty() ? "The task has ended" : reason, failed));
+        }
+        attempt.live = false;
+        attempt.phase = phase;
+        attempt.reason = reason;
+        attempt.endTime = orders.now();
+        updates.remove(attempt);
+    }
+
+    private void leaveGroups(Attempt attempt, String notice) {
+        named.values().forEach(group -> group.remove(attempt));
+        strict.remove(attempt, notice);
+    }
+
+    /** Nobody would be left to seat the replacement, or to tell it where the program stands. */
+    private boolean isLastOfAGroup(Attempt attempt) {
+        return named.values().stream().anyMatch(group -> group.members().equals(Set.of(attempt)));
+    }
+
+    private boolean isCurrent(ToDriver.Unreachable report) {
+        NamedViews group = named.get(report.group());
+        return group == null ? strict.isCurrent(report.view()) : group.view() == report.view();
+    }
+}

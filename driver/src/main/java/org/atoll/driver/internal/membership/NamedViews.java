@@ -1,0 +1,99 @@
+package org.atoll.driver.internal.membership;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.atoll.operators.internal.healing.Seat;
+import org.atoll.tasks.internal.control.ToTask;
+
+/** The views of one named group. A member leaves at once; a newcomer is seated only when a member asks. */
+final class NamedViews {
+    final GroupPlan plan;
+
+    private final Orders orders;
+    /** Members, in the order in which they came. */
+    private final Map<Attempt, Seat> seats = new LinkedHashMap<>();
+
+    private int view;
+    private boolean changed;
+
+    NamedViews(GroupPlan plan, Orders orders) {
+        this.plan = plan;
+        this.orders = orders;
+    }
+
+    String name() {
+        return plan.spec().name();
+    }
+
+    int view() {
+        return view;
+    }
+
+    Set<Attempt> members() {
+        return seats.keySet();
+    }
+
+    boolean lacks(Attempt attempt) {
+        return plan.includes(attempt.task()) && !seats.containsKey(attempt);
+    }
+
+    /** Publishes a view in which the joiners take part from an operation on. */
+    void change(List<Attempt> joiners, long firstOperation, Collection<Attempt> leavers) {
+        List<String> left = new ArrayList<>();
+        for (Attempt leaver : leavers) {
+            if (seats.remove(leaver) != null) {
+                left.add(leaver.task());
+            }
+        }
+        view++;
+        List<Seat> joined = joiners.stream()
+                .map(joiner -> new Seat(joiner.member(), firstOperation))
+                .toList();
+        tell(new ToTask.Reseat(name(), view, joined, left));
+        for (int i = 0; i < joiners.size(); i++) {
+            seats.put(joiners.get(i), joined.get(i));
+        }
+        if (!joiners.isEmpty()) {
+            ToTask.Reseat whole = new ToTask.Reseat(name(), view, List.copyOf(seats.values()), List.of());
+            for (Attempt joiner : joiners) {
+                if (changed) {
+                    orders.send(joiner, new ToTask.Changes(name(), true));
+                }
+                orders.send(joiner, whole);
+            }
+        }
+    }
+
+    void remove(Attempt attempt) {
+        if (seats.containsKey(attempt)) {
+            // The flag goes first, so that whoever sees a result without the task also sees that changes exist.
+            markChanged(true);
+            change(List.of(), 0, List.of(attempt));
+        }
+    }
+
+    void markChanged(boolean exist) {
+        if (changed != exist) {
+            changed = exist;
+            tell(new ToTask.Changes(name(), exist));
+        }
+    }
+
+    /** Forgets the members without a word, since all of them are being stopped. */
+    void dissolve() {
+        seats.clear();
+        changed = false;
+    }
+
+    Snapshot.GroupState state() {
+        return Snapshot.GroupState.of(name(), view, members(), plan.spec().topology());
+    }
+
+    private void tell(ToTask message) {
+        seats.keySet().stream().filter(member -> member.live).forEach(member -> orders.send(member, message));
+    }
+}

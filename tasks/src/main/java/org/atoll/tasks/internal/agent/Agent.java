@@ -1,0 +1,228 @@
+package org.atoll.tasks.internal.agent;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import javax.inject.Inject;
+import org.apache.reef.tang.Injector;
+import org.apache.reef.tang.annotations.Parameter;
+import org.apache.reef.tang.exceptions.InjectionException;
+import org.atoll.operators.Group;
+import org.atoll.operators.GroupException;
+import org.atoll.operators.internal.group.StrictGroup;
+import org.atoll.operators.internal.named.NamedGroup;
+import org.atoll.operators.internal.net.Network;
+import org.atoll.operators.internal.topology.Topology;
+import org.atoll.operators.internal.transport.Transport;
+import org.atoll.operators.internal.view.View;
+import org.atoll.parameters.Fanout;
+import org.atoll.parameters.HeartbeatTimeout;
+import org.atoll.parameters.TopologyKind;
+import org.atoll.parameters.TransportKind;
+import org.atoll.tasks.BadInputException;
+import org.atoll.tasks.MemberInfo;
+import org.atoll.tasks.internal.control.Brief;
+import org.atoll.tasks.internal.control.Holdings;
+import org.atoll.tasks.internal.control.Json;
+import org.atoll.tasks.internal.control.Report;
+import org.atoll.tasks.internal.control.ToDriver;
+import org.atoll.tasks.internal.control.ToTask;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One attempt's representative in its evaluator: it owns the transport, the groups and the control connection, and
+ * passes the driver's messages to them. Everything that a task can have injected stands on it.
+ */
+final class Agent implements NamedGroup.Host, Closeable {
+    private static final double DEFAULT_SHARD_SHARE_OF_HEAP = 0.7;
+
+    final Brief brief;
+    final DriverLink link = new DriverLink();
+    final Vitals vitals = new Vitals(link);
+    final Holdings holdings = new Holdings();
+    final StrictGroup strictGroup;
+    final Map<String, NamedGroup> namedGroups = new LinkedHashMap<>();
+    final Replies<ToTask.Updated> updates = new Replies<>();
+    final Replies<List<MemberInfo>> memberLists = new Replies<>();
+
+    private final Injector injector;
+    private final Network network;
+    private final Transport transport;
+    private final Replies<View> strictViews = new Replies<>();
+    private final Set<String> changedGroups = ConcurrentHashMap.newKeySet();
+    private final AtomicBoolean ready = new AtomicBoolean();
+    private final CountDownLatch started = new CountDownLatch(1);
+    private final CompletableFuture<ToTask.Stop> stopped = new CompletableFuture<>();
+
+    private volatile boolean strictGroupInjected;
+    private volatile Runnable onStop = () -> {};
+
+    @Inject
+    Agent(
+            Injector injector,
+            Network network,
+            @Parameter(Brief.Text.class) String briefText,
+            @Parameter(TransportKind.class) String transportKind,
+            @Parameter(TopologyKind.class) String topologyKind,
+            @Parameter(Fanout.class) int fanout,
+            @Parameter(HeartbeatTimeout.class) double heartbeatTimeoutSeconds)
+            throws IOException {
+        this.injector = injector;
+        this.network = network;
+        brief = Json.read(briefText, Brief.class);
+        transport = Transport.open(
+                network,
+                transportKind,
+                Duration.ofMillis((long) (heartbeatTimeoutSeconds * 1000)),
+                (view, peer, cause) ->
+                        link.send(new ToDriver.Unreachable(view.group(), view.number(), peer.task(), cause)));
+        strictGroup = new StrictGroup(
+                brief.task(),
+                transport,
+                Topology.of(topologyKind, fanout),
+                after -> Replies.unchecked(() -> strictViews.ask(link, new ToDriver.Rejoin(after))));
+        brief.groups()
+                .forEach(spec -> namedGroups.put(spec.name(), new NamedGroup(brief.task(), spec, transport, this)));
+    }
+
+    /** Says hello to the driver. The action runs when the attempt is stopped, after its waits have been aborted. */
+    void connect(Runnable whenStopped) throws IOException {
+        onStop = whenStopped;
+        long capacity = (long) (Runtime.getRuntime().maxMemory() * DEFAULT_SHARD_SHARE_OF_HEAP);
+        ToDriver.Hello hello = new ToDriver.Hello(
+                brief.task(), brief.attempt(), ProcessHandle.current().pid(), transport.address(), capacity);
+        link.open(network, brief, hello, this::report, this::receive);
+    }
+
+    /** Waits until the job has formed, or throws if the attempt is stopped first. */
+    void awaitStart() throws InterruptedException {
+        started.await();
+        if (stopped.isDone()) {
+            throw new GroupException(stopped.join().reason());
+        }
+    }
+
+    /** Completes when the driver has ended the attempt. */
+    CompletableFuture<ToTask.Stop> stopped() {
+        return stopped;
+    }
+
+    void returned(byte @Nullable [] result) {
+        vitals.stopWatch();
+        link.send(new ToDriver.Returned(result, report()));
+        namedGroups.values().forEach(NamedGroup::retire);
+    }
+
+    void failed(Throwable thrown) {
+        vitals.stopWatch();
+        link.send(new ToDriver.Heartbeat(report()));
+        link.send(Failures.describe(thrown));
+    }
+
+    boolean hasChanged(String group) {
+        return changedGroups.contains(group);
+    }
+
+    Group injectStrictGroup() {
+        strictGroupInjected = true;
+        return strictGroup;
+    }
+
+    List<Integer> shards() {
+        if (strictGroupInjected && namedGroups.isEmpty()) {
+            // Shards then follow the strict group's view, so a newcomer has none until it is in one.
+            strictGroup.rank();
+        }
+        return holdings.current(group -> named(group).finished());
+    }
+
+    @Override
+    public Object instantiate(String className) {
+        try {
+            return injector.getInstance(className);
+        } catch (InjectionException e) {
+            throw new BadInputException("Cannot make " + className + ": " + e.getMessage(), e);
+        }
+    }
+
+    @Override
+    public void ready() {
+        if (!ready.get() && ready.compareAndSet(false, true)) {
+            link.send(new ToDriver.Ready());
+        }
+    }
+
+    @Override
+    public void fault(RuntimeException fault) {
+        if (!stopped.isDone()) {
+            Failures.log(brief, fault);
+            failed(fault);
+        }
+    }
+
+    /** Ends the attempt from any thread. The first reason stays. */
+    void stop(ToTask.Stop stop) {
+        // Completing first tells whoever sees an aborted wait that it was no fault of the task.
+        boolean first = stopped.complete(stop);
+        started.countDown();
+        strictGroup.abort(stop.reason());
+        namedGroups.values().forEach(group -> group.abort(stop.reason()));
+        List.of(updates, memberLists, strictViews).forEach(replies -> replies.stop(stop.reason()));
+        if (first) {
+            onStop.run();
+        }
+    }
+
+    @Override
+    public void close() {
+        stop(new ToTask.Stop("The task has ended", false));
+        link.close();
+        strictGroup.close();
+        transport.close();
+    }
+
+    private void receive(ToTask message) {
+        if (message instanceof ToTask.Start) {
+            started.countDown();
+        } else if (message instanceof ToTask.Deal deal) {
+            holdings.add(deal);
+        } else if (message instanceof ToTask.Reseat reseat) {
+            named(reseat.group()).change(reseat.view(), reseat.joined(), reseat.left());
+        } else if (message instanceof ToTask.Changes changes && changes.exist()) {
+            changedGroups.add(changes.group());
+        } else if (message instanceof ToTask.Changes changes) {
+            changedGroups.remove(changes.group());
+        } else if (message instanceof ToTask.Updated updated) {
+            updates.answer(updated);
+        } else if (message instanceof ToTask.StrictView next) {
+            strictViews.answer(next.view());
+        } else if (message instanceof ToTask.StrictViewEnded ended) {
+            strictGroup.viewEnded(ended.view(), ended.reason());
+        } else if (message instanceof ToTask.Members members) {
+            memberLists.answer(members.members());
+        } else if (message instanceof ToTask.Stop stop) {
+            stop(stop);
+        }
+    }
+
+    private NamedGroup named(String group) {
+        return Objects.requireNonNull(namedGroups.get(group), group);
+    }
+
+    private Report report() {
+        return vitals.report(Stream.concat(
+                        namedGroups.values().stream().map(NamedGroup::clock), Stream.ofNullable(strictGroup.clock()))
+                .filter(Objects::nonNull)
+                .toList());
+    }
+}

@@ -1,0 +1,117 @@
+package org.atoll.tasks.internal.agent;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.atoll.operators.internal.net.Daemon;
+import org.atoll.operators.internal.net.Network;
+import org.atoll.operators.internal.net.Quietly;
+import org.atoll.tasks.internal.control.Brief;
+import org.atoll.tasks.internal.control.JsonChannel;
+import org.atoll.tasks.internal.control.Report;
+import org.atoll.tasks.internal.control.ToDriver;
+import org.atoll.tasks.internal.control.ToTask;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An attempt's control connection. Two threads of its own do all the I/O: an interrupt of the task's thread would close
+ * the channel, and heartbeats must flow whatever the task does.
+ */
+final class DriverLink implements Closeable {
+    private static final Logger LOG = Logger.getLogger(DriverLink.class.getName());
+    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(60);
+    /** How many of the program's lines and iterations may wait here; the protocol's own messages are few. */
+    private static final int MAX_BACKLOG = 256;
+
+    private final BlockingQueue<ToDriver> outgoing = new LinkedBlockingQueue<>();
+    private final Semaphore backlog = new Semaphore(MAX_BACKLOG);
+    private volatile @Nullable JsonChannel<ToTask, ToDriver> channel;
+    private volatile boolean closed;
+
+    /**
+     * Connects, and sends the hello ahead of anything queued so far.
+     *
+     * @param inbox gets every message, and a {@link ToTask.Stop} if the connection ends
+     */
+    void open(Network network, Brief brief, ToDriver.Hello hello, Supplier<Report> reports, Consumer<ToTask> inbox)
+            throws IOException {
+        JsonChannel<ToTask, ToDriver> opened =
+                new JsonChannel<>(network.connect(brief.driver(), CONNECT_TIMEOUT), ToTask.class);
+        channel = opened;
+        opened.send(hello);
+        Daemon.start("atoll-heartbeat", () -> write(opened, brief.heartbeatMillis(), reports));
+        Daemon.start("atoll-control", () -> read(opened, inbox));
+    }
+
+    boolean isOpen() {
+        return channel != null && !closed;
+    }
+
+    /** Queues a message of the protocol. Never blocks. */
+    void send(ToDriver message) {
+        if (!closed) {
+            outgoing.add(message);
+        }
+    }
+
+    /** Queues something that the program says, and blocks while the driver is behind. */
+    void relay(ToDriver message) {
+        backlog.acquireUninterruptibly();
+        if (closed) {
+            backlog.release();
+        }
+        send(message);
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        backlog.release();
+        Quietly.close(channel);
+    }
+
+    private void write(JsonChannel<ToTask, ToDriver> to, long heartbeatMillis, Supplier<Report> reports) {
+        long periodNanos = TimeUnit.MILLISECONDS.toNanos(heartbeatMillis);
+        try {
+            for (long dueNanos = System.nanoTime() + periodNanos; !closed; ) {
+                ToDriver message = outgoing.poll(dueNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
+                if (message != null) {
+                    to.send(message);
+                }
+                if (message instanceof ToDriver.Output || message instanceof ToDriver.Iteration) {
+                    backlog.release();
+                }
+                if (System.nanoTime() - dueNanos >= 0) {
+                    to.send(new ToDriver.Heartbeat(reports.get()));
+                    dueNanos = System.nanoTime() + periodNanos;
+                }
+            }
+        } catch (IOException | InterruptedException e) {
+            // The reader ends the attempt, after any last word that the driver sent.
+            LOG.log(Level.FINE, "Cannot write to the driver", e);
+        }
+    }
+
+    private void read(JsonChannel<ToTask, ToDriver> from, Consumer<ToTask> inbox) {
+        try {
+            ToTask message;
+            do {
+                message = from.receive();
+                inbox.accept(message);
+            } while (!(message instanceof ToTask.Stop));
+        } catch (IOException | RuntimeException e) {
+            LOG.log(closed ? Level.FINE : Level.WARNING, "The connection to the driver ended", e);
+            inbox.accept(new ToTask.Stop("The connection to the driver was lost", true));
+        } finally {
+            close();
+        }
+    }
+}

@@ -1,0 +1,60 @@
+package org.atoll.tasks.internal.agent;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import java.util.stream.Stream;
+import org.apache.reef.tang.exceptions.InjectionException;
+import org.atoll.operators.GroupException;
+import org.atoll.operators.ViewChangedException;
+import org.atoll.tasks.BadInputException;
+import org.atoll.tasks.InjectedFailure;
+import org.atoll.tasks.internal.control.Brief;
+import org.atoll.tasks.internal.control.ToDriver;
+import org.jspecify.annotations.Nullable;
+
+/** Turns what a task has thrown into a line for the user and a verdict for the driver. */
+final class Failures {
+    private static final Logger LOG = Logger.getLogger(Failures.class.getName());
+    private static final int MAX_REASON_CHARS = 2000;
+    /** Also ends the walk along causes that form a loop. */
+    private static final int MAX_CAUSES = 32;
+
+    private Failures() {}
+
+    static void log(Brief brief, Throwable thrown) {
+        LOG.log(Level.WARNING, "Attempt " + brief.attempt() + " of " + brief.task() + " failed", thrown);
+    }
+
+    static ToDriver.Failed describe(Throwable thrown) {
+        List<Throwable> chain = Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
+                .limit(MAX_CAUSES)
+                .toList();
+        for (Throwable cause : chain) {
+            if (cause instanceof BadInputException) {
+                return failed(ToDriver.Fault.BAD_INPUT, cause.getMessage());
+            } else if (cause instanceof InjectedFailure) {
+                return failed(ToDriver.Fault.INJECTED, "injected failure: " + cause.getMessage());
+            } else if (cause instanceof ViewChangedException) {
+                return failed(
+                        ToDriver.Fault.FATAL,
+                        "ViewChangedException: " + cause.getMessage()
+                                + ". To carry on after that, catch it and call Group.rejoin()");
+            } else if (cause instanceof GroupException) {
+                return failed(ToDriver.Fault.FATAL, cause.getMessage());
+            }
+        }
+        Throwable root = chain.get(chain.size() - 1);
+        // Tang wraps what a constructor throws in a page of text that says nothing about the cause.
+        boolean rootAlone = thrown instanceof InjectionException || root.equals(thrown);
+        String reason = rootAlone ? root.toString() : thrown + ", caused by " + root;
+        return failed(ToDriver.Fault.ERROR, root instanceof OutOfMemoryError ? reason + "; raise --memory" : reason);
+    }
+
+    private static ToDriver.Failed failed(ToDriver.Fault fault, @Nullable String reason) {
+        String text = String.valueOf(reason);
+        return new ToDriver.Failed(
+                fault, text.length() <= MAX_REASON_CHARS ? text : text.substring(0, MAX_REASON_CHARS) + "...");
+    }
+}
