@@ -331,6 +331,12 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>bench</id>
+      <modules>
+        <module>bench</module>
+      </modules>
+    </profile>
     <!-- Hadoop's daemons are a large download that a quick build does without; scripts/test-cluster builds them. -->
     <profile>
       <id>test-cluster</id>

@@ -1,0 +1,79 @@
+// Usage: gloo ring|halving-doubling SIZE EMPTY_FOLDER CASE...   It forks its other ranks itself.
+#include <gloo/allreduce.h>
+#include <gloo/allreduce_halving_doubling.h>
+#include <gloo/barrier.h>
+#include <gloo/broadcast.h>
+#include <gloo/math.h>
+#include <gloo/reduce.h>
+#include <gloo/rendezvous/context.h>
+#include <gloo/rendezvous/file_store.h>
+#include <gloo/transport/tcp/device.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "harness.h"
+
+using Function = void (*)(void*, const void*, const void*, size_t);
+
+struct Gloo {
+  int rank;
+  int size;
+  bool halvingDoubling;
+  std::shared_ptr<gloo::Context> context;
+  std::unique_ptr<gloo::Algorithm> prepared;
+
+  void prepare(std::vector<double>& values) {
+    if (halvingDoubling) {
+      prepared.reset(new gloo::AllreduceHalvingDoubling<double>(context, {values.data()}, values.size()));
+    }
+  }
+
+  void barrier() {
+    gloo::BarrierOptions options(context);
+    gloo::barrier(options);
+  }
+
+  void allReduce(std::vector<double>& values) { prepared ? prepared->run() : ring(values, &gloo::sum<double>); }
+
+  void broadcastAndReduce(std::vector<double>& values) {
+    gloo::BroadcastOptions broadcast(context);
+    broadcast.setOutput(values.data(), values.size());
+    broadcast.setRoot(0);
+    gloo::broadcast(broadcast);
+    gloo::ReduceOptions reduce(context);
+    reduce.setOutput(values.data(), values.size());
+    reduce.setRoot(0);
+    reduce.setReduceFunction(static_cast<Function>(&gloo::sum<double>));
+    gloo::reduce(reduce);
+  }
+
+  void maximum(std::vector<double>& values) { ring(values, &gloo::max<double>); }
+
+  void ring(std::vector<double>& values, Function function) {
+    gloo::AllreduceOptions options(context);
+    options.setOutput(values.data(), values.size());
+    options.setReduceFunction(function);
+    gloo::allreduce(options);
+  }
+};
+
+int main(int argc, char** argv) {
+  int size = std::atoi(argv[2]);
+  int rank = size - 1;
+  while (rank > 0 && fork() != 0) {
+    rank--;
+  }
+  gloo::transport::tcp::attr loopback("127.0.0.1");
+  auto device = gloo::transport::tcp::CreateDevice(loopback);
+  gloo::rendezvous::FileStore store(argv[3]);
+  auto context = std::make_shared<gloo::rendezvous::Context>(rank, size);
+  context->connectFullMesh(store, device);
+  Gloo peer{rank, size, std::string(argv[1]) == "halving-doubling", context, nullptr};
+  measure(peer, argc - 4, argv + 4);
+  peer.barrier();
+  for (int status; rank == 0 && wait(&status) > 0;) {
+    if (status != 0) {
+      return 1;
+    }
+  }
+}

@@ -1,0 +1,116 @@
+package org.atoll.bench;
+
+import java.time.Duration;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import java.util.concurrent.TimeUnit;
+import com.fasterxml.jackson.databind.JsonNode;
+
+/** Runs the contenders' processes, one at a time and each within a time limit. */
+public final class Workbench {
+    private static final Duration DEFAULT_LIMIT = Duration.ofMinutes(5);
+    private static final int ERROR_TAIL_CHARS = 2000;
+
+    private final Path root;
+    private final Path scratch;
+
+    /**
+     * A process that has exited with status 0.
+     *
+     * @param millis from its start to its exit
+     */
+    public record Finished(String output, double millis) {
+        /** Reads what {@code --json} prints. */
+        public JsonNode json() throws IOException {
+            return new ObjectMapper().readTree(output);
+        }
+    }
+
+    /** A process was still running at its limit, and has been killed with all its descendants. */
+    public static final class OverdueException extends IOException {
+        private static final long serialVersionUID = 1L;
+
+        OverdueException(String message) {
+            super(message);
+        }
+    }
+
+    Workbench(Path root) throws IOException {
+        this.root = root;
+        scratch = Files.createDirectories(root.resolve("bench/target/work"));
+    }
+
+    /** Returns the root of the source tree. */
+    public Path root() {
+        return root;
+    }
+
+    /** Returns a folder for compiled peers and generated data, which lasts until {@code mvn clean}. */
+    public Path scratch() {
+        return scratch;
+    }
+
+    /** Returns the jar that holds the benchmark's own tasks. */
+    public Path benchJar() {
+        return root.resolve("bench/target/bench.jar");
+    }
+
+    public Path atollJar() {
+        return root.resolve("examples/target/atoll.jar");
+    }
+
+    /** Returns the launcher of the JVM that the benchmark itself runs on. */
+    public String java() {
+        return Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    }
+
+    /** Runs the {@code atoll} command. */
+    public Finished atoll(Object... arguments) throws IOException, InterruptedException {
+        return run(Stream.concat(Stream.of(java(), "-jar", atollJar()), Stream.of(arguments))
+                .toList());
+    }
+
+    public Finished run(List<?> command) throws IOException, InterruptedException {
+        return run(command, Map.of(), DEFAULT_LIMIT);
+    }
+
+    /** Runs a command in the scratch folder, and throws unless it succeeds. */
+    public Finished run(List<?> command, Map<String, String> environment, Duration limit)
+            throws IOException, InterruptedException {
+        Path out = scratch.resolve("stdout");
+        Path err = scratch.resolve("stderr");
+        ProcessBuilder builder = new ProcessBuilder(
+                        command.stream().map(String::valueOf).toList())
+                .directory(scratch.toFile())
+                .redirectOutput(out.toFile())
+                .redirectError(err.toFile());
+        builder.environment().put("ATOLL_HOME", scratch.resolve("home").toString());
+        builder.environment().putAll(environment);
+        long start = System.nanoTime();
+        Process process = builder.start();
+        try {
+            process.getOutputStream().close();
+            if (!process.waitFor(limit.toMillis(), TimeUnit.MILLISECONDS)) {
+                throw new OverdueException(builder.command() + " took more than " + limit.toSeconds() + " s");
+            }
+        } finally {
+            if (process.isAlive()) {
+                List<ProcessHandle> descendants = process.descendants().toList();
+                process.destroyForcibly();
+                descendants.forEach(ProcessHandle::destroyForcibly);
+            }
+        }
+        double millis = (System.nanoTime() - start) / 1e6;
+        if (process.exitValue() != 0) {
+            String errors = Files.readString(err);
+            throw new IOException(builder.command() + " exited with " + process.exitValue() + ":\n"
+                    + errors.substring(Math.max(0, errors.length() - ERROR_TAIL_CHARS)));
+        }
+        return new Finished(Files.readString(out), millis);
+    }
+}
