@@ -4,13 +4,8 @@ import java.io.Closeable;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.OptionalLong;
-import org.apache.reef.io.network.group.api.operators.Reduce;
-import org.apache.reef.io.serialization.Codec;
 import org.apache.reef.tang.annotations.Name;
 import org.atoll.operators.GroupException;
 import org.atoll.operators.internal.healing.Call;
@@ -34,8 +29,8 @@ public final class NamedGroup implements Closeable {
 
     /** What a group needs from its task. */
     public interface Host {
-        /** Makes a codec or a reduce function. */
-        Object instantiate(String className);
+        /** Returns the task's one instance of a codec or a reduce function. */
+        Object instance(String className);
 
         /** Tells the driver that the task has begun to call operators, and so is ready to be seated. */
         void ready();
@@ -47,7 +42,6 @@ public final class NamedGroup implements Closeable {
     private final String task;
     private final GroupSpec spec;
     private final Host host;
-    private final Map<String, Values<?>> values = new HashMap<>();
     private final Pump pump;
     /** Newest first. */
     private final Deque<Seating> views = new ArrayDeque<>();
@@ -62,21 +56,11 @@ public final class NamedGroup implements Closeable {
         views.add(Seating.empty(spec.name()));
         List<Operator> operators = new ArrayList<>();
         for (OperatorSpec operator : spec.operators()) {
-            Values<?> made = instantiate(operator, host);
-            values.put(operator.name(), made);
-            operators.add(usualForm(operator, made));
+            operators.add(usualForm(operator, new Values<>(operator, host)));
             // To reduce in a given order, every member needs every value.
             operators.add(new Operator("ordered " + operator.label(), Flow.ALL_GATHER, null, null));
         }
         pump = new Pump(task, spec, operators, transport, host::fault);
-    }
-
-    @SuppressWarnings("unchecked") // REEF's specs name raw classes; only the program knows that they agree.
-    private static Values<?> instantiate(OperatorSpec operator, Host host) {
-        String function = operator.function();
-        return new Values<>(
-                (Codec<Object>) host.instantiate(operator.codec()),
-                function == null ? null : (Reduce.ReduceFunction<Object>) host.instantiate(function));
     }
 
     private static Operator usualForm(OperatorSpec operator, Values<?> values) {
@@ -169,9 +153,7 @@ public final class NamedGroup implements Closeable {
                     throw new GroupException(task + " asked for the wrong end of " + operator.label()
                             + ", whose root is " + operator.root());
                 }
-                @SuppressWarnings("unchecked") // As above.
-                Values<T> typed = (Values<T>) Objects.requireNonNull(values.get(operator.name()));
-                return new Port<>(this, group, name, 2 * index, typed);
+                return new Port<>(this, group, name, 2 * index, new Values<>(operator, host));
             }
         }
         throw new GroupException("Group " + spec.name() + " has no " + kind + " named " + name.getName() + "; it has "

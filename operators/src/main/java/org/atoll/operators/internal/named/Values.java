@@ -11,7 +11,6 @@ import org.atoll.operators.codec.FloatArrayCodec;
 import org.atoll.operators.codec.IntArrayCodec;
 import org.atoll.operators.codec.LongArrayCodec;
 import org.atoll.operators.internal.healing.Parcel;
-import org.jspecify.annotations.Nullable;
 
 /**
  * An operator's codec and reduce function, made safe for a log. A codec may hand out the caller's own array or a buffer
@@ -19,25 +18,34 @@ import org.jspecify.annotations.Nullable;
  */
 final class Values<T> {
     /** These always copy, so that a second copy would only cost time. */
-    private static final Set<Class<?>> COPYING_CODECS =
-            Set.of(DoubleArrayCodec.class, FloatArrayCodec.class, LongArrayCodec.class, IntArrayCodec.class);
+    private static final Set<String> COPYING_CODECS = Set.of(
+            DoubleArrayCodec.class.getName(),
+            FloatArrayCodec.class.getName(),
+            LongArrayCodec.class.getName(),
+            IntArrayCodec.class.getName());
 
-    private final Codec<T> codec;
-    private final Reduce.@Nullable ReduceFunction<T> function;
+    private final OperatorSpec spec;
+    private final NamedGroup.Host host;
     private final boolean copies;
 
-    Values(Codec<T> codec, Reduce.@Nullable ReduceFunction<T> function) {
-        this.codec = codec;
-        this.function = function;
-        copies = COPYING_CODECS.contains(codec.getClass());
+    Values(OperatorSpec spec, NamedGroup.Host host) {
+        this.spec = spec;
+        this.host = host;
+        copies = COPYING_CODECS.contains(spec.codec());
     }
 
+    @SuppressWarnings("unchecked") // REEF's specs name raw classes; only the program knows that they agree.
     Reduce.ReduceFunction<T> function() {
-        return Objects.requireNonNull(function);
+        return (Reduce.ReduceFunction<T>) host.instance(Objects.requireNonNull(spec.function()));
+    }
+
+    @SuppressWarnings("unchecked") // As above.
+    private Codec<T> codec() {
+        return (Codec<T>) host.instance(spec.codec());
     }
 
     byte[] encode(T value) {
-        return isolate(codec.encode(value));
+        return isolate(codec().encode(value));
     }
 
     byte[] encodeAll(List<T> values) {
@@ -46,12 +54,12 @@ final class Values<T> {
 
     /** Decodes bytes that nothing else needs. */
     T decode(byte[] bytes) {
-        return codec.decode(bytes);
+        return codec().decode(bytes);
     }
 
     /** Decodes bytes that stay in the log. */
     T decodeLogged(byte[] bytes) {
-        return codec.decode(isolate(bytes));
+        return codec().decode(isolate(bytes));
     }
 
     List<T> decodeAll(List<byte[]> encoded) {

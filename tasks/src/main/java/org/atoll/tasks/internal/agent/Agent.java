@@ -60,6 +60,7 @@ final class Agent implements NamedGroup.Host, Closeable {
     private final Transport transport;
     private final Replies<View> strictViews = new Replies<>();
     private final Set<String> changedGroups = ConcurrentHashMap.newKeySet();
+    private final Map<String, Object> instances = new ConcurrentHashMap<>();
     private final AtomicBoolean ready = new AtomicBoolean();
     private final CountDownLatch started = new CountDownLatch(1);
     private final CompletableFuture<ToTask.Stop> stopped = new CompletableFuture<>();
@@ -98,6 +99,12 @@ final class Agent implements NamedGroup.Host, Closeable {
     /** Says hello to the driver. The action runs when the attempt is stopped, after its waits have been aborted. */
     void connect(Runnable whenStopped) throws IOException {
         onStop = whenStopped;
+        // Tang serves one thread, and refuses calls from a constructor: this is the time to make what groups will need.
+        brief.groups().stream()
+                .flatMap(group -> group.operators().stream())
+                .flatMap(operator -> Stream.of(operator.codec(), operator.function()))
+                .filter(Objects::nonNull)
+                .forEach(this::instance);
         long capacity = (long) (Runtime.getRuntime().maxMemory() * DEFAULT_SHARD_SHARE_OF_HEAP);
         ToDriver.Hello hello = new ToDriver.Hello(
                 brief.task(), brief.attempt(), ProcessHandle.current().pid(), transport.address(), capacity);
@@ -147,12 +154,14 @@ final class Agent implements NamedGroup.Host, Closeable {
     }
 
     @Override
-    public Object instantiate(String className) {
-        try {
-            return injector.getInstance(className);
-        } catch (InjectionException e) {
-            throw new BadInputException("Cannot make " + className + ": " + e.getMessage(), e);
-        }
+    public Object instance(String className) {
+        return instances.computeIfAbsent(className, absent -> {
+            try {
+                return injector.getInstance(className);
+            } catch (InjectionException e) {
+                throw new BadInputException("Cannot make " + className + ": " + e.getMessage(), e);
+            }
+        });
     }
 
     @Override
