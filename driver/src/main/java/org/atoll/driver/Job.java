@@ -237,12 +237,15 @@ public final class Job {
      * @param events called on this thread, after each event has been written to {@code events.jsonl}
      */
     public JobResult run(Consumer<JobEvent> events) {
-        JobSpec spec = new JobSpec(
+        return Launch.run(spec(), new Launch.Observer(onSubmitted, onPage, events));
+    }
+
+    JobSpec spec() {
+        return new JobSpec(
                 new JobSpec.Program(taskClass, masterClass, groupsClass, gang, jars, files),
                 new JobSpec.Settings(parameters, configurations, configurationFiles),
                 new JobSpec.Data(inputs, inputFormat, outputFiles, sharedFolders),
                 new JobSpec.Placement(runtime, jobDir, name, queue, detach),
                 new JobSpec.Processes(javaHome, jvmOptions, networkInterface, ports));
-        return Launch.run(spec, new Launch.Observer(onSubmitted, onPage, events));
     }
 }

@@ -142,7 +142,7 @@ public final class JobOptions {
     @Option(names = "--port-range", paramLabel = "FIRST-LAST", description = "The ports to listen on (default: any).")
     private @Nullable String portRange;
 
-    @Option(names = "--detach", description = "Prints the job's id, and leaves the job running.")
+    @Option(names = "--detach", description = "On YARN, prints the job's id and leaves it running.")
     private boolean detach;
 
     @Mixin

@@ -1,0 +1,127 @@
+package org.atoll.driver.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.ServiceLoader;
+import org.apache.reef.tang.annotations.NamedParameter;
+import org.atoll.driver.command.Subcommand;
+import org.atoll.driver.command.Terminal;
+import org.atoll.tasks.internal.control.Json;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import picocli.CommandLine.Command;
+
+class DispatcherTest {
+    @Command(name = "crash", description = "Has a bug.")
+    static final class Crash implements Subcommand, ServiceLoader.Provider<Subcommand> {
+        @Override
+        public void run(Terminal terminal) {
+            throw new IllegalStateException("a bug");
+        }
+
+        @Override
+        public Class<Crash> type() {
+            return Crash.class;
+        }
+
+        @Override
+        public Subcommand get() {
+            return this;
+        }
+    }
+
+    private final StringWriter out = new StringWriter();
+    private final StringWriter err = new StringWriter();
+
+    private int atoll(String line) {
+        List<ServiceLoader.Provider<Subcommand>> commands =
+                new ArrayList<>(ServiceLoader.load(Subcommand.class).stream().toList());
+        commands.add(new Crash());
+        return new Dispatcher(commands, new Terminal(new PrintWriter(out), new PrintWriter(err), false))
+                .execute(line.split(" "));
+    }
+
+    @Test
+    void theOverviewListsEveryCommand() {
+        assertThat(atoll("--help")).isZero();
+        assertThat(out.toString()).containsPattern("crash +Has a bug.").contains("  exec ", "  run ");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "--workers, Workers",
+        "--memory, Memory",
+        "--cores, Cores",
+        "--topology, TopologyKind",
+        "--fanout, Fanout",
+        "--topology-update-every, TopologyUpdateInterval",
+        "--transport, TransportKind",
+        "--max-attempts, MaxAttempts",
+        "--heartbeat-timeout, HeartbeatTimeout",
+        "--allocation-timeout, AllocationTimeout",
+        "--operation-timeout, OperationTimeout"
+    })
+    void theHelpShowsTheParametersOwnDefault(String option, String parameter) throws ClassNotFoundException {
+        String value = Class.forName("org.atoll.parameters." + parameter)
+                .getAnnotation(NamedParameter.class)
+                .default_value();
+        assertThat(atoll("help run")).isZero();
+        assertThat(out.toString().replaceAll("\\s+", " "))
+                .containsPattern(" " + option + " [^(]*\\(default: " + value + "\\)")
+                .contains("Examples:")
+                .doesNotContain("-splits", "-rampup");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+        brodcast                                       | no command 'brodcast'
+        run --task T                                   | --jar
+        run --jar a.jar --task T --set x               | NAME=VALUE
+        run --jar a.jar --task T --input-format F      | give --input too
+        exec                                           | COMMAND
+        exec --wrokers 3 -- true                       | --wrokers
+        exec --worker 3 -- true                        | Did you mean --workers?
+        exec --workers 2.5 -- true                     | '2.5' is not a whole number
+        exec --workers 0 -- true                       | --workers must be at least 1
+        exec -splits 1 -rampup true -minparts 2 -- true | at most --workers, which is 1
+        exec --heartbeat-timeout NaN -- true           | 'NaN' is not a finite number
+        exec --operation-timeout -1 -- true            | --operation-timeout must be above 0
+        exec --topology star -- true                   | auto, flat, tree, ring
+        exec --runtime mesos -- true                   | mesos
+        exec --port-range 5000 -- true                 | 40000-40100
+        exec --port-range 9-1 -- true                  | the lower first
+        exec -local true --runtime local -- true       | give one of them
+        exec --file absent.py -- true                  | absent.py
+        exec -- caf\ufffd                              | LC_ALL=C.UTF-8
+        """)
+    void aWrongCommandLineIsStatusTwoInALineOrTwo(String line, String message) {
+        assertThat(atoll(line)).isEqualTo(2);
+        assertThat(err.toString()).startsWith("atoll: ").contains(message);
+        assertThat(err.toString().lines()).hasSizeBetween(1, 2);
+        assertThat(out).hasToString("");
+    }
+
+    @Test
+    void withJsonAnErrorIsOneObjectToo() throws IOException {
+        assertThat(atoll("exec --workers x --json -- true")).isEqualTo(2);
+        assertThat(Json.MAPPER.readTree(out.toString()).get("error").asText()).contains("--workers");
+    }
+
+    @Test
+    void aCrashLeavesItsStackTraceInAFile() throws IOException {
+        assertThat(atoll("crash")).isEqualTo(1);
+        List<String> lines = err.toString().lines().toList();
+        assertThat(lines).hasSize(2).first().isEqualTo("atoll: java.lang.IllegalStateException: a bug");
+        Path trace = Path.of(lines.get(1).replace("The stack trace is in ", ""));
+        assertThat(trace).content().contains("Crash.run");
+        Files.delete(trace);
+    }
+}
