@@ -1,5 +1,6 @@
 package org.atoll.driver.internal.inspect;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -10,11 +11,15 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.atoll.driver.JobEvent;
 import org.atoll.driver.command.Terminal;
 import org.atoll.driver.internal.launch.JobFolder;
 import org.atoll.driver.internal.status.TaskStatus;
 import org.atoll.tasks.BadInputException;
+import org.atoll.tasks.internal.control.Json;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -48,7 +53,30 @@ public final class LogsCommand extends JobCommand {
         for (Map.Entry<Path, List<String>> log : logs(job.folder(), tasks).entrySet()) {
             terminal.out("==> " + String.join("; ", log.getValue()) + " ("
                     + log.getKey().getFileName() + ") <==");
-            print(log.getKey(), terminal);
+            forEachLine(log.getKey(), terminal, terminal::out);
+        }
+        printOutput(job.folder(), terminal);
+    }
+
+    /** What tasks print for the user, as every program under {@code exec} does, is in the events and in no log. */
+    private void printOutput(JobFolder folder, Terminal terminal) throws IOException {
+        AtomicBoolean begun = new AtomicBoolean();
+        forEachLine(folder.events(), terminal, line -> {
+            if (parse(line) instanceof JobEvent.Output output && (task == null || task.equals(output.task()))) {
+                if (!begun.getAndSet(true)) {
+                    terminal.out("==> output (" + folder.events().getFileName() + ") <==");
+                }
+                terminal.out(output.line());
+            }
+        });
+    }
+
+    /** Returns null for a line that is still being written, or whose kind of event a later release added. */
+    private static @Nullable JobEvent parse(String line) {
+        try {
+            return Json.MAPPER.readValue(line, JobEvent.class);
+        } catch (JsonProcessingException e) {
+            return null;
         }
     }
 
@@ -67,7 +95,7 @@ public final class LogsCommand extends JobCommand {
             }
         }
         if (task == null) {
-            // Those of evaluators that never had a task, or that had one under an earlier driver.
+            // The client's, and those of evaluators that never had a task or had one under an earlier driver.
             try (Stream<Path> files = Files.list(folder.logs())) {
                 files.sorted().forEach(file -> logs.putIfAbsent(file, List.of("other")));
             }
@@ -81,7 +109,7 @@ public final class LogsCommand extends JobCommand {
         return name.endsWith(".log") ? name : name + ".log";
     }
 
-    private static void print(Path log, Terminal terminal) throws IOException {
+    private static void forEachLine(Path log, Terminal terminal, Consumer<String> action) throws IOException {
         if (!Files.isRegularFile(log)) {
             terminal.warn("There is no " + log);
             return;
@@ -89,7 +117,7 @@ public final class LogsCommand extends JobCommand {
         // Unlike Files.lines, this reader replaces what is not UTF-8, and a task may have printed anything.
         try (BufferedReader lines =
                 new BufferedReader(new InputStreamReader(Files.newInputStream(log), StandardCharsets.UTF_8))) {
-            lines.lines().forEach(terminal::out);
+            lines.lines().forEach(action);
         }
     }
 }

@@ -209,8 +209,8 @@ public abstract sealed class Membership permits ManagedMembership, ForeignMember
     final void fail(Attempt attempt, ToDriver.@Nullable Fault fault, String reason) {
         String notice = attempt.task() + (reason.isEmpty() ? " died" : " failed (" + reason + ")");
         if (fault == ToDriver.Fault.FATAL || fault == ToDriver.Fault.BAD_INPUT) {
-            end(attempt, Phase.FAILED, reason);
-            orders.emit(new JobEvent.TaskFailed(orders.now(), attempt.task(), attempt.id.number(), reason));
+            end(attempt, Phase.FAILED, fault == ToDriver.Fault.BAD_INPUT ? Snapshot.BAD_INPUT + reason : reason);
+            orders.emit(new JobEvent.TaskFailed(orders.now(), attempt.task(), attempt.id.number(), attempt.reason));
             finish(
                     fault == ToDriver.Fault.FATAL
                             ? Outcome.of(Outcome.Kind.FAILED, attempt.task() + " failed: " + reason)

@@ -29,6 +29,8 @@ public record Snapshot(
         int workers,
         int pendingEvaluators,
         String waitingFor) {
+    /** Begins the reason of an attempt that refused its input. The rest may quote that, so the page withholds it. */
+    public static final String BAD_INPUT = "bad input: ";
 
     /**
      * A group that is in use.

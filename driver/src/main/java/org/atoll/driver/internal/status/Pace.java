@@ -1,12 +1,12 @@
 package org.atoll.driver.internal.status;
 
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.atoll.driver.internal.membership.Snapshot;
 import org.atoll.tasks.JobInfo;
 import org.atoll.tasks.MemberInfo;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the workers that are much slower than the rest. Members of a group move in step, so their iterations say
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Pace {
     /** Shares are taken over the last one or two of these, or since the status was last asked for. */
-    static final long WINDOW_MILLIS = 5000;
+    private static final long WINDOW_MILLIS = 5000;
 
     private static final long MIN_OBSERVED_NANOS = TimeUnit.SECONDS.toNanos(2);
     private static final double SLOW_RATIO = 2;
@@ -30,39 +30,41 @@ final class Pace {
      */
     record Lag(double share, double typicalShare) {}
 
-    private Map<String, Latest> older = Map.of();
-    private Map<String, Latest> newer = Map.of();
-    private long newerTime;
+    /** Two earlier reports of an attempt, both from its time as a member: what it loaded before held nobody up. */
+    private record Window(Latest start, Latest middle) {
+        Window reaching(Latest now) {
+            if (now.attempt().attempt() != start.attempt().attempt()) {
+                return new Window(now, now);
+            }
+            return now.now() - middle.now() >= WINDOW_MILLIS ? new Window(middle, now) : this;
+        }
+    }
+
+    private Map<String, Window> windows = Map.of();
 
     /** Returns the slow workers. */
     synchronized Map<String, Lag> observe(Snapshot snapshot) {
         Map<String, Latest> tasks = Latest.of(snapshot);
-        if (snapshot.time() - newerTime >= WINDOW_MILLIS) {
-            older = newer;
-            newer = tasks;
-            newerTime = snapshot.time();
-        }
+        Map<String, Window> moved = new HashMap<>();
         Map<String, Double> shares = new LinkedHashMap<>();
         for (MemberInfo member : snapshot.members()) {
             Latest worker = tasks.get(member.task());
-            if (worker != null
-                    && !worker.task().equals(JobInfo.MASTER)
-                    && worker.report().runningNanos() >= MIN_OBSERVED_NANOS) {
-                shares.put(worker.task(), share(worker, older.get(worker.task())));
+            if (worker == null || worker.task().equals(JobInfo.MASTER)) {
+                continue;
             }
-        }
-        return outliers(shares);
-    }
-
-    private static double share(Latest now, @Nullable Latest then) {
-        if (then != null && then.attempt().attempt() == now.attempt().attempt()) {
-            long observedNanos = now.report().runningNanos() - then.report().runningNanos();
+            Window window = windows.getOrDefault(worker.task(), new Window(worker, worker))
+                    .reaching(worker);
+            moved.put(worker.task(), window);
+            long observedNanos =
+                    worker.report().runningNanos() - window.start().report().runningNanos();
             if (observedNanos >= MIN_OBSERVED_NANOS) {
-                return Math.max(
-                        0, Math.min(1, (double) (now.computingNanos() - then.computingNanos()) / observedNanos));
+                double share =
+                        (double) (worker.computingNanos() - window.start().computingNanos()) / observedNanos;
+                shares.put(worker.task(), Math.max(0, Math.min(1, share)));
             }
         }
-        return (double) now.computingNanos() / now.report().runningNanos();
+        windows = moved;
+        return outliers(shares);
     }
 
     private static Map<String, Lag> outliers(Map<String, Double> shares) {

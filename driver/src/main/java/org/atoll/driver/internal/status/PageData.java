@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.regex.Pattern;
 import org.atoll.driver.JobEvent;
-import org.atoll.tasks.BadInputException;
+import org.atoll.driver.internal.membership.Snapshot;
 import org.atoll.tasks.internal.control.Json;
 
 /**
@@ -13,7 +13,7 @@ import org.atoll.tasks.internal.control.Json;
  * without the parts of error messages that tend to quote input. {@code atoll status}, which needs the secret, has all.
  */
 final class PageData {
-    static final String WITHHELD = "Bad input. The message may quote it, so only 'atoll status' shows it.";
+    private static final String WITHHELD = "Bad input. The message may quote it, so only 'atoll status' shows it.";
 
     private static final int MAX_MESSAGE_CHARS = 300;
     /** From the first double quote to the last, since what is quoted may hold quotes itself, or be cut short. */
@@ -23,11 +23,11 @@ final class PageData {
 
     static String json(JobStatus status, Timeline timeline) {
         ObjectNode data = Json.MAPPER.valueToTree(status);
-        data.put("message", shown(status.message(), status));
+        data.put("message", status.badInput() ? WITHHELD : shown(status.message()));
         for (JsonNode task : data.path("tasks")) {
             for (JsonNode attempt : task.path("attempts")) {
                 ((ObjectNode) attempt).remove("log");
-                withhold((ObjectNode) attempt, status);
+                withhold((ObjectNode) attempt);
             }
         }
         ArrayNode iterations = data.putArray("iterations");
@@ -39,20 +39,20 @@ final class PageData {
         ArrayNode marks = data.putArray("marks");
         for (Timeline.Mark mark : timeline.marks()) {
             ObjectNode event = Json.MAPPER.valueToTree(mark.event());
-            withhold(event, status);
+            withhold(event);
             marks.add(event.put("iteration", mark.iteration()));
         }
         return Json.write(data);
     }
 
-    private static void withhold(ObjectNode holder, JobStatus status) {
+    private static void withhold(ObjectNode holder) {
         if (holder.has("reason")) {
-            holder.put("reason", shown(holder.path("reason").asText(), status));
+            holder.put("reason", shown(holder.path("reason").asText()));
         }
     }
 
-    private static String shown(String message, JobStatus status) {
-        if (!message.isEmpty() && (status.badInput() || message.contains(BadInputException.class.getSimpleName()))) {
+    private static String shown(String message) {
+        if (message.startsWith(Snapshot.BAD_INPUT)) {
             return WITHHELD;
         }
         String line = QUOTATION.matcher(message.lines().findFirst().orElse("")).replaceFirst("\"…\"");

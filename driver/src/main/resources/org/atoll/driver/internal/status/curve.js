@@ -5,16 +5,17 @@ const curve = {plot: null, marks: [], objectives: [], style: '', zoomed: false};
 
 const colour = name => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
 
-/** A converging curve soon looks flat. Its distance from its lowest value, on a log scale, shows the rest. */
+/** A converging curve soon looks flat. The logarithm of its distance from its lowest value shows the rest. */
 function gaps(objectives) {
   const lowest = Math.min(...objectives.filter(value => value !== null));
-  return objectives.map(value => value !== null && value > lowest ? value - lowest : null);
+  return objectives.map(value => value !== null && value > lowest ? Math.log10(value - lowest) : null);
 }
 
 function drawMarks(plot) {
   const {ctx, bbox} = plot;
   const ratio = devicePixelRatio;
   const rowEnds = [-Infinity, -Infinity, -Infinity];
+  const labels = [];
   ctx.save();
   ctx.font = `600 ${12 * ratio}px system-ui, "Liberation Sans", sans-serif`;
   ctx.textAlign = 'left';
@@ -38,8 +39,15 @@ function drawMarks(plot) {
     const row = rowEnds.findIndex(end => end <= left);
     if (row >= 0) {
       rowEnds[row] = left + width;
-      ctx.fillText(label, left + 5 * ratio, bbox.top + (3 + 16 * row) * ratio);
+      labels.push({label, colour: ctx.fillStyle, left: left + 3 * ratio, top: bbox.top + 17 * row * ratio, width});
     }
+  }
+  // After all the lines, so that none strikes a label through.
+  for (const each of labels) {
+    ctx.fillStyle = colour('card');
+    ctx.fillRect(each.left, each.top, each.width - 6 * ratio, 16 * ratio);
+    ctx.fillStyle = each.colour;
+    ctx.fillText(each.label, each.left + 2 * ratio, each.top + 2 * ratio);
   }
   ctx.restore();
 }
@@ -52,28 +60,21 @@ function showReadout(plot) {
 
 function newPlot(logarithmic, size) {
   const axis = {stroke: colour('muted'), grid: {stroke: colour('line'), width: 1}, ticks: {show: false}};
-  const tick = value => logarithmic ? value.toExponential(0) : String(Number(value.toPrecision(7)));
+  const tick = value => logarithmic ? `1e${value}` : brief(value);
   const steps = Array.from({length: 16}, (_, power) => [1, 2, 5].map(step => step * 10 ** power)).flat();
   return new uPlot({
     ...size,
     legend: {show: false},
     cursor: {y: false},
-    scales: {x: {time: false}, y: {distr: logarithmic ? 3 : 1}},
+    scales: {x: {time: false}},
     axes: [
       {...axis, incrs: steps, size: 24, label: 'Iteration', labelSize: 18, labelFont: '12px system-ui'},
-      {
-        ...axis,
-        size: 72,
-        grid: {...axis.grid, filter: (_, splits) => splits.map(value => isDrawn(value, logarithmic) ? value : null)},
-        values: (_, splits) => splits.map(value => isDrawn(value, logarithmic) ? tick(value) : ''),
-      },
+      {...axis, ...logarithmic && {incrs: steps}, size: 72, values: (_, splits) => splits.map(tick)},
     ],
     series: [{}, {stroke: colour('accent'), width: 2, points: {size: 5, fill: colour('accent')}}],
     hooks: {draw: [drawMarks], setCursor: [showReadout], setSelect: [() => curve.zoomed = true]},
   }, [[], []], byId('curve'));
 }
-
-const isDrawn = (value, logarithmic) => value !== null && (!logarithmic || value.toExponential(0).startsWith('1e'));
 
 function showCurve(job) {
   byId('curve-card').hidden = job.iterations.length === 0;

@@ -43,6 +43,11 @@ const whole = number => number === null ? '' : number.toLocaleString('en');
 
 const precise = number => number === null ? 'not finite' : number.toPrecision(9);
 
+function brief(number) {
+  const rounded = Number(number.toPrecision(7));
+  return Math.abs(rounded) < 1e7 ? String(rounded) : rounded.toExponential();
+}
+
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 function bytes(count) {

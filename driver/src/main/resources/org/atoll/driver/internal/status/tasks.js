@@ -19,7 +19,8 @@ function activity(task) {
   }
   const {operation, group, millis, awaited, held_up_by: causes} = task.waiting;
   const whom = causes.length > 0 ? causes : awaited;
-  const text = (whom.length > 0 ? `waits for ${names(whom)}` : 'waits') + (millis >= 1000 ? `, ${duration(millis)}` : '');
+  const since = millis >= 1000 ? `, ${duration(millis)}` : '';
+  const text = (whom.length > 0 ? `waits for ${names(whom)}` : 'waits') + since;
   return cell(html('span', {class: 'muted'}, text), `In ${operation} of ${group}\nNext from: ${awaited.join(', ')}`);
 }
 
@@ -49,7 +50,8 @@ function taskRow(task) {
 }
 
 function attemptRows(task) {
-  const row = (tone, ...text) => html('tr', {class: `attempt ${tone}`}, html('td', {colspan: 11, class: 'prose'}, text));
+  const row = (tone, ...text) =>
+    html('tr', {class: `attempt ${tone}`}, html('td', {colspan: 11, class: 'prose'}, text));
   const ended = task.attempts.filter(each => each.state === 'failed' || each.attempt < task.attempt);
   const hidden = ended.length - SHOWN_ATTEMPTS;
   return [

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import org.atoll.tasks.JobInfo;
 import org.atoll.tasks.internal.control.Json;
+import org.atoll.tasks.internal.control.Report;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -104,6 +105,9 @@ class JobStatusTest {
 
     @Test
     void onlyAWorkerThatComputesFarMoreThanTheRestIsSlow() {
+        job.report(MASTER, Report.NONE).report(A, Report.NONE).report(B, Report.NONE);
+        assertThat(slow()).isEmpty();
+
         job.report(MASTER, spent(10, 0)).report(A, spent(6, 4)).report(B, spent(9, 1));
         assertThat(slow())
                 .as("a busy master, and a worker that is a little slower")
@@ -112,8 +116,10 @@ class JobStatusTest {
         job.report(A, spent(0.1, 9.9)).report(B, spent(1, 9));
         assertThat(slow()).as("ten times next to nothing").isEmpty();
 
-        job.report(B, spent(9, 1)).report(C, spent(1, 0));
-        assertThat(slow()).as("but not a newcomer that is still loading").containsExactly(B);
+        job.report(B, spent(9, 1)).report(C, spent(30, 0));
+        assertThat(slow())
+                .as("but not a newcomer for the time that it took to load")
+                .containsExactly(B);
         assertThat(observer.status().findings())
                 .containsExactly("SlaveTask-1 is slow: it computes 90% of the time, and a typical worker 1%.");
     }

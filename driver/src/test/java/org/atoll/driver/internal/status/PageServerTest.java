@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.function.Function;
 import org.atoll.driver.JobEvent;
 import org.atoll.driver.internal.membership.Outcome;
+import org.atoll.driver.internal.membership.Snapshot;
 import org.atoll.operators.internal.net.Network;
 import org.atoll.operators.internal.net.PortRange;
 import org.atoll.operators.internal.net.Secret;
@@ -57,6 +58,8 @@ class PageServerTest {
 
     @Test
     void metricsGiveTheJobAndEachTask() throws Exception {
+        job.report("SlaveTask-0", Report.NONE).report("SlaveTask-1", Report.NONE);
+        service.status();
         job.report("SlaveTask-0", FakeJob.spent(9, 1)).report("SlaveTask-1", FakeJob.spent(1, 9));
         service.record(new JobEvent.Iteration(0, 12, 0.5));
 
@@ -79,7 +82,8 @@ class PageServerTest {
         service.record(new JobEvent.Output(0, "SlaveTask-0", false, "private"));
         assertThat(get("data")).contains("For input string").doesNotContain("private", "/logs/");
 
-        job.fail("SlaveTask-1", "line 3: 1 private:1", Report.NONE);
+        job.fail("SlaveTask-1", Snapshot.BAD_INPUT + "line 3: 1 private:1", Report.NONE);
+        assertThat(service.report()).contains("Bad input").doesNotContain("private");
         service.finish(Outcome.of(Outcome.Kind.BAD_INPUT, "line 3: 1 private:1"));
         assertThat(service.report()).contains("Bad input").doesNotContain("private");
         assertThat(service.status().message()).contains("private");
