@@ -15,7 +15,6 @@ import javax.inject.Inject;
 import org.apache.reef.tang.annotations.Parameter;
 import org.atoll.parameters.CheckpointDirectory;
 import org.atoll.tasks.internal.storage.CheckpointFile;
-import org.atoll.tasks.internal.storage.Listing;
 import org.atoll.tasks.internal.storage.Store;
 import org.atoll.tasks.internal.storage.Store.Entry;
 
@@ -32,6 +31,9 @@ public final class Checkpoints {
     private static final Pattern DRAFT = Pattern.compile("\\." + NAME.pattern() + "\\..*\\.tmp");
     private static final double SHARE_OF_TIME = 0.03;
 
+    /** A job has run for at least this long by the time that its master starts. */
+    private static final long START_UP_NANOS = 2_000_000_000L;
+
     /** Writes a state. */
     @FunctionalInterface
     public interface Writer {
@@ -47,12 +49,12 @@ public final class Checkpoints {
     @FunctionalInterface
     public interface Reader<T> {
         /** Reads what the {@link Writer} wrote; the checksum has been verified. */
-        T read(DataInput in) throws IOException;
+        T read(DataInput in) throws IOException, InterruptedException;
     }
 
     private final String folder;
     private final Reporter reporter;
-    private final long startedNanos = System.nanoTime();
+    private final long startedNanos = System.nanoTime() - START_UP_NANOS;
 
     /** The newest checkpoint known to be whole. It stays until there are two newer ones. */
     private String lastGood = "";
@@ -67,35 +69,13 @@ public final class Checkpoints {
         this.reporter = reporter;
     }
 
-    /**
-     * Creates a folder if need be, and checks that checkpoints can be written there. A client calls it to fail early.
-     *
-     * @return the folder's absolute path, for {@link CheckpointDirectory}
-     * @throws BadInputException if they cannot
-     */
-    public static String prepare(String folder) {
-        try {
-            Store store = Store.of(folder);
-            if (store.find(folder)
-                    .filter(found -> found.kind() != Store.Kind.FOLDER)
-                    .isPresent()) {
-                throw new BadInputException("Cannot keep checkpoints in " + folder + ": it is a file. Name a folder.");
-            }
-            store.createFolders(folder);
-            DataFiles.checkWritable(folder + "/" + PREFIX + "probe");
-            return store.resolve(folder);
-        } catch (IOException e) {
-            throw new BadInputException("Cannot keep checkpoints in " + folder + ": " + Listing.reason(e), e);
-        }
-    }
-
     /** Tells whether the job has a folder for checkpoints. */
     public boolean enabled() {
         return !folder.isEmpty();
     }
 
     /**
-     * Tells whether a state of about this size can be saved now, with all saving kept to 3% of this attempt's time. The
+     * Tells whether a state of about this size can be saved now, with all saving kept to 3% of the job's time. The
      * first is always due.
      */
     public boolean due(long stateBytes) {
@@ -132,12 +112,15 @@ public final class Checkpoints {
      * Reads the newest checkpoint that is whole, and warns the user of each damaged one that it passes over.
      *
      * @return empty if there is none
-     * @throws BadInputException if it has another identity, or a format that this release does not know
+     * @throws BadInputException if it has another identity or an unknown format, or if the folder is not writable
      */
-    public <T> Optional<T> restore(Map<String, String> identity, Reader<T> state) throws IOException {
-        if (!enabled() || Store.of(folder).find(folder).isEmpty()) {
+    public <T> Optional<T> restore(Map<String, String> identity, Reader<T> state)
+            throws IOException, InterruptedException {
+        if (!enabled()) {
             return Optional.empty();
         }
+        Store.of(folder).createFolders(folder);
+        DataFiles.checkWritable(folder + "/" + PREFIX + "probe");
         for (Entry file : newestFirst(NAME)) {
             if (!isIntact(file)) {
                 reporter.err("Warning: the checkpoint " + file.path() + " is damaged, and is passed over.");

@@ -66,16 +66,24 @@ public final class DataFiles {
     /**
      * Checks that {@link #replace} could write a file, and leaves any file that is there as it is.
      *
-     * @throws BadInputException if it could not
+     * @param inputs files that the caller reads, which a slip of the user's must not overwrite
+     * @throws BadInputException if it could not, or if the file is one of the inputs
      */
-    public static void checkWritable(String file) {
+    public static void checkWritable(String file, String... inputs) {
         try {
             if (file.isEmpty() || file.endsWith("/") || is(Kind.FOLDER, file)) {
                 throw new BadInputException("Cannot write " + file + ": it is a folder. Name a file in it.");
             }
             if (!is(Kind.STREAM, file)) {
                 Store store = Store.of(file);
-                String draft = draftOf(store.resolve(file));
+                String target = store.resolve(file);
+                for (String input : inputs) {
+                    if (Store.of(input).resolve(input).equals(target)) {
+                        throw new BadInputException(
+                                "Will not overwrite " + file + ", which is an input. Name another file.");
+                    }
+                }
+                String draft = draftOf(target);
                 String folder = draft.substring(0, draft.lastIndexOf('/') + 1);
                 if (!is(Kind.FOLDER, folder)) {
                     throw new BadInputException(

@@ -38,8 +38,7 @@ public final class Shard {
     }
 
     /**
-     * Opens its whole lines as bytes, decompressed. This is faster than {@link #read}. The two may place a line at the
-     * edge of a shard differently, so a job keeps to one of them.
+     * Opens its whole lines as bytes, decompressed. This is faster than {@link #read}.
      *
      * @throws IllegalStateException if the job names an {@code InputFormat}
      */

@@ -117,10 +117,6 @@ public final class Shards {
                 report(numbers.get(i), loaded);
             }
         } catch (ExecutionException e) {
-            if (e.getCause() instanceof OutOfMemoryError) {
-                cache.retain(List.of(), Object.class);
-                throw doesNotFit();
-            }
             if (e.getCause() instanceof RuntimeException unchecked) {
                 throw unchecked;
             }

@@ -127,10 +127,6 @@ final class HadoopFormat {
     }
 
     private Object restore(Split split) throws IOException {
-        if (split.hadoopSplit().length == 0) {
-            Path file = Store.of(split.file()).hadoopPath(split.file());
-            return new FileSplit(file, split.start(), split.storedBytes(), new String[0]);
-        }
         DataInputStream in = new DataInputStream(new ByteArrayInputStream(split.hadoopSplit()));
         try {
             Writable restored = (Writable) ReflectionUtils.newInstance(job.getClassByName(in.readUTF()), job);

@@ -19,9 +19,7 @@ public final class Input {
     }
 
     /** The job's input format. */
-    @NamedParameter(
-            doc = "The class of the Hadoop InputFormat.",
-            default_value = "org.apache.hadoop.mapreduce.lib.input.TextInputFormat")
+    @NamedParameter(doc = "The class of the Hadoop InputFormat; empty for text.", default_value = "")
     public static final class Format implements Name<String> {
         private Format() {}
     }
@@ -42,14 +40,20 @@ public final class Input {
     /** Opens the whole lines that belong to a shard of text. */
     public InputStream open(int shard) throws IOException {
         Split split = split(shard);
-        if (split.hadoopSplit().length > 0) {
+        if (!format.isEmpty()) {
             throw new IllegalStateException("This job's shards are cut by " + format + ": read their records instead");
         }
         return Compression.appliesTo(split.file()) ? Compression.open(split.file()) : new WholeLines(split);
     }
 
     public <K, V> void read(int shard, BiConsumer<K, V> records) throws IOException, InterruptedException {
-        HadoopFormat.named(format, Thread.currentThread().getContextClassLoader())
-                .read(split(shard), records);
+        if (format.isEmpty()) {
+            try (InputStream lines = open(shard)) {
+                TextRecords.read(lines, lines instanceof WholeLines part ? part.firstOffset() : 0, records);
+            }
+        } else {
+            HadoopFormat.named(format, Thread.currentThread().getContextClassLoader())
+                    .read(split(shard), records);
+        }
     }
 }

@@ -29,6 +29,12 @@ final class WholeLines extends InputStream {
         in = new BufferedInputStream(Store.of(split.file()).open(split.file(), offset));
     }
 
+    /** Returns where in the file the first line starts, if nothing has been read. */
+    long firstOffset() throws IOException {
+        skipToFirstLine();
+        return offset;
+    }
+
     @Override
     public int read() throws IOException {
         byte[] one = new byte[1];

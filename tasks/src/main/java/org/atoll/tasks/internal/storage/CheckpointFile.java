@@ -78,7 +78,7 @@ public final class CheckpointFile {
      * @throws BadInputException if its version or identity is not this one
      */
     public static <T> T read(InputStream file, String name, Map<String, String> identity, Checkpoints.Reader<T> state)
-            throws IOException {
+            throws IOException, InterruptedException {
         DataInputStream in = new DataInputStream(new BufferedInputStream(file, BUFFER_BYTES));
         in.skipNBytes(Long.BYTES);
         int version = in.readInt();

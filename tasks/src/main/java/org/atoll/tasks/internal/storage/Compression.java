@@ -1,14 +1,16 @@
 package org.atoll.tasks.internal.storage;
 
+import java.io.BufferedInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.compress.CompressionCodecFactory;
 import org.atoll.tasks.BadInputException;
 
-/** Reads compressed files through Hadoop's codecs. */
+/** Reads compressed files, whole or not at all. */
 public final class Compression {
     /** The codecs that need no native library. Asking Hadoop would load it for plain files too. */
     private static final List<String> SUFFIXES = List.of(".gz", ".bz2", ".deflate");
@@ -33,13 +35,22 @@ public final class Compression {
             super(stored);
             this.file = file;
             try {
-                in = new CompressionCodecFactory(new Configuration(false))
-                        .getCodec(Store.of(file).hadoopPath(file))
-                        .createInputStream(stored);
+                in = decoder(file, stored);
             } catch (IOException e) {
                 stored.close();
                 throw damaged(e);
             }
+        }
+
+        /** Hadoop's bzip2 codec is made to start anywhere, and so passes over damaged blocks in silence. */
+        private static InputStream decoder(String file, InputStream stored) throws IOException {
+            if (file.endsWith(".bz2")) {
+                return new BZip2CompressorInputStream(
+                        new BufferedInputStream(stored), /* decompressConcatenated= */ true);
+            }
+            return new CompressionCodecFactory(new Configuration(false))
+                    .getCodec(Store.of(file).hadoopPath(file))
+                    .createInputStream(stored);
         }
 
         @Override

@@ -40,8 +40,8 @@ final class HadoopStore implements Store {
     }
 
     @Override
-    public List<Entry> glob(String pattern) throws IOException {
-        FileStatus[] matches = files(pattern).globStatus(new Path(pattern));
+    public List<Entry> glob(String pattern, Predicate<String> names) throws IOException {
+        FileStatus[] matches = files(pattern).globStatus(new Path(pattern), match -> names.test(match.getName()));
         return matches == null ? List.of() : entries(matches);
     }
 

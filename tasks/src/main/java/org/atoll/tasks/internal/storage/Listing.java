@@ -34,7 +34,7 @@ public final class Listing {
             try {
                 Store store = Store.of(path);
                 add(store, matches(store, path), files);
-            } catch (IOException e) {
+            } catch (IOException | IllegalArgumentException e) {
                 throw new BadInputException("Cannot read " + path + ": " + reason(e), e);
             }
             if (files.size() == before) {
@@ -46,7 +46,7 @@ public final class Listing {
     }
 
     /** Says in one line what went wrong; some of the JDK's exceptions give only a path. */
-    public static String reason(IOException e) {
+    public static String reason(Exception e) {
         if (e instanceof NoSuchFileException) {
             return "there is no " + e.getMessage();
         }
@@ -65,8 +65,7 @@ public final class Listing {
         if (!WILDCARD.matcher(path).find()) {
             throw new BadInputException("The input " + path + " does not exist. Check the path.");
         }
-        List<Entry> matches =
-                store.glob(path).stream().filter(match -> visible(match.name())).toList();
+        List<Entry> matches = store.glob(path, Listing::visible);
         if (matches.isEmpty()) {
             throw new BadInputException("No file matches " + path + ". Check the pattern.");
         }

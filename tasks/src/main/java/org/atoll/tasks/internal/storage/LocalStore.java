@@ -4,22 +4,20 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.net.URI;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.nio.file.PathMatcher;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.fs.RawLocalFileSystem;
 
 /** This machine's files. Unlike Hadoop's local file system, it neither writes nor trusts {@code .crc} files. */
 final class LocalStore implements Store {
@@ -46,17 +44,25 @@ final class LocalStore implements Store {
         return children;
     }
 
+    /** Hadoop's own globbing fails in any folder that holds a name with a colon. */
     @Override
-    public List<Entry> glob(String pattern) throws IOException {
-        try (RawLocalFileSystem files = new RawLocalFileSystem()) {
-            files.initialize(URI.create("file:///"), new Configuration(false));
-            FileStatus[] matches = files.globStatus(hadoopPath(pattern));
-            List<Entry> entries = new ArrayList<>();
-            for (FileStatus match : matches == null ? new FileStatus[0] : matches) {
-                entries.add(entry(local(match.getPath().toUri().getPath())));
+    public List<Entry> glob(String pattern, Predicate<String> names) throws IOException {
+        Path path = local(pattern);
+        List<Entry> matches = List.of(entry(Objects.requireNonNull(path.getRoot())));
+        for (Path part : path) {
+            List<Entry> deeper = new ArrayList<>();
+            for (Entry match : matches) {
+                Path exact = Path.of(match.path()).resolve(part);
+                if (Files.exists(exact)) {
+                    deeper.add(entry(exact));
+                } else if (match.kind() == Kind.FOLDER) {
+                    PathMatcher matcher = path.getFileSystem().getPathMatcher("glob:" + part);
+                    deeper.addAll(children(match.path(), names.and(name -> matcher.matches(Path.of(name)))));
+                }
             }
-            return entries;
+            matches = deeper;
         }
+        return matches;
     }
 
     @Override

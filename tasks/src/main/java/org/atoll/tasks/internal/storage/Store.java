@@ -39,7 +39,8 @@ public sealed interface Store permits LocalStore, HadoopStore {
     /** Returns the entries of a folder whose names pass a test, in no order. */
     List<Entry> children(String folder, Predicate<String> names) throws IOException;
 
-    List<Entry> glob(String pattern) throws IOException;
+    /** Returns the entries that match a pattern, and whose names pass a test, in no order. */
+    List<Entry> glob(String pattern, Predicate<String> names) throws IOException;
 
     /** Returns the hosts that store a byte of a file; none if that does not matter. */
     List<String> hosts(String file, long offset) throws IOException;

@@ -1,0 +1,29 @@
+package org.atoll.tasks.internal.shards;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.function.BiConsumer;
+import org.apache.hadoop.io.LongWritable;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.util.LineReader;
+
+/** The records that Hadoop's {@code TextInputFormat} would give, without the wait for a Hadoop job's configuration. */
+final class TextRecords {
+    private TextRecords() {}
+
+    @SuppressWarnings("unchecked") // Only the caller knows the key and value types that it expects.
+    static <K, V> void read(InputStream lines, long firstOffset, BiConsumer<K, V> records) throws IOException {
+        LineReader reader = new LineReader(lines);
+        LongWritable offset = new LongWritable();
+        Text line = new Text();
+        long position = firstOffset;
+        for (int length = reader.readLine(line); length > 0; length = reader.readLine(line)) {
+            if (position == 0 && line.toString().startsWith("\ufeff")) {
+                line.set(line.toString().substring(1));
+            }
+            offset.set(position);
+            position += length;
+            records.accept((K) offset, (V) line);
+        }
+    }
+}
