@@ -161,6 +161,11 @@ public final class JobOptions {
         return json;
     }
 
+    /** Tells whether the command is to return once the job has started. */
+    public boolean detached() {
+        return detach;
+    }
+
     /** Returns the job's folder, once it has been submitted. */
     public Optional<Path> folder() {
         return Optional.ofNullable(folder);

@@ -1,0 +1,237 @@
+package org.atoll.examples.bgd;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.atoll.driver.Job;
+import org.atoll.driver.JobEvent;
+import org.atoll.driver.command.JobOptions;
+import org.atoll.driver.command.Subcommand;
+import org.atoll.driver.command.Terminal;
+import org.atoll.examples.model.Evaluation;
+import org.atoll.examples.model.ModelReader;
+import org.atoll.examples.passes.Loss;
+import org.atoll.examples.training.Method;
+import org.atoll.parameters.CheckpointDirectory;
+import org.atoll.parameters.Dimensions;
+import org.atoll.parameters.SuccessProbability;
+import org.atoll.tasks.BadInputException;
+import org.atoll.tasks.DataFiles;
+import org.atoll.tasks.JobInfo;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code atoll bgd}. */
+@Command(
+        name = "bgd",
+        description = {
+            "Trains a logistic or least-squares model on LIBSVM data.",
+            "The model is the same, byte for byte, on any number of workers and after any failure."
+        },
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  atoll bgd",
+            "  atoll bgd --input a9a --test a9a.t --model a9a.model --workers 4",
+            "  atoll bgd --input 'parts/*.gz' --loss squaredError --intercept --checkpoint saved"
+        })
+public final class BgdCommand implements Subcommand {
+    @Option(
+            names = {"--input", "-input"},
+            paramLabel = "PATH",
+            description = "A file, folder or glob. Repeatable (default: a synthetic sample).")
+    private List<String> inputs = new ArrayList<>();
+
+    @Option(names = "--model", paramLabel = "PATH", description = "Where to write the model (default: nowhere).")
+    private @Nullable String model;
+
+    @Option(names = "--test", paramLabel = "PATH", description = "Rows to evaluate the model on. Repeatable.")
+    private List<String> tests = new ArrayList<>();
+
+    @Option(
+            names = {"--loss", "-loss"},
+            paramLabel = "LOSS",
+            defaultValue = BgdParameters.DEFAULT_LOSS,
+            description = "logLoss, weightedLogLoss or squaredError (default: ${DEFAULT-VALUE}).")
+    private String loss;
+
+    @Option(
+            names = {"--lambda", "-lambda"},
+            paramLabel = "L",
+            defaultValue = BgdParameters.DEFAULT_LAMBDA,
+            description = "The weight of the L2 penalty (default: ${DEFAULT-VALUE}).")
+    private double lambda;
+
+    @Option(names = "--intercept", description = "Fits an intercept, which is not penalised.")
+    private boolean intercept;
+
+    @Option(
+            names = {"--dim", "-dim"},
+            paramLabel = "N",
+            description = "The number of features (default: as many as the data has).")
+    private @Nullable Integer dimensions;
+
+    @Option(
+            names = "--index-base",
+            paramLabel = "0|1",
+            description = "The first feature's index (default: 0 if any row has it, else 1).")
+    private @Nullable Integer indexBase;
+
+    @Option(
+            names = "--optimizer",
+            paramLabel = "lbfgs|gd",
+            defaultValue = BgdParameters.DEFAULT_OPTIMIZER,
+            description = "gd is the steepest descent of REEF's example (default: ${DEFAULT-VALUE}).")
+    private String optimizer;
+
+    @Option(
+            names = {"--iterations", "-iterations"},
+            paramLabel = "N",
+            defaultValue = BgdParameters.DEFAULT_ITERATIONS,
+            description = "The most updates of the model (default: ${DEFAULT-VALUE}).")
+    private int iterations;
+
+    @Option(
+            names = {"--eps", "-eps"},
+            paramLabel = "E",
+            defaultValue = BgdParameters.DEFAULT_EPS,
+            description = "Stops once the gradient has shrunk to this share; 0 is off (default: ${DEFAULT-VALUE}).")
+    private double eps;
+
+    @Option(names = "--checkpoint", paramLabel = "DIR", description = "Saves progress there, and resumes from it.")
+    private @Nullable String checkpoint;
+
+    @Option(
+            names = {"--psuccess", "-psuccess"},
+            paramLabel = "P",
+            defaultValue = "1",
+            description = "The chance that an iteration passes without an injected failure (default: 1).")
+    private double successProbability;
+
+    @Option(names = "-eta", hidden = true)
+    private @Nullable Double eta;
+
+    @Mixin
+    private JobOptions options;
+
+    @Override
+    public void run(Terminal terminal) throws IOException {
+        checkOptions();
+        if (eta != null) {
+            terminal.warn("-eta is ignored, as it is by REEF: a line search chooses each step.");
+        }
+        Job job = job();
+        List<String> testFiles = DataFiles.list(tests);
+        if (!testFiles.isEmpty()) {
+            job.set(BgdParameters.TestNeeds.class, TestSet.scan(testFiles).encode());
+        }
+        if (inputs.isEmpty()) {
+            terminal.err(
+                    "There is no --input, so this trains on a synthetic sample of " + SyntheticSample.ROWS + " rows.");
+            Path sample = temporaryFile("-synthetic.svm");
+            SyntheticSample.write(
+                    sample,
+                    Math.min(SyntheticSample.FEATURES, Objects.requireNonNullElse(dimensions, Integer.MAX_VALUE)));
+            job.input(sample.toString());
+        }
+        String modelPath =
+                model == null && !tests.isEmpty() ? temporaryFile(".model").toString() : model;
+        if (modelPath != null) {
+            DataFiles.checkWritable(
+                    modelPath,
+                    Stream.concat(DataFiles.list(inputs).stream(), testFiles.stream())
+                            .toArray(String[]::new));
+            job.outputFile(BgdParameters.ModelPath.class, modelPath);
+        }
+        if (checkpoint != null) {
+            job.sharedFolder(CheckpointDirectory.class, checkpoint);
+        }
+        Optional<Summary> summary = options.run(job, terminal, event -> showProgress(event, terminal))
+                .map(results -> Summary.decode(Objects.requireNonNull(results.get(JobInfo.MASTER))));
+        if (summary.isPresent()) {
+            Evaluation test = modelPath == null || testFiles.isEmpty()
+                    ? null
+                    : Evaluation.of(ModelReader.read(modelPath), testFiles, score -> {});
+            report(summary.get(), test, terminal);
+        }
+    }
+
+    private void checkOptions() {
+        Loss.named(loss);
+        Method.named(optimizer);
+        require(lambda >= 0, "--lambda must be 0 or more, not " + lambda);
+        require(iterations >= 0, "--iterations must be 0 or more, not " + iterations);
+        require(eps >= 0, "--eps must be 0 or more, not " + eps);
+        require(dimensions == null || dimensions > 0, "--dim must be 1 or more, not " + dimensions);
+        require(indexBase == null || indexBase == 0 || indexBase == 1, "--index-base must be 0 or 1, not " + indexBase);
+        require(
+                successProbability >= 0 && successProbability <= 1,
+                "--psuccess must be from 0 to 1, not " + successProbability);
+
+        require(
+                !options.detached() || tests.isEmpty(),
+                "--test is evaluated by this command, which --detach ends. Use atoll predict");
+        require(
+                !options.detached() || !inputs.isEmpty(),
+                "--detach needs --input: the synthetic sample ends with this command");
+    }
+
+    private Job job() {
+        Job job = Job.of(SlaveTask.class)
+                .master(MasterTask.class)
+                .groups(BgdGroups.class)
+                .set(BgdParameters.LossName.class, loss)
+                .set(BgdParameters.Lambda.class, lambda)
+                .set(BgdParameters.Intercept.class, intercept)
+                .set(BgdParameters.OptimizerName.class, optimizer)
+                .set(BgdParameters.Iterations.class, iterations)
+                .set(BgdParameters.Eps.class, eps)
+                .set(BgdParameters.IndexBase.class, Objects.requireNonNullElse(indexBase, -1))
+                .set(Dimensions.class, Objects.requireNonNullElse(dimensions, 0))
+                .set(SuccessProbability.class, successProbability);
+        inputs.forEach(job::input);
+        return job;
+    }
+
+    private void showProgress(JobEvent event, Terminal terminal) {
+        if (terminal.isInteractive() && event instanceof JobEvent.Output output) {
+            IterationLine.parse(output.line()).ifPresent(line -> terminal.progress(line.bar(iterations, eps)));
+        }
+    }
+
+    private void report(Summary summary, @Nullable Evaluation test, Terminal terminal) {
+        summary.warning().ifPresent(terminal::warn);
+        if (options.json()) {
+            Map<String, Object> figures = summary.figures();
+            if (test != null) {
+                figures.put("test", test.figures());
+            }
+            terminal.json(figures);
+            return;
+        }
+        terminal.out(summary.toString());
+        if (test != null) {
+            terminal.out("Test: " + test.summary());
+        }
+        terminal.err(model == null ? "The model was not saved; --model PATH saves it." : "The model is in " + model);
+    }
+
+    private static Path temporaryFile(String suffix) throws IOException {
+        Path file = Files.createTempFile("atoll-", suffix);
+        file.toFile().deleteOnExit();
+        return file;
+    }
+
+    private static void require(boolean condition, String message) {
+        if (!condition) {
+            throw new BadInputException(message + ".");
+        }
+    }
+}

@@ -1,0 +1,43 @@
+package org.atoll.examples.bgd;
+
+import org.apache.reef.tang.annotations.Name;
+import org.apache.reef.tang.annotations.NamedParameter;
+import org.atoll.examples.training.Settings;
+
+/** The named parameters that only {@code bgd} has. */
+final class BgdParameters {
+    static final String DEFAULT_LOSS = "logLoss";
+    static final String DEFAULT_LAMBDA = "1e-4";
+    static final String DEFAULT_OPTIMIZER = "lbfgs";
+    static final String DEFAULT_ITERATIONS = "1000";
+    static final String DEFAULT_EPS = "" + Settings.DEFAULT_EPS;
+
+    private BgdParameters() {}
+
+    @NamedParameter(doc = "The loss: logLoss, weightedLogLoss or squaredError.", default_value = DEFAULT_LOSS)
+    static final class LossName implements Name<String> {}
+
+    @NamedParameter(doc = "The weight of the L2 penalty.", default_value = DEFAULT_LAMBDA)
+    static final class Lambda implements Name<Double> {}
+
+    @NamedParameter(doc = "Whether the model has an intercept.", default_value = "false")
+    static final class Intercept implements Name<Boolean> {}
+
+    @NamedParameter(doc = "The optimiser: lbfgs or gd.", default_value = DEFAULT_OPTIMIZER)
+    static final class OptimizerName implements Name<String> {}
+
+    @NamedParameter(doc = "The most updates of the model.", default_value = DEFAULT_ITERATIONS)
+    static final class Iterations implements Name<Integer> {}
+
+    @NamedParameter(doc = "The relative gradient norm that counts as converged.", default_value = DEFAULT_EPS)
+    static final class Eps implements Name<Double> {}
+
+    @NamedParameter(doc = "The index of the first feature; -1 leaves it to the data.", default_value = "-1")
+    static final class IndexBase implements Name<Integer> {}
+
+    @NamedParameter(doc = "Where the master writes the model; empty for nowhere.", default_value = "")
+    static final class ModelPath implements Name<String> {}
+
+    @NamedParameter(doc = "What the test rows need of the model; empty without any.", default_value = "")
+    static final class TestNeeds implements Name<String> {}
+}

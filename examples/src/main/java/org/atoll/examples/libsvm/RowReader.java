@@ -1,0 +1,254 @@
+package org.atoll.examples.libsvm;
+
+import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import org.atoll.tasks.BadInputException;
+import org.atoll.tasks.DataFiles;
+
+/**
+ * A cursor over the rows of LIBSVM text. It allocates nothing for a row, and gives each in one form however it was
+ * written: its indices ascend, and a label of -0 is 0. A line that is neither a row, blank nor a comment is a {@link
+ * BadInputException} that names the file, the line and the text.
+ */
+public final class RowReader implements Closeable {
+    private static final byte[] BYTE_ORDER_MARK = {(byte) 0xef, (byte) 0xbb, (byte) 0xbf};
+    private static final byte[] QUERY_ID = {'q', 'i', 'd', ':'};
+
+    /** An index stops growing here, so that no count of digits can wrap it round. */
+    private static final long SATURATED = Long.MAX_VALUE / 16;
+
+    private final InputStream in;
+    private final String file;
+    private final IndexRange range;
+    private final LineBuffer lines;
+
+    private byte[] bytes;
+    private int limit;
+    private int position;
+    private int lineStart;
+    private long lineNumber;
+
+    private double label;
+    private int size;
+    private int[] indices = new int[64];
+    private double[] values = new double[64];
+
+    /** Line numbers count from the start of the stream. */
+    public RowReader(InputStream in, String file, IndexRange range) {
+        this.in = in;
+        this.file = file;
+        this.range = range;
+        lines = new LineBuffer(in);
+        bytes = lines.bytes();
+    }
+
+    public static RowReader open(String file, IndexRange range) throws IOException {
+        return new RowReader(DataFiles.open(file), file, range);
+    }
+
+    /** Reads a file only to refuse its first bad line, if it has one. */
+    public static void check(String file, IndexRange range) throws IOException {
+        try (RowReader rows = open(file, range)) {
+            boolean more = true;
+            while (more) {
+                more = rows.next();
+            }
+        }
+    }
+
+    /** Moves to the next row, and tells whether there is one. */
+    public boolean next() throws IOException {
+        while (position < limit || refill()) {
+            lineNumber++;
+            // Any line may have one, since files get joined.
+            lineStart = startsWith(BYTE_ORDER_MARK, position) ? position + BYTE_ORDER_MARK.length : position;
+            int at = skipBlanks(lineStart);
+            boolean isRow = !endsRow(bytes[at]);
+            position = afterLine(isRow ? readRow(at) : at);
+            if (isRow) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    public double label() {
+        return label;
+    }
+
+    /** Returns the row's number of pairs. */
+    public int size() {
+        return size;
+    }
+
+    /** Returns an array that starts with the row's indices, as written. The next row reuses it. */
+    public int[] indices() {
+        return indices;
+    }
+
+    /** Returns an array that starts with the row's values. The next row reuses it. */
+    public double[] values() {
+        return values;
+    }
+
+    /** Names the current row for a message: its file, line and text. */
+    public String where() {
+        return file + ", line " + lineNumber + ", " + Excerpt.of(bytes, lineStart, lineEnd(lineStart));
+    }
+
+    @Override
+    public void close() throws IOException {
+        in.close();
+    }
+
+    private boolean refill() throws IOException {
+        position = 0;
+        limit = lines.refill();
+        bytes = lines.bytes();
+        if (lines.overflowed()) {
+            throw new BadInputException(file + ", line " + (lineNumber + 1) + ", " + Excerpt.of(bytes, 0, bytes.length)
+                    + ": the line is longer than the limit of " + (LineBuffer.MAX_LINE_BYTES >> 20) + " MiB. "
+                    + Diagnosis.EXPECTED + ".");
+        }
+        return limit > 0;
+    }
+
+    /** Returns where the row's pairs end: at a comment or at the end of the line. */
+    private int readRow(int start) {
+        int end = tokenEnd(start);
+        label = number(start, end) + 0.0;
+        if (!Double.isFinite(label)) {
+            throw refusal(Diagnosis.ofLabel(token(start)));
+        }
+        size = 0;
+        boolean ascending = true;
+        int at = skipBlanks(end);
+        while (!endsRow(bytes[at])) {
+            at = skipBlanks(readPair(at));
+            ascending &= size < 2 || indices[size - 2] < indices[size - 1];
+        }
+        if (!ascending) {
+            sort();
+        }
+        return at;
+    }
+
+    private int readPair(int start) {
+        int at = start;
+        long index = 0;
+        for (int digit = bytes[at] - '0'; digit >= 0 && digit <= 9; digit = bytes[++at] - '0') {
+            index = index < SATURATED ? 10 * index + digit : index;
+        }
+        if (at == start || bytes[at] != ':') {
+            return skipQueryId(start);
+        }
+        int end = tokenEnd(at + 1);
+        double value = number(at + 1, end);
+        if (!Double.isFinite(value)) {
+            throw refusal(Diagnosis.ofPair(token(start)));
+        }
+        if (index < range.lowest() || index > range.highest()) {
+            throw refusal(
+                    "in " + Excerpt.of(token(start)) + ", " + range.objection().apply(index));
+        }
+        if (size == indices.length) {
+            indices = Arrays.copyOf(indices, 2 * size);
+            values = Arrays.copyOf(values, 2 * size);
+        }
+        indices[size] = (int) index;
+        values[size++] = value;
+        return end;
+    }
+
+    private int skipQueryId(int start) {
+        int end = tokenEnd(start);
+        if (!startsWith(QUERY_ID, start) || !Double.isFinite(number(start + QUERY_ID.length, end))) {
+            throw refusal(Diagnosis.ofPair(token(start)));
+        }
+        return end;
+    }
+
+    /** Returns NaN for what is not a number. The parser alone would take Java's {@code 1f}, and control characters. */
+    private double number(int start, int end) {
+        if (start == end || bytes[start] < '+' || bytes[end - 1] < '.' || bytes[end - 1] > '9') {
+            return Double.NaN;
+        }
+        try {
+            return JavaDoubleParser.parseDouble(bytes, start, end - start);
+        } catch (NumberFormatException e) {
+            return Double.NaN;
+        }
+    }
+
+    private void sort() {
+        long[] order = new long[size];
+        for (int i = 0; i < size; i++) {
+            order[i] = (long) indices[i] << Integer.SIZE | i;
+        }
+        Arrays.sort(order);
+        double[] written = Arrays.copyOf(values, size);
+        for (int i = 0; i < size; i++) {
+            indices[i] = (int) (order[i] >>> Integer.SIZE);
+            values[i] = written[(int) order[i]];
+            if (i > 0 && indices[i] == indices[i - 1]) {
+                throw refusal("index " + indices[i] + " is repeated. A row has each index at most once");
+            }
+        }
+    }
+
+    private BadInputException refusal(String reason) {
+        return new BadInputException(where() + ": "
+                + Diagnosis.ofFile(bytes, lineStart, lineEnd(lineStart)).orElse(reason) + ".");
+    }
+
+    private String token(int start) {
+        return new String(bytes, start, Math.min(tokenEnd(start) - start, 1 << 10), StandardCharsets.UTF_8);
+    }
+
+    private boolean startsWith(byte[] prefix, int at) {
+        return bytes[at] == prefix[0]
+                && Arrays.equals(bytes, at, Math.min(limit, at + prefix.length), prefix, 0, prefix.length);
+    }
+
+    private int skipBlanks(int from) {
+        int at = from;
+        while (isBlank(bytes[at])) {
+            at++;
+        }
+        return at;
+    }
+
+    private int tokenEnd(int from) {
+        int at = from;
+        // Every delimiter is at or below '#', so one comparison settles a digit.
+        while (bytes[at] > '#' || !(isBlank(bytes[at]) || endsRow(bytes[at]))) {
+            at++;
+        }
+        return at;
+    }
+
+    private int lineEnd(int from) {
+        int at = from;
+        while (bytes[at] != '\n' && bytes[at] != '\r') {
+            at++;
+        }
+        return at;
+    }
+
+    private int afterLine(int from) {
+        int end = lineEnd(from);
+        return bytes[end] == '\r' && end + 1 < limit && bytes[end + 1] == '\n' ? end + 2 : end + 1;
+    }
+
+    private static boolean isBlank(byte character) {
+        return character == ' ' || character == '\t';
+    }
+
+    private static boolean endsRow(byte character) {
+        return character == '\n' || character == '\r' || character == '#';
+    }
+}

@@ -1,0 +1,63 @@
+package org.atoll.examples.passes;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+
+/** Reads the values of an {@link Encoder}'s message, in the order in which they were put. */
+public final class Decoder {
+    private final ByteBuffer message;
+
+    public Decoder(byte[] bytes) {
+        message = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    public int getInt() {
+        return message.getInt();
+    }
+
+    public long getLong() {
+        return message.getLong();
+    }
+
+    public double getDouble() {
+        return message.getDouble();
+    }
+
+    public boolean getBoolean() {
+        return getInt() != 0;
+    }
+
+    public String getString() {
+        return StandardCharsets.UTF_8.decode(elements(Byte.BYTES)).toString();
+    }
+
+    public short[] getShorts() {
+        ByteBuffer elements = elements(Short.BYTES);
+        short[] values = new short[elements.remaining() / Short.BYTES];
+        elements.asShortBuffer().get(values);
+        return values;
+    }
+
+    public long[] getLongs() {
+        ByteBuffer elements = elements(Long.BYTES);
+        long[] values = new long[elements.remaining() / Long.BYTES];
+        elements.asLongBuffer().get(values);
+        return values;
+    }
+
+    public double[] getDoubles() {
+        ByteBuffer elements = elements(Double.BYTES);
+        double[] values = new double[elements.remaining() / Double.BYTES];
+        elements.asDoubleBuffer().get(values);
+        return values;
+    }
+
+    /** Slicing checks the declared count against the bytes that are there, before anything is allocated. */
+    private ByteBuffer elements(int bytesEach) {
+        int bytes = Math.multiplyExact(getInt(), bytesEach);
+        ByteBuffer elements = message.slice(message.position(), bytes).order(ByteOrder.LITTLE_ENDIAN);
+        message.position(message.position() + bytes);
+        return elements;
+    }
+}

@@ -1,0 +1,35 @@
+package org.atoll.examples.passes;
+
+import java.util.Arrays;
+import org.atoll.tasks.BadInputException;
+
+/** What a row costs, given its score. */
+public enum Loss {
+    LOGISTIC("logLoss"),
+    WEIGHTED_LOGISTIC("weightedLogLoss"),
+    SQUARED_ERROR("squaredError");
+
+    private final String option;
+
+    Loss(String option) {
+        this.option = option;
+    }
+
+    /** Returns the loss that {@code --loss} names. */
+    public static Loss named(String option) {
+        return Arrays.stream(values())
+                .filter(loss -> loss.option.equals(option))
+                .findFirst()
+                .orElseThrow(() -> new BadInputException(
+                        "--loss must be logLoss, weightedLogLoss or squaredError, not '" + option + "'."));
+    }
+
+    public boolean isLogistic() {
+        return this != SQUARED_ERROR;
+    }
+
+    @Override
+    public String toString() {
+        return option;
+    }
+}

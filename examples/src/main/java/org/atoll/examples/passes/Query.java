@@ -1,0 +1,29 @@
+package org.atoll.examples.passes;
+
+import java.util.List;
+import org.atoll.examples.libsvm.Rows;
+
+/** A question about the rows. Anyone who holds some can answer it for those, having seen no earlier question. */
+public sealed interface Query
+        permits CensusQuery, DigestQuery, ExponentsQuery, CurvatureQuery, GradientQuery, StepsQuery {
+    Tally answer(List<Rows> share, Lanes lanes) throws InterruptedException;
+
+    /** Returns the number of features for which the answer needs memory. */
+    int width();
+
+    /** Writes a tag, by which {@link #readFrom} knows the kind, and then the content. */
+    void writeTo(Encoder out);
+
+    static Query readFrom(Decoder in) {
+        int tag = in.getInt();
+        return switch (tag) {
+            case CensusQuery.TAG -> new CensusQuery();
+            case DigestQuery.TAG -> new DigestQuery();
+            case ExponentsQuery.TAG -> ExponentsQuery.readFrom(in);
+            case CurvatureQuery.TAG -> CurvatureQuery.readFrom(in);
+            case GradientQuery.TAG -> GradientQuery.readFrom(in);
+            case StepsQuery.TAG -> StepsQuery.readFrom(in);
+            default -> throw new IllegalArgumentException("No query has the tag " + tag);
+        };
+    }
+}

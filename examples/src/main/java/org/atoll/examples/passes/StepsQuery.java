@@ -1,0 +1,92 @@
+package org.atoll.examples.passes;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import org.atoll.examples.libsvm.Block;
+import org.atoll.examples.libsvm.Rows;
+
+/**
+ * Asks, in one pass, for the mean loss after each of several steps from a model along a direction.
+ *
+ * @param scoreBounds for each step, a bound on the size of the scores there
+ */
+public record StepsQuery(
+        Columns columns, RowLoss loss, double[] model, double[] direction, double[] steps, double[] scoreBounds)
+        implements Query {
+    static final int TAG = 'L';
+
+    /** Returns infinity for a step at which the loss could overflow. */
+    public double[] ask(Data data) throws IOException, InterruptedException {
+        long[] sums = ((Tally.Sums) data.ask(this)).values();
+        FixedPoint[] scales = scales();
+        double[] losses = new double[steps.length];
+        Arrays.setAll(
+                losses,
+                step -> Double.isFinite(loss.valueBound(scoreBounds[step]))
+                        ? scales[step].wideValue(sums, 2 * step) / (double) columns.rows()
+                        : Double.POSITIVE_INFINITY);
+        return losses;
+    }
+
+    @Override
+    public Tally answer(List<Rows> share, Lanes lanes) throws InterruptedException {
+        return lanes.run(share, lane -> new Pass());
+    }
+
+    @Override
+    public int width() {
+        return columns.width();
+    }
+
+    @Override
+    public void writeTo(Encoder out) {
+        columns.writeTo(out.putInt(TAG));
+        loss.writeTo(out);
+        out.putDoubles(model).putDoubles(direction).putDoubles(steps).putDoubles(scoreBounds);
+    }
+
+    static StepsQuery readFrom(Decoder in) {
+        return new StepsQuery(
+                Columns.readFrom(in),
+                RowLoss.readFrom(in),
+                in.getDoubles(),
+                in.getDoubles(),
+                in.getDoubles(),
+                in.getDoubles());
+    }
+
+    private FixedPoint[] scales() {
+        return Arrays.stream(scoreBounds)
+                .mapToObj(bound -> FixedPoint.of(loss.valueBound(bound), columns.rows()))
+                .toArray(FixedPoint[]::new);
+    }
+
+    private final class Pass implements Lanes.Pass {
+        private final FixedPoint[] scales = scales();
+        private final long[] sums = new long[2 * steps.length];
+
+        @Override
+        public void add(Block block) {
+            int[] indices = block.indices();
+            double[] values = block.values();
+            for (int row = 0; row < block.rows(); row++) {
+                double score = model[width()];
+                double change = direction[width()];
+                for (int i = block.start(row), end = block.ends()[row]; i < end; i++) {
+                    int feature = indices[i] - columns.indexBase();
+                    score += model[feature] * values[i];
+                    change += direction[feature] * values[i];
+                }
+                for (int step = 0; step < steps.length; step++) {
+                    scales[step].addWide(loss.value(block.labels()[row], score + steps[step] * change), sums, 2 * step);
+                }
+            }
+        }
+
+        @Override
+        public Tally finish() {
+            return new Tally.Sums(sums);
+        }
+    }
+}

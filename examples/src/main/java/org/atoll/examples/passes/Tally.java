@@ -1,0 +1,60 @@
+package org.atoll.examples.passes;
+
+/** The answer to a {@link Query} for some of the rows. Merging is exact, so it commutes and associates. */
+public sealed interface Tally permits Census, Tally.Sums, Tally.Maxima {
+    /** Returns the answer for the rows of both, which must answer the same query. Neither is changed. */
+    Tally merge(Tally other);
+
+    /** Writes a tag, by which {@link #readFrom} knows the kind, and then the content. */
+    void writeTo(Encoder out);
+
+    static Tally readFrom(Decoder in) {
+        int tag = in.getInt();
+        return switch (tag) {
+            case Census.TAG -> Census.readFrom(in);
+            case Sums.TAG -> new Sums(in.getLongs());
+            case Maxima.TAG -> new Maxima(in.getShorts());
+            default -> throw new IllegalArgumentException("No tally has the tag " + tag);
+        };
+    }
+
+    /** Integers that add. */
+    record Sums(long[] values) implements Tally {
+        static final int TAG = 'S';
+
+        @Override
+        public Sums merge(Tally other) {
+            long[] others = ((Sums) other).values;
+            long[] merged = values.clone();
+            for (int i = 0; i < merged.length; i++) {
+                merged[i] += others[i];
+            }
+            return new Sums(merged);
+        }
+
+        @Override
+        public void writeTo(Encoder out) {
+            out.putInt(TAG).putLongs(values);
+        }
+    }
+
+    /** Integers of which the larger stays. */
+    record Maxima(short[] values) implements Tally {
+        static final int TAG = 'M';
+
+        @Override
+        public Maxima merge(Tally other) {
+            short[] others = ((Maxima) other).values;
+            short[] merged = values.clone();
+            for (int i = 0; i < merged.length; i++) {
+                merged[i] = (short) Math.max(merged[i], others[i]);
+            }
+            return new Maxima(merged);
+        }
+
+        @Override
+        public void writeTo(Encoder out) {
+            out.putInt(TAG).putShorts(values);
+        }
+    }
+}

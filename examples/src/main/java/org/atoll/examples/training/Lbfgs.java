@@ -1,0 +1,136 @@
+package org.atoll.examples.training;
+
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.atoll.tasks.BadInputException;
+
+/**
+ * Limited-memory BFGS, scaled by the Hessian's diagonal. The objective is convex, so any step has positive curvature
+ * and a search that only backtracks is enough. The first trial nearly always holds, and an iteration is then one pass.
+ */
+final class Lbfgs implements Optimizer {
+    private static final int MIN_HISTORY = 5;
+    private static final int MAX_HISTORY = 64;
+    private static final int HISTORY_ELEMENTS = 1 << 22;
+
+    /** The share of the predicted decrease that a step must achieve: Armijo's condition. */
+    private static final double SUFFICIENT = 1e-4;
+
+    /** A step, the change of the gradient over it, and their inner product. */
+    private record Update(double[] step, double[] change, double curvature) {}
+
+    private final Objective objective;
+    private final List<Update> history = new ArrayList<>();
+
+    Lbfgs(Objective objective) {
+        this.objective = objective;
+    }
+
+    /** A long history halves the passes on correlated features, and costs next to nothing when the model is small. */
+    static int historyLength(long modelLength) {
+        return (int) Math.max(MIN_HISTORY, Math.min(MAX_HISTORY, HISTORY_ELEMENTS / modelLength));
+    }
+
+    @Override
+    public Optional<Point> improve(Point from) throws IOException, InterruptedException {
+        Optional<Point> next = search(from, direction(from.gradient()));
+        if (next.isEmpty() && !history.isEmpty()) {
+            // The fault may lie with the history and not with the point.
+            history.clear();
+            next = search(from, direction(from.gradient()));
+        }
+        next.ifPresent(to -> remember(from, to));
+        return next;
+    }
+
+    /** A search gives up only when the decrease that it predicts is lost in rounding. */
+    @Override
+    public boolean isOptimal(Point last) {
+        return true;
+    }
+
+    @Override
+    public int stateVectors() {
+        return 2 * history.size();
+    }
+
+    @Override
+    public void writeTo(DataOutput out) throws IOException {
+        out.writeInt(history.size());
+        for (Update update : history) {
+            Vectors.write(update.step, out);
+            Vectors.write(update.change, out);
+            out.writeDouble(update.curvature);
+        }
+    }
+
+    @Override
+    public void readFrom(DataInput in) throws IOException {
+        int length = objective.length();
+        int count = in.readInt();
+        if (count < 0 || count > historyLength(length)) {
+            throw new BadInputException("The checkpoint has a history of " + count
+                    + " steps, which this Atoll would not keep. Give --checkpoint another folder.");
+        }
+        for (int i = 0; i < count; i++) {
+            history.add(new Update(Vectors.read(in, length), Vectors.read(in, length), in.readDouble()));
+        }
+    }
+
+    /** The two-loop recursion. */
+    private double[] direction(double[] gradient) {
+        double[] direction = Vectors.negated(gradient);
+        double[] shares = new double[history.size()];
+        for (int i = history.size() - 1; i >= 0; i--) {
+            Update update = history.get(i);
+            shares[i] = Vectors.dot(update.step, direction) / update.curvature;
+            Vectors.add(direction, -shares[i], update.change);
+        }
+        double[] inverseDiagonal = objective.inverseDiagonal();
+        double scale = 1;
+        if (!history.isEmpty()) {
+            Update last = history.get(history.size() - 1);
+            scale = last.curvature / Vectors.weightedSquares(inverseDiagonal, last.change);
+        }
+        for (int i = 0; i < direction.length; i++) {
+            direction[i] *= scale * inverseDiagonal[i];
+        }
+        for (int i = 0; i < history.size(); i++) {
+            Update update = history.get(i);
+            Vectors.add(direction, shares[i] - Vectors.dot(update.change, direction) / update.curvature, update.step);
+        }
+        return direction;
+    }
+
+    private Optional<Point> search(Point from, double[] direction) throws IOException, InterruptedException {
+        double rate = -Vectors.dot(from.gradient(), direction);
+        double step = 1;
+        while (Double.isFinite(rate) && step * rate > from.resolution()) {
+            Point trial = objective.at(Vectors.sum(from.model(), step, direction));
+            double decrease = from.objective() - trial.objective();
+            if (decrease >= SUFFICIENT * step * rate) {
+                return Optional.of(trial);
+            }
+            // The lowest point of the parabola through what is known, but neither too near nor too far.
+            double shrink = step * rate / (2 * (step * rate - decrease));
+            step *= shrink > 0.01 ? Math.min(shrink, 0.5) : 0.01;
+        }
+        return Optional.empty();
+    }
+
+    private void remember(Point from, Point to) {
+        double[] step = Vectors.sum(to.model(), -1, from.model());
+        double[] change = Vectors.sum(to.gradient(), -1, from.gradient());
+        double curvature = Vectors.dot(step, change);
+        if (curvature > 0) {
+            if (history.size() == historyLength(objective.length())) {
+                history.remove(0);
+            }
+            history.add(new Update(step, change, curvature));
+        }
+    }
+}

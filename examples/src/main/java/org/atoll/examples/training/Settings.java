@@ -1,0 +1,42 @@
+package org.atoll.examples.training;
+
+import java.util.OptionalInt;
+import org.atoll.examples.libsvm.IndexRange;
+import org.atoll.examples.passes.Loss;
+
+/**
+ * The options on which a model depends.
+ *
+ * @param iterations the most updates
+ * @param eps the scaled gradient norm, relative to its start, that counts as converged
+ * @param dimensions the model's number of features, if the data is not to decide
+ * @param indexBase 0 or 1, if the data is not to decide
+ */
+public record Settings(
+        Loss loss,
+        double lambda,
+        boolean intercept,
+        Method method,
+        int iterations,
+        double eps,
+        OptionalInt dimensions,
+        OptionalInt indexBase) {
+    /** The loosest power of ten that comes within 1e-6 of the optimum on nearly separable data. */
+    public static final double DEFAULT_EPS = 1e-6;
+
+    /** Returns the indices that a row may have, when it is known whether they start at 0 or 1. */
+    public IndexRange indices(int base) {
+        IndexRange range = indexBase.orElse(0) == 0
+                ? IndexRange.ANY
+                : IndexRange.ANY.withoutZero("index 0 contradicts --index-base 1. Leave that option out");
+        if (dimensions.isEmpty()) {
+            return range;
+        }
+        int highest = dimensions.getAsInt() - 1 + base;
+        return range.upTo(
+                highest,
+                index -> "the index is above " + highest + ", the highest that --dim "
+                        + dimensions.getAsInt() + " allows" + (base == 0 ? " in zero-based data" : "")
+                        + ". Raise --dim, or leave it out");
+    }
+}

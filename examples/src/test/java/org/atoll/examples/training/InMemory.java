@@ -1,0 +1,109 @@
+package org.atoll.examples.training;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Random;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.apache.reef.tang.Tang;
+import org.apache.reef.tang.exceptions.InjectionException;
+import org.atoll.examples.libsvm.IndexRange;
+import org.atoll.examples.libsvm.Rows;
+import org.atoll.examples.model.ModelWriter;
+import org.atoll.examples.passes.Data;
+import org.atoll.examples.passes.Decoder;
+import org.atoll.examples.passes.Encoder;
+import org.atoll.examples.passes.Lanes;
+import org.atoll.examples.passes.Loss;
+import org.atoll.examples.passes.Query;
+import org.atoll.examples.passes.Tally;
+import org.atoll.tasks.internal.shards.Input;
+import org.atoll.tasks.internal.shards.InputPlan;
+
+/** The slaves of a job, in this thread. Every query is dealt afresh and passes through its encoded form. */
+public final class InMemory implements Data, AutoCloseable {
+    private final List<Rows> shards;
+    private final int workers;
+    private final Lanes lanes;
+    private final Random random = new Random(1);
+
+    public InMemory(Path input, Settings settings, int workers, int cores) throws IOException, InjectionException {
+        shards = shards(input, workers, settings.indices(settings.indexBase().orElse(1)));
+        this.workers = workers;
+        lanes = new Lanes(cores);
+    }
+
+    /** Returns the default options, but for those given. */
+    public static Settings settings(Loss loss, boolean intercept, Method method, int iterations) {
+        return new Settings(
+                loss,
+                1e-4,
+                intercept,
+                method,
+                iterations,
+                Settings.DEFAULT_EPS,
+                OptionalInt.empty(),
+                OptionalInt.empty());
+    }
+
+    /** Cuts and reads an input as a job does. */
+    public static List<Rows> shards(Path input, int workers, IndexRange indices)
+            throws IOException, InjectionException {
+        InputPlan plan = InputPlan.of(List.of(input.toString()), null, workers, InMemory.class.getClassLoader());
+        Input reader = Tang.Factory.getTang().newInjector(plan.configuration()).getInstance(Input.class);
+        List<Rows> shards = new ArrayList<>();
+        for (int shard = 0; shard < plan.shards().size(); shard++) {
+            shards.add(Rows.read(reader.open(shard), reader.split(shard).file(), indices, bytes -> {}));
+        }
+        return shards;
+    }
+
+    /** Trains to the end. */
+    public static Training train(Path input, Settings settings, int workers, int cores) throws Exception {
+        try (InMemory data = new InMemory(input, settings, workers, cores)) {
+            return finish(Training.start(Problem.survey(data, settings), data));
+        }
+    }
+
+    public static Training finish(Training training) throws IOException, InterruptedException {
+        while (training.ending().isEmpty()) {
+            training.step();
+        }
+        return training;
+    }
+
+    public static String modelText(Training training) throws IOException {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        ModelWriter.write(training.model(), out);
+        return out.toString(StandardCharsets.US_ASCII);
+    }
+
+    @Override
+    public Tally ask(Query query) throws InterruptedException {
+        Query received = Query.readFrom(wire(query::writeTo));
+        Map<Integer, List<Rows>> shares =
+                shards.stream().collect(Collectors.groupingBy(shard -> random.nextInt(workers)));
+        List<Tally> answers = new ArrayList<>();
+        for (int worker = 0; worker < workers; worker++) {
+            answers.add(Tally.readFrom(wire(received.answer(shares.getOrDefault(worker, List.of()), lanes)::writeTo)));
+        }
+        return answers.stream().reduce(Tally::merge).orElseThrow();
+    }
+
+    @Override
+    public void close() {
+        lanes.close();
+    }
+
+    private static Decoder wire(Consumer<Encoder> message) {
+        Encoder out = new Encoder();
+        message.accept(out);
+        return new Decoder(out.toBytes());
+    }
+}
