@@ -1,15 +1,15 @@
 package org.atoll.bench;
 
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import java.util.ServiceLoader;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -42,8 +42,10 @@ public final class Bench implements Callable<Integer> {
             System.err.println("Choose at least one round, and suites among " + suites.keySet());
             return 2;
         }
-        Workbench workbench = new Workbench(Path.of(System.getProperty("atoll.root", "")).toAbsolutePath());
-        Path folder = Files.createDirectories(out != null ? out : workbench.root().resolve("bench/target/results"));
+        Workbench workbench =
+                new Workbench(Path.of(System.getProperty("atoll.root", "")).toAbsolutePath());
+        Path folder =
+                Files.createDirectories(out != null ? out : workbench.root().resolve("bench/target/results"));
         for (Suite suite : suites.values()) {
             if (chosen.isEmpty() || chosen.contains(suite.name())) {
                 run(suite, workbench, folder);

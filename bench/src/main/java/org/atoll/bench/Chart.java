@@ -3,6 +3,7 @@ package org.atoll.bench;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+
 /** A suite's ratios as SVG: bars on a logarithmic axis, which go left from 1 where Atoll is faster. */
 final class Chart {
     private static final List<String> COLOURS = List.of("#0072b2", "#e69f00", "#009e73", "#cc79a7");
@@ -49,7 +50,11 @@ final class Chart {
         }
         for (int exponent = lowest; exponent <= highest; exponent++) {
             rectangle(x(exponent) - 0.5, TOP - 8, 1, bottom - TOP + 8, exponent == 0 ? "#333" : "#ddd");
-            text(x(exponent), TOP - 13, "text-anchor='middle'", exponent < 0 ? "1/" + (1 << -exponent) : "" + (1 << exponent));
+            text(
+                    x(exponent),
+                    TOP - 13,
+                    "text-anchor='middle'",
+                    exponent < 0 ? "1/" + (1 << -exponent) : "" + (1 << exponent));
         }
         return "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 " + WIDTH + " " + (bottom + 10)
                 + "' font-family='sans-serif' font-size='12' fill='#222'>\n"
@@ -60,7 +65,8 @@ final class Chart {
     private int row(String work, int top) {
         int y = top;
         for (int peer = 0; peer < results.peers().size(); peer++) {
-            for (double ratio : results.ratio(work, results.peers().get(peer)).stream().toArray()) {
+            for (double ratio :
+                    results.ratio(work, results.peers().get(peer)).stream().toArray()) {
                 double end = x(log2(ratio));
                 rectangle(Math.min(end, x(0)), y, Math.abs(end - x(0)), BAR - 1, colour(peer));
                 String anchor = ratio < 1 ? "text-anchor='end'" : "";
@@ -81,7 +87,13 @@ final class Chart {
 
     private void rectangle(double x, double y, double width, double height, String colour) {
         body.append(String.format(
-                Locale.ROOT, "<rect x='%.1f' y='%.1f' width='%.1f' height='%.1f' fill='%s'/>%n", x, y, width, height, colour));
+                Locale.ROOT,
+                "<rect x='%.1f' y='%.1f' width='%.1f' height='%.1f' fill='%s'/>%n",
+                x,
+                y,
+                width,
+                height,
+                colour));
     }
 
     private void text(double x, double y, String attributes, String text) {

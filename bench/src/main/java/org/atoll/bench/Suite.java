@@ -1,6 +1,7 @@
 package org.atoll.bench;
 
 import java.io.IOException;
+
 /** Work that Atoll and its peers each do. Suites are found by {@link java.util.ServiceLoader}. */
 public interface Suite {
     /** Returns the word that picks this suite on the command line, and names its files. */

@@ -1,10 +1,10 @@
 package org.atoll.bench;
 
-import java.util.Locale;
-import java.util.stream.Stream;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.Locale;
 import java.util.OptionalDouble;
+import java.util.stream.Stream;
 
 /** A suite's results as text. */
 final class Table {

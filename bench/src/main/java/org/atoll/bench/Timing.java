@@ -1,9 +1,10 @@
 package org.atoll.bench;
 
 import java.util.Arrays;
-import java.util.stream.Collectors;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+
 /** A line in which a contender reports its samples of one operation and size. */
 public record Timing(String operation, int bytes, double[] millis) {
     public static List<Timing> parseAll(String text) {
@@ -12,13 +13,17 @@ public record Timing(String operation, int bytes, double[] millis) {
                 .map(words -> new Timing(
                         words[0],
                         Integer.parseInt(words[1]),
-                        Stream.of(words).skip(2).mapToDouble(Double::parseDouble).toArray()))
+                        Stream.of(words)
+                                .skip(2)
+                                .mapToDouble(Double::parseDouble)
+                                .toArray()))
                 .toList();
     }
 
     /** Returns the name of its row in a table. */
     public String work(int tasks) {
-        String size = bytes < 1 << 10 ? bytes + " B" : bytes < 1 << 20 ? (bytes >> 10) + " KiB" : (bytes >> 20) + " MiB";
+        String size =
+                bytes < 1 << 10 ? bytes + " B" : bytes < 1 << 20 ? (bytes >> 10) + " KiB" : (bytes >> 20) + " MiB";
         return tasks + " tasks, " + operation + ", " + size;
     }
 

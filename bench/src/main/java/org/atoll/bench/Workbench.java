@@ -1,15 +1,15 @@
 package org.atoll.bench;
 
-import java.time.Duration;
-import java.nio.file.Files;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.nio.file.Path;
-import java.util.stream.Stream;
 import java.util.concurrent.TimeUnit;
-import com.fasterxml.jackson.databind.JsonNode;
+import java.util.stream.Stream;
 
 /** Runs the contenders' processes, one at a time and each within a time limit. */
 public final class Workbench {

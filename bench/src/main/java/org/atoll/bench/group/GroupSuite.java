@@ -1,21 +1,21 @@
 package org.atoll.bench.group;
 
-import java.util.ArrayList;
-import org.atoll.bench.Case;
-import org.atoll.bench.Cases;
-import java.util.Comparator;
-import java.time.Duration;
-import java.nio.file.Files;
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
+import java.util.TreeMap;
+import org.atoll.bench.Case;
+import org.atoll.bench.Cases;
 import org.atoll.bench.Results;
 import org.atoll.bench.Suite;
 import org.atoll.bench.Timing;
-import java.util.TreeMap;
 import org.atoll.bench.Workbench;
-import com.fasterxml.jackson.databind.JsonNode;
 
 /** {@code Group} beside Open MPI, on TCP and on shared memory, and beside Gloo, which has only TCP. */
 public final class GroupSuite implements Suite {
@@ -27,7 +27,8 @@ public final class GroupSuite implements Suite {
 
     /** The peers have no compiler to warm up. */
     private static final List<Case> PEER_CASES = CASES.stream()
-            .map(each -> new Case(each.bytes(), each.calls(), Math.min(each.warmUps(), 3), Math.min(each.samples(), 15)))
+            .map(each ->
+                    new Case(each.bytes(), each.calls(), Math.min(each.warmUps(), 3), Math.min(each.samples(), 15)))
             .toList();
 
     /** Keeps malloc from handing scratch buffers back to the kernel, which would fault them in on every call. */
@@ -92,7 +93,10 @@ public final class GroupSuite implements Suite {
                             "--max-attempts=1",
                             "--set=" + Cases.class.getName() + "=" + Case.join(CASES))
                     .json();
-            record(Results.ATOLL, "default", json.path("results").path("SlaveTask-0").asText());
+            record(
+                    Results.ATOLL,
+                    "default",
+                    json.path("results").path("SlaveTask-0").asText());
         }
 
         void openMpi() throws IOException, InterruptedException {
@@ -125,7 +129,8 @@ public final class GroupSuite implements Suite {
             }
             timings.stream()
                     .sorted(Comparator.comparing(Timing::operation))
-                    .forEach(each -> results.add(transport + ", " + each.work(tasks), contender, settings, each.millis()));
+                    .forEach(each ->
+                            results.add(transport + ", " + each.work(tasks), contender, settings, each.millis()));
         }
     }
 }

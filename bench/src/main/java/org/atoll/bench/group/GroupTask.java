@@ -1,15 +1,16 @@
 package org.atoll.bench.group;
 
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import javax.inject.Inject;
+import org.apache.reef.tang.annotations.Parameter;
+import org.apache.reef.task.Task;
 import org.atoll.bench.Case;
 import org.atoll.bench.Cases;
-import org.atoll.operators.Group;
-import javax.inject.Inject;
-import java.util.List;
-import org.atoll.operators.Op;
-import org.apache.reef.tang.annotations.Parameter;
-import java.nio.charset.StandardCharsets;
-import org.apache.reef.task.Task;
 import org.atoll.bench.Timing;
+import org.atoll.operators.Group;
+import org.atoll.operators.Op;
+
 /** Times {@link Group} just as {@code harness.h} times the peers. Rank 0 returns the timings. */
 public final class GroupTask implements Task {
     private final Group group;
