@@ -19,6 +19,7 @@ import org.atoll.operators.internal.view.View;
 final class SocketTransport implements Transport {
     private static final Logger LOG = Logger.getLogger(SocketTransport.class.getName());
     private static final int PROBES_PER_TIMEOUT = 4;
+    private static final int MAX_PARKED = 4096;
 
     private final LinkMonitor monitor;
     private final ExecutorService threads = Executors.newCachedThreadPool(work -> {
@@ -26,7 +27,7 @@ final class SocketTransport implements Transport {
         thread.setDaemon(true);
         return thread;
     });
-    private final Switchboard switchboard = new Switchboard();
+    private final Switchboard switchboard = new Switchboard(MAX_PARKED);
     private final Lingering lingering = new Lingering();
     private final Connector connector;
     private final Listener listener;

@@ -19,15 +19,18 @@ import org.atoll.operators.internal.view.View;
  * decides: it accepts the other's only if it has not begun a dial of its own.
  */
 final class Switchboard {
-    /** Beyond this the oldest parked connection is closed, and its peer reports the link. */
-    static final int MAX_PARKED = 4096;
-
     private record Parked(Hello hello, Pipe pipe) {}
 
     private final List<SocketMesh> meshes = new ArrayList<>();
     private final Map<String, Integer> newestView = new HashMap<>();
     private final Deque<Parked> parked = new ArrayDeque<>();
+    private final int maxParked;
     private boolean closed;
+
+    /** Past the limit the oldest parked connection is closed, and its peer reports the link. */
+    Switchboard(int maxParked) {
+        this.maxParked = maxParked;
+    }
 
     synchronized List<SocketMesh> meshes() {
         return List.copyOf(meshes);
@@ -77,7 +80,7 @@ final class Switchboard {
             return false;
         }
         acceptance.write(pipe.channel());
-        if (parked.size() == MAX_PARKED) {
+        if (parked.size() == maxParked) {
             Quietly.close(parked.remove().pipe().channel());
         }
         return parked.add(new Parked(hello, pipe));
