@@ -102,4 +102,40 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Archives the classes that a small job loads, which halves the start of every job. The atoll script does the same. -->
+    <profile>
+      <id>class-archive</id>
+      <activation>
+        <property><name>!quick</name></property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals><goal>exec</goal></goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <arguments>
+                    <argument>-cp</argument>
+                    <argument>${project.build.directory}/atoll.jar</argument>
+                    <argument>org.atoll.driver.internal.local.ClassArchive</argument>
+                    <argument>broadcast</argument>
+                  </arguments>
+                  <!-- The jar works without the archive, as it must where a build may start no job. -->
+                  <successCodes><code>0</code><code>1</code></successCodes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -105,11 +105,13 @@ final class LocalStaging implements Staging {
         List<String> options = new ArrayList<>();
         options.add(JobProcesses.mark(id));
         options.add("-Djava.io.tmpdir=" + Files.createDirectories(folder.work().resolve("tmp")));
-        options.addAll(spec.processes().jvmOptions());
+        List<Path> own = UserClasses.ownClassPath();
+options.addAll(ClassArchive.options(own.get(0), java));
+options.addAll(spec.processes().jvmOptions());
         List<Binding> bootstrap = new ArrayList<>(LocalNetwork.bindings(
                 folder.secretFile(), address, spec.processes().ports()));
         bootstrap.add(Binding.of(ConfigurationSerializer.class, TangJson.class));
-        String classPath = Stream.concat(UserClasses.ownClassPath().stream(), spec.program().jars().stream())
+        String classPath = Stream.concat(own.stream(), spec.program().jars().stream())
                 .map(entry -> entry.toAbsolutePath().toString())
                 .collect(Collectors.joining(File.pathSeparator));
         return new JvmCommand(java.toString(), classPath, options, bootstrap);
