@@ -37,6 +37,16 @@
       <artifactId>reef-examples</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <!-- REEF's BroadcastDriver makes its slaves fail with this. -->
+      <groupId>org.apache.reef</groupId>
+      <artifactId>reef-poison</artifactId>
+      <version>${reef.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
     <!-- The master of REEF's broadcast example logs through this. -->
     <dependency>
       <groupId>org.mortbay.jetty</groupId>

@@ -136,10 +136,7 @@ public record JobFolder(Path path, Description description) {
         }
         JobFolder folder = new JobFolder(path, new Description(VERSION, id, name, runtime, System.currentTimeMillis()));
         write(path.resolve(DESCRIPTION), Json.write(folder.description));
-        Files.createFile(
-                folder.secretFile(),
-                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-        Files.write(folder.secretFile(), Secret.random().bytes());
+        writeSecret(folder.secretFile(), Secret.random());
         Files.createFile(folder.events());
         Files.createDirectory(folder.logs());
         register(id, path);
@@ -169,7 +166,13 @@ public record JobFolder(Path path, Description description) {
         throw inUse(path);
     }
 
-    /** Replaces a file in one step, so that a reader never sees half of it. */
+    /** Makes a file that nobody but its owner could ever have opened. */
+public static void writeSecret(Path file, Secret secret) throws IOException {
+Files.createFile(file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+Files.write(file, secret.bytes());
+}
+
+/** Replaces a file in one step, so that a reader never sees half of it. */
     public static void write(Path file, String text) throws IOException {
         Path partial = file.resolveSibling(
                 "." + file.getFileName() + "." + ProcessHandle.current().pid());

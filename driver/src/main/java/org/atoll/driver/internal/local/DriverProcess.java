@@ -28,12 +28,8 @@ final class DriverProcess {
     }
 
     /** The driver's standard input is a pipe that stays silent, and ends when this process does. */
-    static Process start(List<String> command, Path directory, Path log) throws IOException {
-        return new ProcessBuilder(Stream.concat(DEAF_TO_TERMINAL.stream(), command.stream())
-                        .toList())
-                .directory(directory.toFile())
-                .redirectErrorStream(true)
-                .redirectOutput(log.toFile())
-                .start();
+    static ProcessBuilder of(List<String> command, Path directory) {
+        return new ProcessBuilder(Stream.concat(DEAF_TO_TERMINAL.stream(), command.stream()).toList())
+                .directory(directory.toFile());
     }
 }

@@ -1,5 +1,6 @@
 package org.atoll.driver.internal.local;
 
+import java.util.OptionalInt;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
@@ -22,7 +23,10 @@ final class LocalFiles {
     private static final Logger LOG = Logger.getLogger(LocalFiles.class.getName());
     private static final int TAIL_BYTES = 1 << 14;
     private static final int MAX_CAUSE_CHARS = 300;
-    private static final String OUT_OF_MEMORY = "Terminating due to java.lang.OutOfMemoryError";
+    /** A process that a signal has ended exits with this plus the signal's number. */
+private static final int SIGNALLED = 128;
+
+private static final String OUT_OF_MEMORY = "Terminating due to java.lang.OutOfMemoryError";
 
     private LocalFiles() {}
 
@@ -57,7 +61,14 @@ final class LocalFiles {
         }
     }
 
-    static boolean ranOutOfMemory(Path log) {
+    /** Tells a user why a driver is gone, from its log and, if known, its exit status. */
+static String describeDeath(Path log, OptionalInt status) {
+String exit = status.isEmpty() ? "it is gone" : status.getAsInt() > SIGNALLED ? "it was ended by signal " + (status.getAsInt() - SIGNALLED) : "it exited with status " + status.getAsInt();
+String cause = ranOutOfMemory(log) ? "it ran out of memory" : cause(log).orElse(exit);
+return "The job's driver died: " + cause + "\nIts log is " + log;
+}
+
+static boolean ranOutOfMemory(Path log) {
         return tail(log).anyMatch(line -> line.startsWith(OUT_OF_MEMORY));
     }
 

@@ -1,5 +1,6 @@
 package org.atoll.driver.internal.local;
 
+import java.util.OptionalInt;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -97,15 +98,7 @@ final class LocalJob implements Deployment {
     }
 
     private Outcome death() {
-        Path log = folder.driverLog();
-        String cause = LocalFiles.ranOutOfMemory(log)
-                ? "it ran out of memory"
-                : LocalFiles.cause(log).orElse(child == null ? "it is gone" : describeExit(child.exitValue()));
-        return Outcome.of(Outcome.Kind.FAILED, "The job's driver died: " + cause + "\nIts log is " + log);
-    }
-
-    private static String describeExit(int status) {
-        int signal = status - 128;
-        return signal > 0 ? "it was ended by signal " + signal : "it exited with status " + status;
+        OptionalInt status = child == null ? OptionalInt.empty() : OptionalInt.of(child.exitValue());
+        return Outcome.of(Outcome.Kind.FAILED, LocalFiles.describeDeath(folder.driverLog(), status));
     }
 }

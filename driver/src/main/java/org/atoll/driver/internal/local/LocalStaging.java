@@ -92,8 +92,7 @@ final class LocalStaging implements Staging {
         bindings.add(Binding.of(DriverSite.class, LocalSite.class));
         bindings.add(Binding.of(LocalSite.Folder.class, folder.path().toString()));
         Path file = Files.writeString(home.resolve("driver.json"), TangJson.write(bindings));
-        Process process = DriverProcess.start(
-                command.driver(JvmCommand.DRIVER_MEMORY_MB, file.toString()), home, folder.driverLog());
+        Process process = DriverProcess.of(command.driver(JvmCommand.DRIVER_MEMORY_MB, file.toString()), home).redirectErrorStream(true).redirectOutput(folder.driverLog().toFile()).start();
         JobFolder.write(folder.driverPid(), Long.toString(process.pid()));
         return new LocalJob(folder, process);
     }
@@ -117,8 +116,8 @@ options.addAll(spec.processes().jvmOptions());
         return new JvmCommand(java.toString(), classPath, options, bootstrap);
     }
 
-    /** Ids sort by time, as in {@code local-20260131-235959-3fa2}. */
-    private static String newId() {
+    /** Ids sort by time, as in {@code local-20260131-235959-3fa20c}. */
+    static String newId() {
         LocalDateTime now = LocalDateTime.now(ZoneOffset.UTC);
         int date = now.getYear() * 10_000 + now.getMonthValue() * 100 + now.getDayOfMonth();
         int time = 1_000_000 + now.getHour() * 10_000 + now.getMinute() * 100 + now.getSecond();

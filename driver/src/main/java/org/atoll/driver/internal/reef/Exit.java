@@ -13,7 +13,10 @@ public final class Exit {
     /** In a log, stands just before the exception that ended the process. */
     public static final String CRASH_NOTE = "failed, which ends this process";
 
-    private static final Logger LOG = Logger.getLogger(Exit.class.getName());
+    /** The exit status of a process whose parent has gone. */
+public static final int ORPHANED = 75;
+
+private static final Logger LOG = Logger.getLogger(Exit.class.getName());
 
     private Exit() {}
 

@@ -1,5 +1,7 @@
 package org.atoll.driver.internal.reef;
 
+import org.apache.reef.tang.annotations.Name;
+import org.apache.reef.tang.annotations.NamedParameter;
 import java.io.Closeable;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -21,11 +23,17 @@ public final class ProcessLog extends Formatter {
     /** The log manager holds loggers weakly, and would forget their levels. */
     private static final List<Logger> QUIET = new ArrayList<>();
 
-    private ProcessLog() {}
+    /** Whether what the process prints goes to its log too. */
+@NamedParameter(doc = "Whether standard output goes to the log.", default_value = "true")
+public static final class TakesOutput implements Name<Boolean> {
+private TakesOutput() {}
+}
+
+private ProcessLog() {}
 
     /** Leaves the loggers alone if the user has configured them. */
     static void install() {
-        System.setOut(System.err);
+        
         if (System.getProperty("java.util.logging.config.file") != null
                 || System.getProperty("java.util.logging.config.class") != null) {
             return;

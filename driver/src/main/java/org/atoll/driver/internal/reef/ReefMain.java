@@ -1,5 +1,6 @@
 package org.atoll.driver.internal.reef;
 
+import org.apache.reef.tang.Injector;
 import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -32,9 +33,11 @@ public final class ReefMain {
             int equals = argument.indexOf('=');
             own.add(new Binding(argument.substring(0, equals), argument.substring(equals + 1)));
         }
-        Configuration stored = Tang.Factory.getTang()
-                .newInjector(Binding.build(own))
-                .getInstance(ConfigurationSerializer.class)
+        Injector bootstrap = Tang.Factory.getTang().newInjector(Binding.build(own));
+if (bootstrap.getNamedInstance(ProcessLog.TakesOutput.class)) {
+System.setOut(System.err);
+}
+Configuration stored = bootstrap.getInstance(ConfigurationSerializer.class)
                 .fromFile(new File(arguments[0]));
         own.addAll(WakeTransports.bindings());
         own.add(Binding.of(RemoteConfiguration.ManagerName.class, "REEF"));

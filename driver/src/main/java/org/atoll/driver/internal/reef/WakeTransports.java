@@ -1,5 +1,7 @@
 package org.atoll.driver.internal.reef;
 
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.SocketAddress;
@@ -32,7 +34,10 @@ public final class WakeTransports implements TransportFactory, LocalAddressProvi
     private static final Logger LOG = Logger.getLogger(WakeTransports.class.getName());
     private static final String SCHEME = "socket://";
 
-    private final Network network;
+    /** A parent hangs up right after it has said to stop, and the user's stop handlers may be running. */
+private static final long GRACE_SECONDS = 2;
+
+private final Network network;
     private final @Nullable SocketAddress parent;
 
     @Inject
@@ -101,8 +106,10 @@ public final class WakeTransports implements TransportFactory, LocalAddressProvi
 
     private void lost(SocketAddress peer) {
         if (peer.equals(parent)) {
-            LOG.warning("The process that started this one, at " + peer + ", is gone");
-            Exit.halt(1);
+            CompletableFuture.delayedExecutor(GRACE_SECONDS, TimeUnit.SECONDS, Runnable::run).execute(() -> {
+LOG.warning("The process that started this one, at " + peer + ", is gone");
+Exit.halt(Exit.ORPHANED);
+});
         }
     }
 }

@@ -1,0 +1,172 @@
+package org.atoll.driver.internal.local;
+
+import java.util.ArrayList;
+import org.atoll.driver.internal.reef.Binding;
+import org.apache.reef.tang.Configuration;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.atoll.operators.internal.net.Daemon;
+import org.apache.reef.wake.EventHandler;
+import org.atoll.driver.internal.reef.Exit;
+import java.nio.file.Files;
+import org.apache.reef.io.network.group.api.driver.GroupCommDriver;
+import org.apache.reef.io.network.group.api.driver.GroupCommServiceDriver;
+import java.io.IOException;
+import javax.inject.Inject;
+import org.atoll.driver.internal.launch.JobFolder;
+import org.atoll.driver.internal.reef.JvmCommand;
+import java.util.List;
+import org.atoll.operators.internal.net.Network;
+import java.util.OptionalInt;
+import org.apache.reef.tang.annotations.Parameter;
+import java.nio.file.Path;
+import org.atoll.driver.internal.reef.ProcessLog;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.io.UncheckedIOException;
+import com.google.protobuf.ByteString;
+import java.io.File;
+import org.apache.reef.client.FailedRuntime;
+import org.apache.reef.client.parameters.ResourceManagerErrorHandler;
+import org.apache.reef.proto.ReefServiceProtos.RuntimeErrorProto;
+import org.apache.reef.runtime.common.client.DriverConfigurationProvider;
+import org.apache.reef.runtime.common.client.api.JobSubmissionEvent;
+import org.apache.reef.runtime.common.client.api.JobSubmissionHandler;
+import org.apache.reef.runtime.common.files.ClasspathProvider;
+import org.apache.reef.runtime.common.files.FileResource;
+import org.apache.reef.runtime.common.files.REEFFileNames;
+import org.apache.reef.runtime.local.client.parameters.RootFolder;
+import org.apache.reef.tang.InjectionFuture;
+import org.apache.reef.tang.formats.ConfigurationSerializer;
+import org.apache.reef.wake.remote.impl.ObjectSerializableCodec;
+import org.atoll.driver.internal.groups.ForeignGroupService;
+
+/** Starts a user's own REEF driver in the folders that REEF's local runtime would use, and tells REEF if it dies. */
+final class ForeignLauncher implements JobSubmissionHandler {
+    
+    /** For a driver that has been told to close, or has finished, to exit by itself. */
+    private static final long EXIT_WAIT_SECONDS = 5;
+
+    private final Path root;
+    private final Network network;
+    private final DriverConfigurationProvider configurations;
+    private final ConfigurationSerializer serializer;
+    private final ClasspathProvider classPath;
+    private final REEFFileNames names;
+    private final InjectionFuture<EventHandler<FailedRuntime>> errors;
+    private final List<Driver> drivers = new CopyOnWriteArrayList<>();
+    private volatile String applicationId = "";
+    private volatile boolean closed;
+
+    private record Driver(Process process, String mark, Path secretFile) {}
+
+    @Inject
+    ForeignLauncher(
+            @Parameter(RootFolder.class) String root,
+            Network network,
+            DriverConfigurationProvider configurations,
+            ConfigurationSerializer serializer,
+            ClasspathProvider classPath,
+            REEFFileNames names,
+            @Parameter(ResourceManagerErrorHandler.class) InjectionFuture<EventHandler<FailedRuntime>> errors) {
+        this.root = Path.of(root).toAbsolutePath();
+        this.network = network;
+        this.configurations = configurations;
+        this.serializer = serializer;
+        this.classPath = classPath;
+        this.names = names;
+        this.errors = errors;
+    }
+
+    @Override
+    public void onNext(JobSubmissionEvent job) {
+        try {
+            launch(job);
+            applicationId = job.getIdentifier();
+        } catch (IOException e) {
+            throw new UncheckedIOException("Could not start the driver of " + job.getIdentifier(), e);
+        }
+    }
+
+    @Override
+    public String getApplicationId() {
+        return applicationId;
+    }
+
+    @Override
+    public void close() throws IOException {
+        closed = true;
+        for (Driver driver : drivers) {
+            driver.process.onExit().completeOnTimeout(driver.process, EXIT_WAIT_SECONDS, TimeUnit.SECONDS).join();
+            JobProcesses.killAll(driver.mark);
+            Files.deleteIfExists(driver.secretFile);
+        }
+        drivers.clear();
+    }
+
+    private void launch(JobSubmissionEvent job) throws IOException {
+        Path folder = root.resolve(job.getIdentifier() + "-" + System.currentTimeMillis());
+        Path home = folder.resolve("driver");
+        link(job.getGlobalFileSet(), home.resolve(names.getGlobalFolderPath()));
+        link(job.getLocalFileSet(), home.resolve(names.getLocalFolderPath()));
+        Path secretFile = folder.resolve("secret");
+        JobFolder.writeSecret(secretFile, network.secret());
+
+        String mark = LocalStaging.newId();
+        List<Binding> bootstrap = new ArrayList<>(LocalNetwork.bindings(secretFile, network.address(), network.ports()));
+        bootstrap.add(Binding.of(ProcessLog.TakesOutput.class, "false"));
+        JvmCommand command = new JvmCommand(
+                DriverProcess.java(null).toString(),
+                String.join(File.pathSeparator, classPath.getDriverClasspath()),
+                List.of(JobProcesses.mark(mark)),
+                bootstrap);
+        List<Binding> ours = new ArrayList<>(command.forEvaluators());
+        ours.add(Binding.of(GroupCommDriver.class, ForeignGroupService.class));
+        ours.add(Binding.of(GroupCommServiceDriver.class, ForeignGroupService.class));
+        Configuration theirs = configurations.getDriverConfiguration(
+                folder.toUri(), job.getRemoteId(), job.getIdentifier(), job.getConfiguration());
+        Path file = home.resolve(names.getDriverConfigurationPath());
+        serializer.toFile(
+                Binding.build(
+                        Binding.override(Binding.allOf(theirs), ours, theirs.getClassHierarchy()),
+                        theirs.getClassHierarchy()),
+                file.toFile());
+
+        // REEF's local runtime ignores a driver's request, so programs rely on more than its default of 256 MB.
+int memoryMb = Math.max(JvmCommand.DRIVER_MEMORY_MB, job.getDriverMemory().orElse(0));
+        Path log = home.resolve(names.getDriverStderrFileName());
+        Process process = DriverProcess.of(command.driver(memoryMb, file.toString()), home)
+                .redirectOutput(home.resolve(names.getDriverStdoutFileName()).toFile())
+                .redirectError(log.toFile())
+                .start();
+        drivers.add(new Driver(process, mark, secretFile));
+        Daemon.start("atoll-driver-watch", () -> watch(process, job.getIdentifier(), log));
+    }
+
+    /** REEF's client hears only what a driver says, and so would wait for ever for one that was killed. */
+    private void watch(Process driver, String job, Path log) {
+        int status = driver.onExit().join().exitValue();
+        if (status != 0 && status != Exit.ORPHANED && !closed) {
+            String message = LocalFiles.describeDeath(log, OptionalInt.of(status));
+            errors.get()
+                    .onNext(new FailedRuntime(RuntimeErrorProto.newBuilder()
+                            .setName("atoll")
+                            .setIdentifier(job)
+                            .setMessage(message)
+                            .setException(ByteString.copyFrom(
+                                    new ObjectSerializableCodec<Exception>().encode(new IOException(message))))
+                            .build()));
+        }
+    }
+
+    /** As in REEF, the first of several files with one name is the one that is shipped. */
+    private static void link(Set<FileResource> files, Path folder) throws IOException {
+        Files.createDirectories(folder);
+        for (FileResource file : files) {
+            Path target = Path.of(file.getPath()).toAbsolutePath();
+            Path link = folder.resolve(target.getFileName());
+            if (Files.isRegularFile(target) && !Files.exists(link)) {
+                Files.createSymbolicLink(link, target);
+            }
+        }
+    }
+}

@@ -1,0 +1,51 @@
+package org.atoll.driver.internal.local;
+
+import java.util.ArrayList;
+import org.atoll.driver.internal.reef.Binding;
+import org.apache.reef.tang.Configuration;
+import org.apache.reef.tang.ExternalConstructor;
+import javax.inject.Inject;
+import org.atoll.driver.internal.reef.LegacyLibraries;
+import java.util.List;
+import org.atoll.operators.internal.net.Network;
+import org.atoll.operators.internal.net.Secret;
+import org.atoll.driver.internal.reef.WakeTransports;
+import org.apache.reef.runtime.common.client.api.JobSubmissionHandler;
+
+/**
+ * Puts a {@link ForeignLauncher} in the place of REEF's own. REEF's configuration has bound an implementation already,
+ * and Tang refuses a second; but it allows a constructor beside it, and prefers that.
+ */
+public final class ForeignSubmissions implements ExternalConstructor<JobSubmissionHandler> {
+    private final ForeignLauncher launcher;
+
+    @Inject
+    ForeignSubmissions(ForeignLauncher launcher) {
+        this.launcher = launcher;
+    }
+
+    /** Returns the bindings of a REEF client whose drivers are the user's own. */
+    public static Configuration configuration() {
+        LegacyLibraries.allow();
+        List<Binding> bindings = new ArrayList<>(WakeTransports.bindings());
+        bindings.add(Binding.of(Network.class, ClientNetwork.class));
+        bindings.add(Binding.of(JobSubmissionHandler.class, ForeignSubmissions.class));
+        return Binding.build(bindings);
+    }
+
+    @Override
+    public JobSubmissionHandler newInstance() {
+        return launcher;
+    }
+
+    /** The client draws the secret, and its drivers get it from a file. */
+    static final class ClientNetwork implements ExternalConstructor<Network> {
+        @Inject
+        ClientNetwork() {}
+
+        @Override
+        public Network newInstance() {
+            return Network.loopback(Secret.random());
+        }
+    }
+}
