@@ -142,7 +142,9 @@ final class JobDriver {
         @Override
         public void onNext(FailedEvaluator evaluator) {
             String reason = site.explain(evaluator);
-            cluster.forget(evaluator.getId());
+if (cluster.forget(evaluator.getId())) {
+LOG.log(Level.WARNING, "Lost " + evaluator.getId() + ": " + reason, evaluator.getEvaluatorException());
+}
             coordinator.join().evaluatorLost(evaluator.getId(), reason);
         }
     }

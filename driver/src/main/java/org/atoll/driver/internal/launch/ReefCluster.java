@@ -64,9 +64,10 @@ final class ReefCluster implements Cluster {
         contexts.put(context.getEvaluatorId(), context);
     }
 
-    void forget(String evaluator) {
-        evaluators.remove(evaluator);
-        contexts.remove(evaluator);
+    /** Returns whether the evaluator was still held. */
+boolean forget(String evaluator) {
+contexts.remove(evaluator);
+return evaluators.remove(evaluator) != null;
     }
 
     @Override

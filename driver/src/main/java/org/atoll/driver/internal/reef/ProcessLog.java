@@ -46,7 +46,9 @@ private ProcessLog() {}
             // Some of REEF's loggers are named by Class.toString().
             quiet("class org.apache.reef." + insides, Level.SEVERE);
         }
-        // It warns at the start of every evaluator's first task.
+        // These warn of what is routine: a first task's start, and an evaluator's end when the driver has killed it.
+quiet("org.apache.reef.runtime.local", Level.SEVERE);
+quiet("org.apache.reef.runtime.common.driver.evaluator.EvaluatorManager", Level.SEVERE);
         quiet("org.apache.reef.runtime.common.driver.task.TaskRepresenter", Level.SEVERE);
     }
 
