@@ -1,32 +1,32 @@
 package org.atoll.driver;
 
-import org.atoll.parameters.AllocationTimeout;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import javax.inject.Inject;
+import org.apache.reef.tang.annotations.Name;
+import org.apache.reef.tang.annotations.NamedParameter;
+import org.apache.reef.task.Task;
+import org.atoll.parameters.AllocationTimeout;
 import org.atoll.parameters.CheckpointDirectory;
 import org.atoll.parameters.Cores;
 import org.atoll.parameters.Fanout;
 import org.atoll.parameters.HeartbeatTimeout;
-import javax.inject.Inject;
-import java.util.List;
 import org.atoll.parameters.MaxAttempts;
 import org.atoll.parameters.Memory;
 import org.atoll.parameters.MinWorkers;
-import org.apache.reef.tang.annotations.Name;
-import org.apache.reef.tang.annotations.NamedParameter;
 import org.atoll.parameters.OperationTimeout;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.stream.Stream;
 import org.atoll.parameters.SuccessProbability;
-import org.apache.reef.task.Task;
-import org.junit.jupiter.api.io.TempDir;
 import org.atoll.parameters.TopologyKind;
 import org.atoll.parameters.TransportKind;
-import java.util.function.UnaryOperator;
 import org.atoll.parameters.Workers;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.params.provider.Arguments.arguments;
-
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 

@@ -142,9 +142,9 @@ final class JobDriver {
         @Override
         public void onNext(FailedEvaluator evaluator) {
             String reason = site.explain(evaluator);
-if (cluster.forget(evaluator.getId())) {
-LOG.log(Level.WARNING, "Lost " + evaluator.getId() + ": " + reason, evaluator.getEvaluatorException());
-}
+            if (cluster.forget(evaluator.getId())) {
+                LOG.log(Level.WARNING, "Lost " + evaluator.getId() + ": " + reason, evaluator.getEvaluatorException());
+            }
             coordinator.join().evaluatorLost(evaluator.getId(), reason);
         }
     }

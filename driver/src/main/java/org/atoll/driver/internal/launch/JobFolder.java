@@ -167,12 +167,12 @@ public record JobFolder(Path path, Description description) {
     }
 
     /** Makes a file that nobody but its owner could ever have opened. */
-public static void writeSecret(Path file, Secret secret) throws IOException {
-Files.createFile(file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-Files.write(file, secret.bytes());
-}
+    public static void writeSecret(Path file, Secret secret) throws IOException {
+        Files.createFile(file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        Files.write(file, secret.bytes());
+    }
 
-/** Replaces a file in one step, so that a reader never sees half of it. */
+    /** Replaces a file in one step, so that a reader never sees half of it. */
     public static void write(Path file, String text) throws IOException {
         Path partial = file.resolveSibling(
                 "." + file.getFileName() + "." + ProcessHandle.current().pid());

@@ -65,9 +65,9 @@ final class ReefCluster implements Cluster {
     }
 
     /** Returns whether the evaluator was still held. */
-boolean forget(String evaluator) {
-contexts.remove(evaluator);
-return evaluators.remove(evaluator) != null;
+    boolean forget(String evaluator) {
+        contexts.remove(evaluator);
+        return evaluators.remove(evaluator) != null;
     }
 
     @Override

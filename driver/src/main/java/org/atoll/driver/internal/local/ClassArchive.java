@@ -1,16 +1,16 @@
 package org.atoll.driver.internal.local;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.nio.file.Path;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.atoll.driver.internal.launch.UserClasses;
-import java.nio.file.StandardCopyOption;
 
 /**
  * A class-data-sharing archive of Atoll's jar. A small job is five JVMs that each spend most of their time loading the
@@ -69,7 +69,8 @@ public final class ClassArchive {
     private static Path mergeLists(Path scratch) throws IOException {
         Set<String> lines = new LinkedHashSet<>();
         try (Stream<Path> files = Files.list(scratch)) {
-            for (Path list : files.filter(file -> file.toString().endsWith(".classes")).toList()) {
+            for (Path list :
+                    files.filter(file -> file.toString().endsWith(".classes")).toList()) {
                 String text = Files.readString(list);
                 text.substring(0, text.lastIndexOf('\n') + 1)
                         .lines()

@@ -1,6 +1,5 @@
 package org.atoll.driver.internal.local;
 
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -29,7 +28,8 @@ final class DriverProcess {
 
     /** The driver's standard input is a pipe that stays silent, and ends when this process does. */
     static ProcessBuilder of(List<String> command, Path directory) {
-        return new ProcessBuilder(Stream.concat(DEAF_TO_TERMINAL.stream(), command.stream()).toList())
+        return new ProcessBuilder(Stream.concat(DEAF_TO_TERMINAL.stream(), command.stream())
+                        .toList())
                 .directory(directory.toFile());
     }
 }

@@ -1,32 +1,22 @@
 package org.atoll.driver.internal.local;
 
-import java.util.ArrayList;
-import org.atoll.driver.internal.reef.Binding;
-import org.apache.reef.tang.Configuration;
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.atoll.operators.internal.net.Daemon;
-import org.apache.reef.wake.EventHandler;
-import org.atoll.driver.internal.reef.Exit;
-import java.nio.file.Files;
-import org.apache.reef.io.network.group.api.driver.GroupCommDriver;
-import org.apache.reef.io.network.group.api.driver.GroupCommServiceDriver;
-import java.io.IOException;
-import javax.inject.Inject;
-import org.atoll.driver.internal.launch.JobFolder;
-import org.atoll.driver.internal.reef.JvmCommand;
-import java.util.List;
-import org.atoll.operators.internal.net.Network;
-import java.util.OptionalInt;
-import org.apache.reef.tang.annotations.Parameter;
-import java.nio.file.Path;
-import org.atoll.driver.internal.reef.ProcessLog;
-import java.util.Set;
-import java.util.concurrent.TimeUnit;
-import java.io.UncheckedIOException;
 import com.google.protobuf.ByteString;
 import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import javax.inject.Inject;
 import org.apache.reef.client.FailedRuntime;
 import org.apache.reef.client.parameters.ResourceManagerErrorHandler;
+import org.apache.reef.io.network.group.api.driver.GroupCommDriver;
+import org.apache.reef.io.network.group.api.driver.GroupCommServiceDriver;
 import org.apache.reef.proto.ReefServiceProtos.RuntimeErrorProto;
 import org.apache.reef.runtime.common.client.DriverConfigurationProvider;
 import org.apache.reef.runtime.common.client.api.JobSubmissionEvent;
@@ -35,14 +25,24 @@ import org.apache.reef.runtime.common.files.ClasspathProvider;
 import org.apache.reef.runtime.common.files.FileResource;
 import org.apache.reef.runtime.common.files.REEFFileNames;
 import org.apache.reef.runtime.local.client.parameters.RootFolder;
+import org.apache.reef.tang.Configuration;
 import org.apache.reef.tang.InjectionFuture;
+import org.apache.reef.tang.annotations.Parameter;
 import org.apache.reef.tang.formats.ConfigurationSerializer;
+import org.apache.reef.wake.EventHandler;
 import org.apache.reef.wake.remote.impl.ObjectSerializableCodec;
 import org.atoll.driver.internal.groups.ForeignGroupService;
+import org.atoll.driver.internal.launch.JobFolder;
+import org.atoll.driver.internal.reef.Binding;
+import org.atoll.driver.internal.reef.Exit;
+import org.atoll.driver.internal.reef.JvmCommand;
+import org.atoll.driver.internal.reef.ProcessLog;
+import org.atoll.operators.internal.net.Daemon;
+import org.atoll.operators.internal.net.Network;
 
 /** Starts a user's own REEF driver in the folders that REEF's local runtime would use, and tells REEF if it dies. */
 final class ForeignLauncher implements JobSubmissionHandler {
-    
+
     /** For a driver that has been told to close, or has finished, to exit by itself. */
     private static final long EXIT_WAIT_SECONDS = 5;
 
@@ -96,7 +96,10 @@ final class ForeignLauncher implements JobSubmissionHandler {
     public void close() throws IOException {
         closed = true;
         for (Driver driver : drivers) {
-            driver.process.onExit().completeOnTimeout(driver.process, EXIT_WAIT_SECONDS, TimeUnit.SECONDS).join();
+            driver.process
+                    .onExit()
+                    .completeOnTimeout(driver.process, EXIT_WAIT_SECONDS, TimeUnit.SECONDS)
+                    .join();
             JobProcesses.killAll(driver.mark);
             Files.deleteIfExists(driver.secretFile);
         }
@@ -112,7 +115,7 @@ final class ForeignLauncher implements JobSubmissionHandler {
         JobFolder.writeSecret(secretFile, network.secret());
 
         String mark = LocalStaging.newId();
-        List<Binding> bootstrap = new ArrayList<>(LocalNetwork.bindings(secretFile, network.address(), network.ports()));
+        List<Binding> bootstrap = new ArrayList<>(LocalNetwork.bindings(secretFile, "", network.ports()));
         bootstrap.add(Binding.of(ProcessLog.TakesOutput.class, "false"));
         JvmCommand command = new JvmCommand(
                 DriverProcess.java(null).toString(),
@@ -132,7 +135,8 @@ final class ForeignLauncher implements JobSubmissionHandler {
                 file.toFile());
 
         // REEF's local runtime ignores a driver's request, so programs rely on more than its default of 256 MB.
-int memoryMb = Math.max(JvmCommand.DRIVER_MEMORY_MB, job.getDriverMemory().orElse(0));
+        int memoryMb =
+                Math.max(JvmCommand.DRIVER_MEMORY_MB, job.getDriverMemory().orElse(0));
         Path log = home.resolve(names.getDriverStderrFileName());
         Process process = DriverProcess.of(command.driver(memoryMb, file.toString()), home)
                 .redirectOutput(home.resolve(names.getDriverStdoutFileName()).toFile())

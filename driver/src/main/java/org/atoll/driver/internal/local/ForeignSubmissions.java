@@ -1,16 +1,16 @@
 package org.atoll.driver.internal.local;
 
 import java.util.ArrayList;
-import org.atoll.driver.internal.reef.Binding;
+import java.util.List;
+import javax.inject.Inject;
+import org.apache.reef.runtime.common.client.api.JobSubmissionHandler;
 import org.apache.reef.tang.Configuration;
 import org.apache.reef.tang.ExternalConstructor;
-import javax.inject.Inject;
+import org.atoll.driver.internal.reef.Binding;
 import org.atoll.driver.internal.reef.LegacyLibraries;
-import java.util.List;
+import org.atoll.driver.internal.reef.WakeTransports;
 import org.atoll.operators.internal.net.Network;
 import org.atoll.operators.internal.net.Secret;
-import org.atoll.driver.internal.reef.WakeTransports;
-import org.apache.reef.runtime.common.client.api.JobSubmissionHandler;
 
 /**
  * Puts a {@link ForeignLauncher} in the place of REEF's own. REEF's configuration has bound an implementation already,

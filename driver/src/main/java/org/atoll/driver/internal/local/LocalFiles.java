@@ -1,6 +1,5 @@
 package org.atoll.driver.internal.local;
 
-import java.util.OptionalInt;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
@@ -10,6 +9,7 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
@@ -24,9 +24,9 @@ final class LocalFiles {
     private static final int TAIL_BYTES = 1 << 14;
     private static final int MAX_CAUSE_CHARS = 300;
     /** A process that a signal has ended exits with this plus the signal's number. */
-private static final int SIGNALLED = 128;
+    private static final int SIGNALLED = 128;
 
-private static final String OUT_OF_MEMORY = "Terminating due to java.lang.OutOfMemoryError";
+    private static final String OUT_OF_MEMORY = "Terminating due to java.lang.OutOfMemoryError";
 
     private LocalFiles() {}
 
@@ -62,13 +62,17 @@ private static final String OUT_OF_MEMORY = "Terminating due to java.lang.OutOfM
     }
 
     /** Tells a user why a driver is gone, from its log and, if known, its exit status. */
-static String describeDeath(Path log, OptionalInt status) {
-String exit = status.isEmpty() ? "it is gone" : status.getAsInt() > SIGNALLED ? "it was ended by signal " + (status.getAsInt() - SIGNALLED) : "it exited with status " + status.getAsInt();
-String cause = ranOutOfMemory(log) ? "it ran out of memory" : cause(log).orElse(exit);
-return "The job's driver died: " + cause + "\nIts log is " + log;
-}
+    static String describeDeath(Path log, OptionalInt status) {
+        String exit = status.isEmpty()
+                ? "it is gone"
+                : status.getAsInt() > SIGNALLED
+                        ? "it was ended by signal " + (status.getAsInt() - SIGNALLED)
+                        : "it exited with status " + status.getAsInt();
+        String cause = ranOutOfMemory(log) ? "it ran out of memory" : cause(log).orElse(exit);
+        return "The job's driver died: " + cause + "\nIts log is " + log;
+    }
 
-static boolean ranOutOfMemory(Path log) {
+    static boolean ranOutOfMemory(Path log) {
         return tail(log).anyMatch(line -> line.startsWith(OUT_OF_MEMORY));
     }
 

@@ -1,11 +1,10 @@
 package org.atoll.driver.internal.local;
 
-import java.util.OptionalInt;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
+import java.util.OptionalInt;
 import org.atoll.driver.internal.launch.Deployment;
 import org.atoll.driver.internal.launch.JobFolder;
 import org.atoll.driver.internal.membership.Outcome;

@@ -17,7 +17,6 @@ import org.atoll.operators.internal.net.Network;
 import org.atoll.operators.internal.net.PortRange;
 import org.atoll.operators.internal.net.Secret;
 import org.atoll.tasks.BadInputException;
-import org.jspecify.annotations.Nullable;
 
 /** Makes the {@link Network} of a local job's process. Only the path of the secret's file is ever bound. */
 public final class LocalNetwork implements ExternalConstructor<Network> {
@@ -29,10 +28,10 @@ public final class LocalNetwork implements ExternalConstructor<Network> {
         private SecretFile() {}
     }
 
-    /** The address to listen on. */
-    @NamedParameter(doc = "The address to listen on.")
-    static final class Host implements Name<String> {
-        private Host() {}
+    /** The interface to listen on; empty for loopback. */
+    @NamedParameter(doc = "The interface to listen on.")
+    static final class Interface implements Name<String> {
+        private Interface() {}
     }
 
     /** The ports to listen on, as {@link PortRange} prints them. */
@@ -44,28 +43,28 @@ public final class LocalNetwork implements ExternalConstructor<Network> {
     @Inject
     LocalNetwork(
             @Parameter(SecretFile.class) String secretFile,
-            @Parameter(Host.class) String host,
+            @Parameter(Interface.class) String interfaceName,
             @Parameter(Ports.class) String ports)
             throws IOException {
         int dash = ports.indexOf('-');
         network = new Network(
                 Secret.of(Files.readAllBytes(Path.of(secretFile))),
-                InetAddress.getByName(host),
+                addressOf(interfaceName),
                 new PortRange(Integer.parseInt(ports.substring(0, dash)), Integer.parseInt(ports.substring(dash + 1))));
     }
 
-    static List<Binding> bindings(Path secretFile, InetAddress address, PortRange ports) {
+    static List<Binding> bindings(Path secretFile, String interfaceName, PortRange ports) {
         return List.of(
                 Binding.of(Network.class, LocalNetwork.class),
                 Binding.of(SecretFile.class, secretFile.toString()),
-                Binding.of(Host.class, address.getHostAddress()),
+                Binding.of(Interface.class, interfaceName),
                 Binding.of(Ports.class, ports.toString()));
     }
 
-    /** Returns the address of an interface, or of loopback for none. */
-    static InetAddress addressOf(@Nullable String name) {
+    /** Returns the address of an interface, or of loopback for an empty name. */
+    static InetAddress addressOf(String name) {
         try {
-            return name == null ? InetAddress.getLoopbackAddress() : Interfaces.named(name);
+            return name.isEmpty() ? InetAddress.getLoopbackAddress() : Interfaces.named(name);
         } catch (SocketException e) {
             throw new BadInputException(String.valueOf(e.getMessage()), e);
         }

@@ -2,7 +2,6 @@ package org.atoll.driver.internal.local;
 
 import java.io.File;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
@@ -10,6 +9,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -38,13 +38,15 @@ final class LocalStaging implements Staging {
     private final JobSpec spec;
     private final int slots;
     private final Path java;
-    private final InetAddress address;
+    private final String interfaceName;
 
     LocalStaging(JobSpec spec, int evaluators) {
         this.spec = spec;
         slots = Math.max(MIN_SLOTS, 2 * evaluators);
         java = DriverProcess.java(spec.processes().javaHome());
-        address = LocalNetwork.addressOf(spec.processes().networkInterface());
+        interfaceName = Objects.requireNonNullElse(spec.processes().networkInterface(), "");
+        // Each process looks its address up for itself; this refuses a wrong name before any has started.
+        LocalNetwork.addressOf(interfaceName);
     }
 
     @Override
@@ -92,7 +94,10 @@ final class LocalStaging implements Staging {
         bindings.add(Binding.of(DriverSite.class, LocalSite.class));
         bindings.add(Binding.of(LocalSite.Folder.class, folder.path().toString()));
         Path file = Files.writeString(home.resolve("driver.json"), TangJson.write(bindings));
-        Process process = DriverProcess.of(command.driver(JvmCommand.DRIVER_MEMORY_MB, file.toString()), home).redirectErrorStream(true).redirectOutput(folder.driverLog().toFile()).start();
+        Process process = DriverProcess.of(command.driver(JvmCommand.DRIVER_MEMORY_MB, file.toString()), home)
+                .redirectErrorStream(true)
+                .redirectOutput(folder.driverLog().toFile())
+                .start();
         JobFolder.write(folder.driverPid(), Long.toString(process.pid()));
         return new LocalJob(folder, process);
     }
@@ -105,10 +110,10 @@ final class LocalStaging implements Staging {
         options.add(JobProcesses.mark(id));
         options.add("-Djava.io.tmpdir=" + Files.createDirectories(folder.work().resolve("tmp")));
         List<Path> own = UserClasses.ownClassPath();
-options.addAll(ClassArchive.options(own.get(0), java));
-options.addAll(spec.processes().jvmOptions());
+        options.addAll(ClassArchive.options(own.get(0), java));
+        options.addAll(spec.processes().jvmOptions());
         List<Binding> bootstrap = new ArrayList<>(LocalNetwork.bindings(
-                folder.secretFile(), address, spec.processes().ports()));
+                folder.secretFile(), interfaceName, spec.processes().ports()));
         bootstrap.add(Binding.of(ConfigurationSerializer.class, TangJson.class));
         String classPath = Stream.concat(own.stream(), spec.program().jars().stream())
                 .map(entry -> entry.toAbsolutePath().toString())

@@ -14,9 +14,9 @@ public final class Exit {
     public static final String CRASH_NOTE = "failed, which ends this process";
 
     /** The exit status of a process whose parent has gone. */
-public static final int ORPHANED = 75;
+    public static final int ORPHANED = 75;
 
-private static final Logger LOG = Logger.getLogger(Exit.class.getName());
+    private static final Logger LOG = Logger.getLogger(Exit.class.getName());
 
     private Exit() {}
 

@@ -1,7 +1,5 @@
 package org.atoll.driver.internal.reef;
 
-import org.apache.reef.tang.annotations.Name;
-import org.apache.reef.tang.annotations.NamedParameter;
 import java.io.Closeable;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -17,6 +15,8 @@ import java.util.logging.Level;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 import java.util.logging.StreamHandler;
+import org.apache.reef.tang.annotations.Name;
+import org.apache.reef.tang.annotations.NamedParameter;
 
 /** One log for a process, a line a record. REEF's default is two files, with hundreds of lines about its insides. */
 public final class ProcessLog extends Formatter {
@@ -24,16 +24,16 @@ public final class ProcessLog extends Formatter {
     private static final List<Logger> QUIET = new ArrayList<>();
 
     /** Whether what the process prints goes to its log too. */
-@NamedParameter(doc = "Whether standard output goes to the log.", default_value = "true")
-public static final class TakesOutput implements Name<Boolean> {
-private TakesOutput() {}
-}
+    @NamedParameter(doc = "Whether standard output goes to the log.", default_value = "true")
+    public static final class TakesOutput implements Name<Boolean> {
+        private TakesOutput() {}
+    }
 
-private ProcessLog() {}
+    private ProcessLog() {}
 
     /** Leaves the loggers alone if the user has configured them. */
     static void install() {
-        
+
         if (System.getProperty("java.util.logging.config.file") != null
                 || System.getProperty("java.util.logging.config.class") != null) {
             return;
@@ -46,9 +46,11 @@ private ProcessLog() {}
             // Some of REEF's loggers are named by Class.toString().
             quiet("class org.apache.reef." + insides, Level.SEVERE);
         }
+        // The handlers that a driver leaves to REEF say what they were told, and what they did about it.
+        quiet("org.apache.reef.runtime.common.driver.defaults", Level.INFO);
         // These warn of what is routine: a first task's start, and an evaluator's end when the driver has killed it.
-quiet("org.apache.reef.runtime.local", Level.SEVERE);
-quiet("org.apache.reef.runtime.common.driver.evaluator.EvaluatorManager", Level.SEVERE);
+        quiet("org.apache.reef.runtime.local", Level.SEVERE);
+        quiet("org.apache.reef.runtime.common.driver.evaluator.EvaluatorManager", Level.SEVERE);
         quiet("org.apache.reef.runtime.common.driver.task.TaskRepresenter", Level.SEVERE);
     }
 

@@ -1,6 +1,5 @@
 package org.atoll.driver.internal.reef;
 
-import org.apache.reef.tang.Injector;
 import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -9,6 +8,7 @@ import org.apache.reef.runtime.common.REEFEnvironment;
 import org.apache.reef.runtime.common.launch.REEFErrorHandler;
 import org.apache.reef.runtime.common.launch.REEFMessageCodec;
 import org.apache.reef.tang.Configuration;
+import org.apache.reef.tang.Injector;
 import org.apache.reef.tang.Tang;
 import org.apache.reef.tang.exceptions.InjectionException;
 import org.apache.reef.tang.formats.ConfigurationSerializer;
@@ -34,11 +34,11 @@ public final class ReefMain {
             own.add(new Binding(argument.substring(0, equals), argument.substring(equals + 1)));
         }
         Injector bootstrap = Tang.Factory.getTang().newInjector(Binding.build(own));
-if (bootstrap.getNamedInstance(ProcessLog.TakesOutput.class)) {
-System.setOut(System.err);
-}
-Configuration stored = bootstrap.getInstance(ConfigurationSerializer.class)
-                .fromFile(new File(arguments[0]));
+        if (bootstrap.getNamedInstance(ProcessLog.TakesOutput.class)) {
+            System.setOut(System.err);
+        }
+        Configuration stored =
+                bootstrap.getInstance(ConfigurationSerializer.class).fromFile(new File(arguments[0]));
         own.addAll(WakeTransports.bindings());
         own.add(Binding.of(RemoteConfiguration.ManagerName.class, "REEF"));
         own.add(Binding.of(RemoteConfiguration.ErrorHandler.class, REEFErrorHandler.class));

@@ -1,11 +1,11 @@
 package org.atoll.driver.internal.reef;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.SocketAddress;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.logging.Logger;
 import javax.inject.Inject;
 import org.apache.reef.runtime.common.launch.parameters.ErrorHandlerRID;
@@ -35,9 +35,9 @@ public final class WakeTransports implements TransportFactory, LocalAddressProvi
     private static final String SCHEME = "socket://";
 
     /** A parent hangs up right after it has said to stop, and the user's stop handlers may be running. */
-private static final long GRACE_SECONDS = 2;
+    private static final long GRACE_SECONDS = 2;
 
-private final Network network;
+    private final Network network;
     private final @Nullable SocketAddress parent;
 
     @Inject
@@ -106,10 +106,11 @@ private final Network network;
 
     private void lost(SocketAddress peer) {
         if (peer.equals(parent)) {
-            CompletableFuture.delayedExecutor(GRACE_SECONDS, TimeUnit.SECONDS, Runnable::run).execute(() -> {
-LOG.warning("The process that started this one, at " + peer + ", is gone");
-Exit.halt(Exit.ORPHANED);
-});
+            CompletableFuture.delayedExecutor(GRACE_SECONDS, TimeUnit.SECONDS, Runnable::run)
+                    .execute(() -> {
+                        LOG.warning("The process that started this one, at " + peer + ", is gone");
+                        Exit.halt(Exit.ORPHANED);
+                    });
         }
     }
 }

@@ -1,17 +1,17 @@
 package org.atoll.driver.internal.launch;
 
-import org.atoll.tasks.BadInputException;
-import java.io.Closeable;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.UUID;
+import org.atoll.tasks.BadInputException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class JobFolderTest {
     private final String first = "first-" + UUID.randomUUID();

@@ -1,29 +1,29 @@
 package org.atoll.driver.internal.launch;
 
-import org.atoll.tasks.BadInputException;
-import org.atoll.driver.internal.reef.Binding;
-import java.util.concurrent.Callable;
-import org.apache.reef.tang.Configuration;
-import java.nio.file.Files;
-import org.apache.reef.tang.Injector;
-import org.atoll.driver.internal.reef.LegacyLibraries;
-import java.util.List;
-import java.util.Map;
-import org.apache.reef.tang.annotations.Name;
-import org.apache.reef.tang.annotations.NamedParameter;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.Set;
-import org.apache.reef.tang.Tang;
-import org.atoll.driver.internal.reef.TangJson;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.atoll.parameters.Workers;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.apache.reef.tang.Configuration;
+import org.apache.reef.tang.Injector;
+import org.apache.reef.tang.Tang;
+import org.apache.reef.tang.annotations.Name;
+import org.apache.reef.tang.annotations.NamedParameter;
 import org.apache.reef.tang.formats.AvroConfigurationSerializer;
+import org.atoll.driver.internal.reef.Binding;
+import org.atoll.driver.internal.reef.LegacyLibraries;
+import org.atoll.driver.internal.reef.TangJson;
+import org.atoll.parameters.Workers;
+import org.atoll.tasks.BadInputException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SettingsTest {
     @TempDir

@@ -1,33 +1,33 @@
 package org.atoll.driver.internal.reef;
 
-import org.atoll.operators.internal.net.Address;
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import java.util.concurrent.BlockingQueue;
-import java.nio.ByteBuffer;
-import java.io.DataInputStream;
-import java.time.Duration;
-import java.util.HashSet;
-import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.List;
-import org.atoll.operators.internal.net.Network;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import org.atoll.operators.internal.net.Secret;
-import java.util.Set;
-import java.nio.channels.SocketChannel;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.net.SocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import org.apache.reef.wake.remote.impl.ByteCodec;
 import org.apache.reef.wake.remote.impl.TransportEvent;
 import org.apache.reef.wake.remote.transport.Link;
+import org.atoll.operators.internal.net.Address;
+import org.atoll.operators.internal.net.Network;
+import org.atoll.operators.internal.net.Secret;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WakeTransportTest {
     private final Network network = Network.loopback(Secret.random());
