@@ -1,0 +1,66 @@
+package org.atoll.examples;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import org.atoll.examples.harness.Atoll;
+import org.atoll.examples.harness.Run;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** When the {@code atoll} script builds. Its Maven is a stand-in; {@link TutorialIT} has the real one. */
+class ScriptIT {
+    @RegisterExtension
+    final Atoll atoll = new Atoll();
+
+    private Path tree;
+
+    @BeforeEach
+    void makeASourceTreeAndALinkToItsScript() throws IOException {
+        tree = atoll.folder().resolve("source tree");
+        for (String module : List.of("parameters", "operators", "tasks", "driver", "examples")) {
+            Files.createDirectories(tree.resolve(module).resolve("src/main"));
+            Files.createFile(tree.resolve(module).resolve("pom.xml"));
+        }
+        Files.createFile(tree.resolve("pom.xml"));
+        Files.copy(Atoll.root().resolve("atoll"), tree.resolve("atoll"), StandardCopyOption.COPY_ATTRIBUTES);
+        Path bin = Files.createDirectory(atoll.folder().resolve("bin"));
+        Path maven = Files.writeString(bin.resolve("mvn"), """
+                #!/bin/sh
+                echo build >>builds
+                echo half a jar >examples/target/atoll.jar
+                if [ -e broken ]; then echo 'Task.java: cannot find symbol'; exit 1; fi
+                echo noise; sleep 0.5
+                cp "$BUILT_JAR" examples/target/atoll.jar
+                """);
+        assertThat(maven.toFile().setExecutable(true)).isTrue();
+        Path link = Files.createSymbolicLink(bin.resolve("atoll"), Path.of("../source tree/atoll"));
+        atoll.environment("PATH", bin + ":" + System.getenv("PATH"))
+                .environment("BUILT_JAR", Atoll.jar().toString())
+                .launcher(List.of(link.toString()));
+    }
+
+    @Test
+    void buildsOnceForAllCallersAndAgainAfterAChangeOrAFailure() throws IOException {
+        Path builds = tree.resolve("builds");
+        for (Run run : List.of(atoll.start("--version"), atoll.start("--version"), atoll.start("--version"))) {
+            assertThat(run.succeeds().out()).matches("atoll \\d\\S+\n");
+        }
+        assertThat(atoll.run("--version").succeeds().err()).isEmpty();
+        assertThat(Files.readAllLines(builds)).hasSize(1);
+
+        Files.createFile(tree.resolve("broken"));
+        Files.createFile(tree.resolve("tasks/src/main/Task.java"));
+        assertThat(atoll.run("--version").exits(1).err()).contains("cannot find symbol", "build.log");
+
+        Files.delete(tree.resolve("broken"));
+        atoll.environment("LC_ALL", "C");
+        assertThat(atoll.run("café au lait").exits(2).err()).contains("no command 'café au lait'");
+        assertThat(Files.readAllLines(builds)).hasSize(3);
+    }
+}
