@@ -67,4 +67,38 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The Javadoc of the whole public API, from here because this module sees all of it. -->
+    <profile>
+      <id>javadoc</id>
+      <activation>
+        <property><name>!quick</name></property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <sourcepath>../parameters/src/main/java:../operators/src/main/java:../tasks/src/main/java:src/main/java</sourcepath>
+              <excludePackageNames>org.atoll.*.internal:org.atoll.*.internal.*</excludePackageNames>
+              <doctitle>Atoll ${project.version}</doctitle>
+              <windowtitle>Atoll</windowtitle>
+              <doclint>all,-missing</doclint>
+              <failOnWarnings>true</failOnWarnings>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <quiet>true</quiet>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals><goal>javadoc-no-fork</goal></goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
