@@ -69,6 +69,13 @@
       <artifactId>hadoop-minikdc</artifactId>
       <version>${hadoop.version}</version>
     </dependency>
+    <!-- Guice's classes name these, and javac warns if it cannot read them. -->
+    <dependency>
+      <groupId>com.google.errorprone</groupId>
+      <artifactId>error_prone_annotations</artifactId>
+      <version>2.42.0</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>

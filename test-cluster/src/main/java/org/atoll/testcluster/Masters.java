@@ -42,7 +42,7 @@ final class Masters {
         }
     }
 
-    static void startResourceManager(Configuration site, String host) throws IOException {
+    static void startResourceManager(Configuration site, String host) throws IOException, IllegalAccessException {
         site.set("yarn.resourcemanager.hostname", host);
         // The web proxy reads its port from the settings before it is bound, so this one cannot be 0.
         site.set("yarn.resourcemanager.webapp.address", host + ":" + freePort(host));
@@ -64,6 +64,7 @@ final class Masters {
         ResourceManager manager = new ResourceManager();
         manager.init(settings);
         manager.start();
+        Pages.keepRoutes(manager);
         RESOURCE_MANAGER_PORTS.forEach(key -> site.set(key, manager.getConfig().get(key)));
     }
 

@@ -6,7 +6,9 @@ import java.time.Duration;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
+import org.apache.hadoop.service.Service;
 import org.apache.hadoop.yarn.server.nodemanager.NodeManager;
+import org.apache.hadoop.yarn.server.nodemanager.webapp.WebServer;
 
 /** A DataNode and a NodeManager, as one machine of a cluster would run them. */
 final class Node {
@@ -32,7 +34,7 @@ final class Node {
 
     /** Returns once both daemons have registered with their masters. */
     static Node start(Configuration site, String host, Path storage, Path confDir)
-            throws IOException, InterruptedException {
+            throws IOException, InterruptedException, IllegalAccessException {
         Configuration settings = SiteFiles.withDefaults(site);
         PORTS.forEach(key -> settings.set(key, host + ":0"));
         settings.set("dfs.datanode.hostname", host);
@@ -53,6 +55,11 @@ final class Node {
         NodeManager manager = new NodeManager();
         manager.init(settings);
         manager.start();
+        for (Service service : manager.getServices()) {
+            if (service instanceof WebServer) {
+                Pages.keepRoutes(service);
+            }
+        }
 
         long deadlineNanos = System.nanoTime() + START_TIMEOUT.toNanos();
         while (!dataNode.isDatanodeFullyStarted(true)) {

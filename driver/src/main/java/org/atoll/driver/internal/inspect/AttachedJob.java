@@ -10,12 +10,15 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.atoll.driver.JobEndedException;
 import org.atoll.driver.internal.launch.Deployment;
+import org.atoll.driver.internal.launch.EventLog;
 import org.atoll.driver.internal.launch.JobFolder;
 import org.atoll.driver.internal.launch.JobRuntime;
+import org.atoll.driver.internal.launch.Leftovers;
 import org.atoll.driver.internal.status.DriverClient;
 import org.atoll.driver.internal.status.JobStatus;
 import org.atoll.driver.internal.status.StatusFiles;
 import org.atoll.tasks.MemberInfo;
+import org.jspecify.annotations.Nullable;
 
 /** A job that was started earlier. Its driver is asked while there is one, and its folder and runtime otherwise. */
 public final class AttachedJob implements Closeable {
@@ -54,7 +57,7 @@ public final class AttachedJob implements Closeable {
     /** Returns the driver's status or, with none to ask, the last one saved, corrected by what the runtime knows. */
     public JobStatus status() throws IOException, InterruptedException {
         JobStatus saved = saved();
-        if (saved.state().isFinal()) {
+        if (saved.state().isFinal() && EventLog.isFinished(folder)) {
             return saved;
         }
         if (state() instanceof Deployment.Starting) {
@@ -62,6 +65,9 @@ public final class AttachedJob implements Closeable {
         }
         Optional<JobStatus> live = ask(STATUS_PATIENCE, driver -> Optional.of(driver.status()));
         if (live.isPresent()) {
+            if (live.get().state().isFinal()) {
+                awaitEnd(PATIENCE);
+            }
             return live.get();
         }
         if (state() instanceof Deployment.Ended ended) {
@@ -149,7 +155,7 @@ public final class AttachedJob implements Closeable {
             if (isOver(startNanos, timeout)) {
                 break;
             }
-            state = deployment.await(state, RETRY_INTERVAL);
+            state = await(state, RETRY_INTERVAL);
         }
         return Optional.empty();
     }
@@ -158,7 +164,7 @@ public final class AttachedJob implements Closeable {
         long startNanos = System.nanoTime();
         Deployment.State state = state();
         while (!(state instanceof Deployment.Ended) && !isOver(startNanos, timeout)) {
-            state = deployment.await(state, RETRY_INTERVAL);
+            state = await(state, RETRY_INTERVAL);
         }
         return state instanceof Deployment.Ended;
     }
@@ -174,7 +180,17 @@ public final class AttachedJob implements Closeable {
     }
 
     private Deployment.State state() throws IOException, InterruptedException {
-        return deployment.await(null, Duration.ZERO);
+        return await(null, Duration.ZERO);
+    }
+
+    /** Whoever first sees the end of a job that has no client brings its output back. */
+    private Deployment.State await(Deployment.@Nullable State known, Duration timeout)
+            throws IOException, InterruptedException {
+        Deployment.State state = deployment.await(known, timeout);
+        if (state instanceof Deployment.Ended ended) {
+            Leftovers.collect(folder, deployment, ended.outcome());
+        }
+        return state;
     }
 
     private JobStatus saved() throws IOException {

@@ -1,18 +1,17 @@
 package org.atoll.driver.internal.launch;
 
 import java.io.IOException;
-import java.net.URI;
 import java.util.List;
 import org.apache.reef.driver.evaluator.AllocatedEvaluator;
 import org.apache.reef.driver.evaluator.FailedEvaluator;
 import org.atoll.driver.internal.membership.Outcome;
-import org.atoll.operators.internal.net.Address;
+import org.atoll.driver.internal.status.JobService;
 import org.atoll.tasks.internal.shards.ShardPlacement;
 
 /** What differs between the runtimes inside a driver. Tang makes it. Safe for many threads; nothing may block long. */
 public interface DriverSite {
     /** Tells clients where this driver listens, so that {@link Deployment} turns to {@link Deployment.Running}. */
-    void announce(Address clientPort, URI page) throws IOException;
+    void announce(JobService service) throws IOException;
 
     /** Asks REEF for evaluators, near the shards if that matters. */
     void request(int count, int memoryMb, int cores, List<ShardPlacement> shards);

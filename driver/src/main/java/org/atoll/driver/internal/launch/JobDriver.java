@@ -1,7 +1,6 @@
 package org.atoll.driver.internal.launch;
 
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -109,7 +108,7 @@ final class JobDriver {
                     ProcessHandle.current().pid(),
                     network.address().getHostAddress()));
             try {
-                site.announce(service.address(), URI.create(service.pageUrl()));
+                site.announce(service);
                 coordinator.complete(Coordinator.start(plan, network, cluster, service::record));
                 service.attach(Controls.of(coordinator.join()));
             } catch (IOException | RuntimeException e) {

@@ -33,6 +33,7 @@ public interface JobRuntime {
      *
      * @param evaluators the master's included
      * @param needed how many of them it cannot start without
+     * @param maxAttempts of each task, and of the driver where the runtime can start it again
      */
-    record Demand(int evaluators, int needed, int memoryMb, int cores, Duration allocationTimeout) {}
+    record Demand(int evaluators, int needed, int memoryMb, int cores, int maxAttempts, Duration allocationTimeout) {}
 }

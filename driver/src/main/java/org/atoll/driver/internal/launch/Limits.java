@@ -71,6 +71,7 @@ final class Limits {
                 (minWorkers == 0 ? workers : minWorkers) + master,
                 atLeast(Memory.class, "--memory", MIN_MEMORY_MB),
                 atLeast(Cores.class, "--cores", 1),
+                get(MaxAttempts.class),
                 seconds(AllocationTimeout.class, "--allocation-timeout"));
     }
 

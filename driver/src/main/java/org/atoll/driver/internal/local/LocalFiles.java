@@ -7,7 +7,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.logging.Level;
@@ -15,14 +14,13 @@ import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.atoll.driver.internal.launch.JobFolder;
 import org.atoll.driver.internal.membership.Outcome;
-import org.atoll.driver.internal.reef.Exit;
+import org.atoll.driver.internal.reef.LastWords;
 import org.atoll.tasks.internal.control.Json;
 
 /** What both the client and the driver of a local job do with its files, since either may be the last alive. */
 final class LocalFiles {
     private static final Logger LOG = Logger.getLogger(LocalFiles.class.getName());
     private static final int TAIL_BYTES = 1 << 14;
-    private static final int MAX_CAUSE_CHARS = 300;
     /** A process that a signal has ended exits with this plus the signal's number. */
     private static final int SIGNALLED = 128;
 
@@ -78,23 +76,7 @@ final class LocalFiles {
 
     /** Returns the line of a dead JVM's log that says why it could not start or go on, if any does. */
     static Optional<String> cause(Path log) {
-        List<String> lines = tail(log).toList();
-        for (int at = lines.size() - 1; at >= 0; at--) {
-            if (lines.get(at).contains(Exit.CRASH_NOTE)) {
-                return lines.subList(at + 1, lines.size()).stream()
-                        .filter(line -> line.startsWith("Caused by: "))
-                        .reduce((outer, inner) -> inner)
-                        .map(line -> line.substring("Caused by: ".length()))
-                        .or(lines.stream().skip(at + 1L)::findFirst)
-                        .map(LocalFiles::shorten);
-            }
-        }
-        boolean neverStarted = lines.stream().anyMatch(line -> line.startsWith("Error"));
-        return neverStarted ? Optional.of(shorten(String.join(" ", lines))) : Optional.empty();
-    }
-
-    private static String shorten(String text) {
-        return text.length() <= MAX_CAUSE_CHARS ? text : text.substring(0, MAX_CAUSE_CHARS) + "...";
+        return LastWords.cause(tail(log).toList());
     }
 
     private static Stream<String> tail(Path log) {

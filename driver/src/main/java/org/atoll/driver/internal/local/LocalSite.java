@@ -2,7 +2,6 @@ package org.atoll.driver.internal.local;
 
 import java.io.IOException;
 import java.io.OutputStream;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,7 +26,7 @@ import org.atoll.driver.internal.membership.Outcome;
 import org.atoll.driver.internal.reef.EvaluatorProcesses;
 import org.atoll.driver.internal.reef.Exit;
 import org.atoll.driver.internal.reef.JvmCommand;
-import org.atoll.operators.internal.net.Address;
+import org.atoll.driver.internal.status.JobService;
 import org.atoll.operators.internal.net.Daemon;
 import org.atoll.tasks.internal.shards.ShardPlacement;
 
@@ -65,8 +64,8 @@ final class LocalSite implements DriverSite {
     }
 
     @Override
-    public void announce(Address clientPort, URI page) throws IOException {
-        folder.recordDriver(new JobFolder.DriverAddress(clientPort, page.toString()));
+    public void announce(JobService service) throws IOException {
+        folder.recordDriver(new JobFolder.DriverAddress(service.address(), service.pageUrl()));
     }
 
     @Override

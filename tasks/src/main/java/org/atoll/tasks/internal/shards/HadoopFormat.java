@@ -24,6 +24,7 @@ import org.apache.hadoop.mapreduce.task.JobContextImpl;
 import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
 import org.apache.hadoop.util.ReflectionUtils;
 import org.atoll.tasks.BadInputException;
+import org.atoll.tasks.internal.storage.HadoopSite;
 import org.atoll.tasks.internal.storage.Store;
 import org.atoll.tasks.internal.storage.Store.Entry;
 
@@ -38,7 +39,7 @@ final class HadoopFormat {
     }
 
     static HadoopFormat named(String className, ClassLoader loader) {
-        JobConf job = new JobConf();
+        JobConf job = new JobConf(HadoopSite.configuration());
         job.setClassLoader(loader);
         Class<?> type = job.getClassByNameOrNull(className);
         if (type == null) {

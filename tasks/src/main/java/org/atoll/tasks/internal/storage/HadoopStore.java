@@ -21,7 +21,7 @@ import org.apache.hadoop.fs.Path;
 final class HadoopStore implements Store {
     static final HadoopStore INSTANCE = new HadoopStore();
 
-    private final Configuration configuration = new Configuration();
+    private final Configuration configuration = HadoopSite.configuration();
 
     private HadoopStore() {}
 

@@ -1,0 +1,40 @@
+package org.atoll.tasks.internal.storage;
+
+import java.io.File;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.security.UserGroupInformation;
+
+/**
+ * The cluster's settings. Hadoop looks for them on the class path alone, where its own launcher puts
+ * {@code $HADOOP_CONF_DIR} and {@code java -jar} does not.
+ */
+public final class HadoopSite {
+    public static final String VARIABLE = "HADOOP_CONF_DIR";
+
+    private static final Configuration SITE = load();
+
+    private HadoopSite() {}
+
+    /** Returns a copy, which the caller may change. */
+    public static Configuration configuration() {
+        return new Configuration(SITE);
+    }
+
+    private static Configuration load() {
+        Configuration site = new Configuration();
+        // Hadoop's shutdown hook would close the file systems while an interrupted job is still clearing up.
+        site.setBoolean("fs.automatic.close", false);
+        String folder = System.getenv(VARIABLE);
+        if (folder != null && !folder.isEmpty()) {
+            for (String name : List.of("core-site.xml", "hdfs-site.xml", "yarn-site.xml")) {
+                // Hadoop passes over a file that is not there.
+                site.addResource(new Path(new File(folder, name).getAbsolutePath()));
+            }
+            // This is where Hadoop learns that the cluster wants Kerberos.
+            UserGroupInformation.setConfiguration(site);
+        }
+        return site;
+    }
+}
