@@ -112,8 +112,12 @@ final class Admissions {
         List<Attempt> bystanders = job.roll.where(each -> each.isMember() && !involved.contains(each));
         List<Attempt> staying =
                 present.stream().filter(each -> !isLeaving(each)).toList();
-        for (List<Attempt> choice : holders(staying).isEmpty() ? List.of(present) : List.of(staying, present)) {
-            Optional<Map<String, List<Integer>>> deal = shards.propose(holders(choice), bystanders);
+        // Newcomers alone cannot carry on: the program's state would leave with the last member.
+        boolean viable = !holders(staying).isEmpty() && staying.stream().anyMatch(Attempt::isMember);
+        for (List<Attempt> choice : viable ? List.of(staying, present) : List.of(present)) {
+            // With every slave returned there is no more work to deal, and a master that wants some is told so.
+            Optional<Map<String, List<Integer>>> deal =
+                    holders(choice).isEmpty() ? Optional.of(Map.of()) : shards.propose(holders(choice), bystanders);
             if (deal.isPresent()) {
                 proceed.accept(choice, deal.get());
                 return true;

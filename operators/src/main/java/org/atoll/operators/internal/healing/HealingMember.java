@@ -54,6 +54,7 @@ public final class HealingMember {
         this.outbox = outbox;
         install(first);
         clock = first.seats().get(everyone.self()).firstOperation();
+        trim(0);
     }
 
     /** Moves to a later view, and plays the log again in it. */

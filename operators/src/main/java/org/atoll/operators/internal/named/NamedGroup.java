@@ -54,13 +54,18 @@ public final class NamedGroup implements Closeable {
         this.spec = spec;
         this.host = host;
         views.add(Seating.empty(spec.name()));
+        pump = new Pump(task, spec, operators(spec, host), transport, host::fault);
+    }
+
+    /** Lists a group's operators for the protocol: each one's usual form, and then its ordered form. */
+    public static List<Operator> operators(GroupSpec spec, Host host) {
         List<Operator> operators = new ArrayList<>();
         for (OperatorSpec operator : spec.operators()) {
             operators.add(usualForm(operator, new Values<>(operator, host)));
             // To reduce in a given order, every member needs every value.
             operators.add(new Operator("ordered " + operator.label(), Flow.ALL_GATHER, null, null));
         }
-        pump = new Pump(task, spec, operators, transport, host::fault);
+        return operators;
     }
 
     private static Operator usualForm(OperatorSpec operator, Values<?> values) {

@@ -16,9 +16,9 @@ import org.atoll.operators.internal.healing.Parcel;
  * <p>In a reduce-scatter the division travels in front of the elements and one member's copy prevails, so that all cut
  * the result alike even if a death made them see different members.
  */
-record Shares(List<String> tasks, List<Integer> counts) {
+public record Shares(List<String> tasks, List<Integer> counts) {
     /** The first tasks get one more: 7 over three is 3, 2, 2. */
-    static Shares even(int elements, List<String> tasks) {
+    public static Shares even(int elements, List<String> tasks) {
         int size = tasks.size();
         return new Shares(
                 tasks,
@@ -46,7 +46,7 @@ record Shares(List<String> tasks, List<Integer> counts) {
         return pieces;
     }
 
-    byte[] packWith(List<byte[]> elements) {
+    public byte[] packWith(List<byte[]> elements) {
         List<byte[]> division = new ArrayList<>();
         for (int i = 0; i < tasks.size(); i++) {
             division.add(tasks.get(i).getBytes(StandardCharsets.UTF_8));
@@ -59,7 +59,7 @@ record Shares(List<String> tasks, List<Integer> counts) {
     }
 
     /** Returns a task's elements of what {@link #packWith} wrote. */
-    static List<byte[]> shareOf(String task, byte[] packed) {
+    public static List<byte[]> shareOf(String task, byte[] packed) {
         List<byte[]> items = Parcel.unpack(packed);
         List<byte[]> division = Parcel.unpack(items.get(0));
         Shares shares = new Shares(new ArrayList<>(), new ArrayList<>());
