@@ -1,0 +1,184 @@
+package org.atoll.driver.internal.simulation;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.atoll.driver.internal.membership.AttemptId;
+import org.atoll.driver.internal.membership.Outcome;
+import org.atoll.operators.internal.healing.Delivery;
+import org.atoll.operators.internal.healing.Frame;
+import org.atoll.operators.internal.healing.Parcel;
+import org.atoll.operators.internal.healing.Seat;
+import org.atoll.operators.internal.healing.Seating;
+import org.atoll.operators.internal.named.OperatorSpec.Kind;
+import org.atoll.operators.internal.named.Shares;
+import org.atoll.tasks.JobInfo;
+import org.jspecify.annotations.Nullable;
+
+/** What must hold whatever happens, checked as each operation returns. */
+final class Invariants {
+    enum Invariant {
+        /** The value that a member gets from a broadcast or a scatter is the root's, of that very operation. */
+        BROADCASTS_ONCE_IN_ORDER,
+        /** A result has one value from each task that it names, and names every member that lived throughout. */
+        REDUCE_IS_EXACT,
+        /** All survivors get the same bytes from an operator without a root. */
+        SHARED_RESULTS_AGREE,
+        /** No shard is counted twice, and none is missing unless the master has been told of a change. */
+        SHARDS_ARE_COVERED,
+        /** No member is told that an operation is stable before it has finished that operation. */
+        STABLE_MEANS_FINISHED,
+        /** A member's log stays within its limit. */
+        LOG_IS_BOUNDED,
+        /** The job succeeds once the faults stop. */
+        RUN_ENDS
+    }
+
+    static final class Violation extends AssertionError {
+        private static final long serialVersionUID = 1L;
+
+        final Invariant invariant;
+
+        Violation(Invariant invariant, String detail) {
+            super(invariant + ": " + detail);
+            this.invariant = invariant;
+        }
+    }
+
+    private final World world;
+    private final Map<Long, Map<AttemptId, Delivery>> sharedResults = new HashMap<>();
+
+    Invariants(World world) {
+        this.world = world;
+    }
+
+    void finished(SimulatedTask task, Seating atCall, long operation, Scenario.Step step, Delivery delivery) {
+        // One more than a sender may have, since a receiver may already wait in the operation after its last.
+        int bound = world.scenario.logLimit().operations() + 1;
+        check(
+                task.member.logSize() <= bound,
+                Invariant.LOG_IS_BOUNDED,
+                () -> task.id + " logs " + task.member.logSize());
+        Kind kind = step.operator().kind();
+        String root = step.operator().root();
+        boolean isRoot = task.id.task().equals(root);
+        if (root == null) {
+            agrees(task, operation, delivery);
+            for (List<byte[]> result : results(task, step, delivery)) {
+                exact(atCall, operation, null, delivery.contributors(), result);
+            }
+        } else if (isRoot && (kind == Kind.REDUCE || kind == Kind.GATHER)) {
+            exact(atCall, operation, root, delivery.contributors(), delivery.values());
+            boolean separate = kind == Kind.GATHER || step.ordered();
+            check(
+                    !separate
+                            || delivery.values().size()
+                                    == delivery.contributors().size(),
+                    Invariant.REDUCE_IS_EXACT,
+                    () -> "operation " + operation + " was combined on the way");
+        } else if (!isRoot && (kind == Kind.BROADCAST || kind == Kind.SCATTER)) {
+            fromRoot(task, operation, step, delivery.values().get(0));
+        }
+    }
+
+    void heard(SimulatedTask task, Frame frame) {
+        check(
+                frame.stable() <= task.member.clock(),
+                Invariant.STABLE_MEANS_FINISHED,
+                () -> task.id + " at " + task.member.clock() + " heard of the mark " + frame.stable());
+    }
+
+    void covered(Delivery delivery, boolean whole) {
+        long seen = 0;
+        for (Token token : Token.decode(delivery.values())) {
+            check((seen & token.shards()) == 0, Invariant.SHARDS_ARE_COVERED, () -> token + " overlaps another");
+            seen |= token.shards();
+        }
+        if (whole) {
+            world.happened.add("cover");
+            int count = Long.bitCount(seen);
+            check(count == world.scenario.shape().shards().size(), Invariant.SHARDS_ARE_COVERED, () -> "only " + count);
+        }
+    }
+
+    void ended(@Nullable Outcome outcome) {
+        check(outcome != null && outcome.kind() == Outcome.Kind.SUCCEEDED, Invariant.RUN_ENDS, () -> "" + outcome);
+    }
+
+    private void fromRoot(SimulatedTask task, long operation, Scenario.Step step, byte[] value) {
+        boolean scatter = step.operator().kind() == Kind.SCATTER;
+        if (scatter && value.length == 0 && !step.operator().root().equals(JobInfo.MASTER)) {
+            // Another root may have dealt this operation before the master's update seated the newcomer.
+            return;
+        }
+        List<Token> tokens = Token.decode(List.of(value));
+        Token token = tokens.get(0);
+        check(
+                tokens.size() == 1
+                        && token.operation() == operation
+                        && token.task().equals(step.operator().root())
+                        && token.addressee().equals(scatter ? task.id.task() : "all"),
+                Invariant.BROADCASTS_ONCE_IN_ORDER,
+                () -> task.id + " got " + tokens + " in operation " + operation);
+    }
+
+    private static List<List<byte[]>> results(SimulatedTask task, Scenario.Step step, Delivery delivery) {
+        byte[] value = delivery.values().get(0);
+        if (step.operator().kind() == Kind.REDUCE_SCATTER) {
+            return Shares.shareOf(task.id.task(), value).stream().map(List::of).toList();
+        }
+        boolean gathered = step.operator().kind() == Kind.ALL_GATHER || Program.gathersInstead(step);
+        return List.of(gathered ? Parcel.unpack(value) : List.of(value));
+    }
+
+    private void exact(Seating atCall, long operation, @Nullable String root, List<String> named, List<byte[]> values) {
+        List<Token> tokens = Token.decode(values);
+        check(
+                tokens.stream().allMatch(token -> token.operation() == operation)
+                        && tokens.stream().map(Token::addressee).distinct().count() <= 1
+                        && tokens.stream()
+                                .map(Token::task)
+                                .sorted()
+                                .toList()
+                                .equals(named.stream().sorted().toList()),
+                Invariant.REDUCE_IS_EXACT,
+                () -> "operation " + operation + " names " + named + " but holds " + tokens);
+        Set<AttemptId> included = tokens.stream()
+                .map(token -> new AttemptId(token.task(), token.attempt()))
+                .collect(Collectors.toSet());
+        for (Seat seat : atCall.seats()) {
+            AttemptId id = new AttemptId(seat.member().task(), seat.member().attempt());
+            boolean due = seat.firstOperation() <= operation && !id.task().equals(root) && !world.stopped.contains(id);
+            check(!due || included.contains(id), Invariant.REDUCE_IS_EXACT, () -> operation + " leaves out " + id);
+        }
+    }
+
+    private void agrees(SimulatedTask task, long operation, Delivery delivery) {
+        if (world.stopped.contains(task.id)) {
+            return;
+        }
+        Map<AttemptId, Delivery> results = sharedResults.computeIfAbsent(operation, absent -> new LinkedHashMap<>());
+        results.keySet().removeIf(world.stopped::contains);
+        results.entrySet().stream()
+                .findFirst()
+                .ifPresent(other -> check(
+                        other.getValue().contributors().equals(delivery.contributors())
+                                && Arrays.equals(
+                                        other.getValue().values().get(0),
+                                        delivery.values().get(0)),
+                        Invariant.SHARED_RESULTS_AGREE,
+                        () -> task.id + " and " + other.getKey() + " differ in operation " + operation));
+        results.put(task.id, delivery);
+    }
+
+    private static void check(boolean holds, Invariant invariant, Supplier<String> detail) {
+        if (!holds) {
+            throw new Violation(invariant, detail.get());
+        }
+    }
+}

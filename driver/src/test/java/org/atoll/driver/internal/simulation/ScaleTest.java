@@ -1,0 +1,53 @@
+package org.atoll.driver.internal.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import org.atoll.driver.internal.membership.AttemptId;
+import org.atoll.driver.internal.membership.JobShape;
+import org.atoll.operators.internal.healing.Frame;
+import org.atoll.operators.internal.named.OperatorSpec.Kind;
+import org.atoll.operators.internal.topology.Topology;
+import org.atoll.operators.internal.topology.Tree;
+import org.atoll.tasks.JobInfo;
+import org.junit.jupiter.api.Test;
+
+/** Counts the work of a simulated job with 1,024 members. */
+class ScaleTest {
+    private static final int MEMBERS = 1024;
+    private static final Topology TREE = new Topology(Topology.Kind.TREE, 4);
+
+    @Test
+    void eachMemberSendsWhatItsPlaceInTheTreeCallsFor() {
+        World world = new World(
+                Scenario.calm(MEMBERS - 1, TREE, Kind.BROADCAST, Kind.REDUCE, Kind.ALL_REDUCE), Sabotage.NONE, null);
+        world.run();
+
+        Tree tree = TREE.tree(MEMBERS, 0);
+        List<String> tasks = JobShape.tasks(true, MEMBERS - 1);
+        for (int rank = 0; rank < MEMBERS; rank++) {
+            Map<Frame.Type, Integer> sent = world.tasks.get(new AttemptId(tasks.get(rank), 1)).framesSent;
+            int children = tree.childCount(rank);
+            assertThat(sent.getOrDefault(Frame.Type.VALUE, 0)).isEqualTo(children);
+            assertThat(sent.getOrDefault(Frame.Type.PART, 0)).isEqualTo(rank == 0 ? 0 : 2);
+            assertThat(sent.getOrDefault(Frame.Type.RESULT, 0)).isEqualTo(children);
+            // To each neighbour at most once for each value of a clock: 0 to 3, and the one after the return.
+            assertThat(sent.getOrDefault(Frame.Type.ACK, 0)).isLessThanOrEqualTo(5 * (children + 1));
+        }
+    }
+
+    @Test
+    void aBroadcastCostsEachMemberItsBytesOnceForEachChild() {
+        World world = new World(Scenario.calm(MEMBERS - 1, TREE, Kind.BROADCAST), Sabotage.NONE, null);
+        world.run();
+
+        Tree tree = TREE.tree(MEMBERS, 0);
+        long bytes = new Token(JobInfo.MASTER, 1, 0, "all", 0).encode().length;
+        List<String> tasks = JobShape.tasks(true, MEMBERS - 1);
+        for (int rank = 0; rank < MEMBERS; rank++) {
+            assertThat(world.tasks.get(new AttemptId(tasks.get(rank), 1)).bodyBytesSent)
+                    .isEqualTo(bytes * tree.childCount(rank));
+        }
+    }
+}

@@ -1,0 +1,119 @@
+package org.atoll.driver.internal.simulation;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.atoll.driver.internal.membership.GroupPlan;
+import org.atoll.driver.internal.membership.JobShape;
+import org.atoll.driver.internal.membership.Timeouts;
+import org.atoll.operators.internal.healing.HealingMember;
+import org.atoll.operators.internal.named.GroupSpec;
+import org.atoll.operators.internal.named.OperatorSpec;
+import org.atoll.operators.internal.named.OperatorSpec.Kind;
+import org.atoll.operators.internal.topology.Topology;
+import org.atoll.tasks.JobInfo;
+import org.atoll.tasks.internal.shards.ShardPlacement;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job and its program. All tasks follow one script, so a newcomer knows what to call from its clock alone.
+ *
+ * @param faults how many may strike; after that the job must end
+ */
+record Scenario(
+        long seed, JobShape shape, GroupSpec group, List<Step> script, HealingMember.LogLimit logLimit, int faults) {
+    static final String GROUP = "Simulated";
+    static final Timeouts TIMEOUTS = new Timeouts(2000, 60_000, 120_000);
+
+    /** One operation of the script. */
+    record Step(int index, OperatorSpec operator, boolean ordered) {}
+
+    static Scenario random(long seed) {
+        SplittableRandom random = new SplittableRandom(seed);
+        boolean hasMaster = random.nextInt(4) > 0;
+        List<OperatorSpec> operators = new ArrayList<>();
+        if (hasMaster) {
+            addRooted(operators, JobInfo.MASTER);
+            if (random.nextInt(4) == 0) {
+                addRooted(operators, JobInfo.slave(0));
+            }
+        }
+        Stream.of(Kind.ALL_REDUCE, Kind.ALL_GATHER, Kind.REDUCE_SCATTER).forEach(kind -> operators.add(of(kind, null)));
+        List<Step> script = new ArrayList<>();
+        for (int length = 5 + random.nextInt(40); script.size() < length; ) {
+            if (hasMaster && random.nextInt(3) == 0) {
+                script.add(new Step(0, operators.get(0), false));
+                script.add(new Step(1, operators.get(1), false));
+            } else {
+                int index = random.nextInt(operators.size());
+                script.add(new Step(index, operators.get(index), random.nextInt(3) == 0));
+            }
+        }
+        int workers = 1 + random.nextInt(8);
+        Topology topology = new Topology(Topology.Kind.values()[random.nextInt(4)], random.nextInt(4));
+        return of(
+                seed,
+                hasMaster,
+                workers,
+                random.nextInt(4) == 0 ? 1 + random.nextInt(workers) : 0,
+                new GroupSpec(GROUP, topology, operators),
+                script,
+                new HealingMember.LogLimit(1 + random.nextInt(8), 1 + random.nextInt(400)),
+                random.nextInt(9));
+    }
+
+    /** A job with a master, in which nothing goes wrong unless the test makes it. */
+    static Scenario calm(int workers, Topology topology, Kind... kinds) {
+        List<OperatorSpec> operators = new ArrayList<>();
+        addRooted(operators, JobInfo.MASTER);
+        operators.add(of(Kind.ALL_REDUCE, null));
+        List<Kind> declared = operators.stream().map(OperatorSpec::kind).toList();
+        List<Step> script = Stream.of(kinds)
+                .map(kind -> new Step(declared.indexOf(kind), operators.get(declared.indexOf(kind)), false))
+                .toList();
+        return of(
+                0,
+                true,
+                workers,
+                0,
+                new GroupSpec(GROUP, topology, operators),
+                script,
+                HealingMember.LogLimit.DEFAULT,
+                0);
+    }
+
+    private static Scenario of(
+            long seed,
+            boolean hasMaster,
+            int workers,
+            int minWorkers,
+            GroupSpec group,
+            List<Step> script,
+            HealingMember.LogLimit logLimit,
+            int faults) {
+        List<ShardPlacement> shards = IntStream.range(0, hasMaster ? 12 : 0)
+                .mapToObj(shard -> new ShardPlacement(100 + shard, List.of()))
+                .toList();
+        JobShape shape = new JobShape(
+                hasMaster,
+                workers,
+                minWorkers,
+                Integer.MAX_VALUE,
+                false,
+                List.of(new GroupPlan(group, workers, null)),
+                shards,
+                group.topology());
+        return new Scenario(seed, shape, group, script, logLimit, faults);
+    }
+
+    private static void addRooted(List<OperatorSpec> operators, String root) {
+        Stream.of(Kind.BROADCAST, Kind.REDUCE, Kind.SCATTER, Kind.GATHER)
+                .forEach(kind -> operators.add(of(kind, root)));
+    }
+
+    private static OperatorSpec of(Kind kind, @Nullable String root) {
+        return new OperatorSpec(kind.name() + root, kind, root, Token.CODEC, Token.CONCATENATE);
+    }
+}

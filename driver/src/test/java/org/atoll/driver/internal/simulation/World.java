@@ -1,0 +1,126 @@
+package org.atoll.driver.internal.simulation;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.atoll.driver.internal.membership.AttemptId;
+import org.atoll.driver.internal.membership.Command;
+import org.atoll.driver.internal.membership.Event;
+import org.atoll.driver.internal.membership.ManagedMembership;
+import org.atoll.driver.internal.membership.Outcome;
+import org.atoll.tasks.internal.control.ToTask;
+import org.jspecify.annotations.Nullable;
+
+/** One simulated job: the driver's membership, a runtime that grants evaluators, the tasks and the network. */
+final class World {
+    private static final long TICK_MILLIS = 100;
+    private static final long TIME_LIMIT_MILLIS = 90_000;
+
+    final Scenario scenario;
+    final Sabotage sabotage;
+    final SplittableRandom random;
+    final Timeline timeline;
+    final Invariants invariants = new Invariants(this);
+    final Mischief mischief = new Mischief(this);
+    /** The notable things that have happened in this run. */
+    final Set<String> happened = new HashSet<>();
+
+    final Map<AttemptId, SimulatedTask> tasks = new LinkedHashMap<>();
+    /** The attempts that the driver has told to stop, whether or not they have heard. */
+    final Set<AttemptId> stopped = new HashSet<>();
+
+    final ManagedMembership membership;
+
+    private final @Nullable Consumer<String> transcript;
+    private final Map<String, SimulatedTask> byEvaluator = new HashMap<>();
+    private int evaluators;
+    private @Nullable Outcome outcome;
+
+    World(Scenario scenario, Sabotage sabotage, @Nullable Consumer<String> transcript) {
+        this.scenario = scenario;
+        this.sabotage = sabotage;
+        this.transcript = transcript;
+        random = new SplittableRandom(scenario.seed()).split();
+        timeline = new Timeline(random);
+        membership = new ManagedMembership(scenario.shape(), Scenario.TIMEOUTS);
+    }
+
+    void run() {
+        log(() -> scenario.toString());
+        tick();
+        while (outcome == null && timeline.now() < TIME_LIMIT_MILLIS) {
+            timeline.step();
+        }
+        invariants.ended(outcome);
+    }
+
+    void log(Supplier<String> line) {
+        if (transcript != null) {
+            transcript.accept(timeline.now() + " " + line.get());
+        }
+    }
+
+    void toDriver(SimulatedTask from, Event event) {
+        timeline.deliver(List.of(from.id, "driver"), () -> handle(event));
+    }
+
+    /** REEF's events travel apart from the control connection, and may overtake it. */
+    void fromRuntime(Event event) {
+        timeline.after(random.nextInt(100), () -> handle(event));
+    }
+
+    void handle(Event event) {
+        if (!(event instanceof Event.Tick)) {
+            log(() -> "driver gets " + event);
+        }
+        for (Command command : membership.handle(event, timeline.now())) {
+            log(() -> "  " + command);
+            carryOut(command);
+        }
+    }
+
+    private void tick() {
+        handle(new Event.Tick());
+        timeline.after(TICK_MILLIS, this::tick);
+    }
+
+    private void carryOut(Command command) {
+        if (command instanceof Command.Send send) {
+            if (send.message() instanceof ToTask.Stop stop) {
+                stopped.add(send.to());
+                noteStop(stop.reason());
+            }
+            SimulatedTask task = tasks.get(send.to());
+            timeline.deliver(List.of("driver", send.to()), () -> task.act(() -> task.receive(send.message())));
+        } else if (command instanceof Command.Request request) {
+            for (int i = 0; i < request.count(); i++) {
+                fromRuntime(new Event.Allocated("evaluator-" + evaluators++, "host", ""));
+            }
+        } else if (command instanceof Command.Launch launch) {
+            SimulatedTask task = new SimulatedTask(this, launch.attempt(), launch.evaluator());
+            tasks.put(task.id, task);
+            byEvaluator.put(launch.evaluator(), task);
+            timeline.after(random.nextInt(60), () -> task.act(task::start));
+        } else if (command instanceof Command.Release release && byEvaluator.containsKey(release.evaluator())) {
+            // An evicted task may wake up and act before it is killed.
+            timeline.after(random.nextInt(3000), byEvaluator.get(release.evaluator())::die);
+        } else if (command instanceof Command.Finish finish) {
+            outcome = finish.outcome();
+        }
+    }
+
+    private void noteStop(String reason) {
+        Map.of("heartbeat", "eviction", "is cut", "cut", "scaled down", "leave", "started again", "restart")
+                .forEach((words, what) -> {
+                    if (reason.contains(words)) {
+                        happened.add(what);
+                    }
+                });
+    }
+}
