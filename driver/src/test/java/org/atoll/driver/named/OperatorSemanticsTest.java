@@ -15,6 +15,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javax.inject.Inject;
 import org.apache.reef.driver.task.TaskConfiguration;
 import org.apache.reef.io.network.group.api.driver.CommunicationGroupDriver;
 import org.apache.reef.io.network.group.api.operators.Gather;
@@ -25,6 +26,7 @@ import org.apache.reef.wake.Identifier;
 import org.atoll.driver.GroupDefinition;
 import org.atoll.driver.Job;
 import org.atoll.driver.JobResult;
+import org.atoll.driver.RootlessOperators;
 import org.atoll.driver.named.Scripted.AllCollect;
 import org.atoll.driver.named.Scripted.AllSum;
 import org.atoll.driver.named.Scripted.Bytes;
@@ -248,6 +250,30 @@ class OperatorSemanticsTest {
                         task -> "")))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining("is --master missing?");
+    }
+
+    @Test
+    void aReduceFunctionThatCannotBeMadeIsBadInput() throws Exception {
+        GroupDefinition groups = (driver, tasks) -> {
+            CommunicationGroupDriver group = driver.newCommunicationGroup(Scripted.Everyone.class, tasks);
+            RootlessOperators.addAllReduce(group, AllSum.class, Scripted.SameArray.class, Unmakeable.class);
+            group.finalise();
+        };
+        JobResult result = finish(job(1, groups, task -> ""));
+        assertThat(result.exitStatus()).isEqualTo(2);
+        assertThat(result.message()).contains("Unmakeable", "no such weights");
+    }
+
+    static final class Unmakeable implements Reduce.ReduceFunction<byte[]> {
+        @Inject
+        Unmakeable() {
+            throw new IllegalStateException("no such weights");
+        }
+
+        @Override
+        public byte[] apply(Iterable<byte[]> elements) {
+            return elements.iterator().next();
+        }
     }
 
     private static List<String> letters(String word) {

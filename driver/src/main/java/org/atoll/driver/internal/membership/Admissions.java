@@ -1,5 +1,6 @@
 package org.atoll.driver.internal.membership;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -9,6 +10,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.atoll.driver.internal.membership.Snapshot.Phase;
+import org.atoll.tasks.internal.control.ToDriver;
 import org.atoll.tasks.internal.control.ToTask;
 
 /**
@@ -52,9 +54,11 @@ final class Admissions {
      *
      * @param more whether more slaves are on their way, which are worth waiting for if none is left
      */
-    boolean update(Attempt caller, Map<String, Long> nextOperations, boolean more) {
+    boolean update(Attempt caller, ToDriver.Update update, boolean more) {
+        Map<String, Long> nextOperations = update.nextOperations();
         List<NamedViews> groups = job.named.values().stream()
                 .filter(group -> nextOperations.containsKey(group.name()))
+                .sorted(Comparator.comparing(group -> !group.name().equals(update.group())))
                 .toList();
         List<Attempt> newcomers = newcomers(groups);
         List<Attempt> present = Stream.concat(
@@ -66,7 +70,9 @@ final class Admissions {
         if (more && holders(present).isEmpty()) {
             return false;
         }
-        return shrink(present, (staying, deal) -> {
+        Set<Attempt> involved = Set.copyOf(present);
+        List<Attempt> bystanders = job.roll.where(each -> each.isMember() && !involved.contains(each));
+        return shrink(present, bystanders, (staying, deal) -> {
             List<Attempt> leavers = without(present, staying);
             // A new view follows even if nobody comes or goes: a member installs it after it has heard of its shards,
             // so no frame of the operation that they belong to can overtake the news.
@@ -98,7 +104,8 @@ final class Admissions {
         }
         List<Attempt> active =
                 candidates.stream().filter(each -> !each.is(Phase.RETURNED)).toList();
-        return shrink(active, (staying, deal) -> {
+        // The members of a view hold every shard between them.
+        return shrink(active, without(candidates, active), (staying, deal) -> {
             List<Attempt> leavers = without(active, staying);
             giveAtOnce(staying, deal);
             dismiss(leavers);
@@ -107,9 +114,10 @@ final class Admissions {
     }
 
     /** Goes ahead without those that are no longer wanted if the others can do without them, or else with them. */
-    private boolean shrink(List<Attempt> present, BiConsumer<List<Attempt>, Map<String, List<Integer>>> proceed) {
-        Set<Attempt> involved = Set.copyOf(present);
-        List<Attempt> bystanders = job.roll.where(each -> each.isMember() && !involved.contains(each));
+    private boolean shrink(
+            List<Attempt> present,
+            List<Attempt> bystanders,
+            BiConsumer<List<Attempt>, Map<String, List<Integer>>> proceed) {
         List<Attempt> staying =
                 present.stream().filter(each -> !isLeaving(each)).toList();
         // Newcomers alone cannot carry on: the program's state would leave with the last member.

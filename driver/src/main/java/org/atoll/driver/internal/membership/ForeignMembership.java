@@ -83,7 +83,7 @@ public final class ForeignMembership extends Membership {
                 group.markChanged(true);
             }
         }
-        if (strictFormed && strict.askedMillis() >= 0 && strict.undecided().isEmpty()) {
+        if (strictFormed && strict.isDue(true)) {
             strict.form(strict.candidates());
         }
         for (Attempt attempt : roll.where(each -> each.live)) {
@@ -124,8 +124,8 @@ public final class ForeignMembership extends Membership {
     }
 
     private void answerUpdates() {
-        updates.forEach((caller, nextOperations) -> {
-            nextOperations.forEach((name, next) -> {
+        updates.forEach((caller, update) -> {
+            update.nextOperations().forEach((name, next) -> {
                 NamedViews group = Objects.requireNonNull(named.get(name));
                 seat(group, newcomers(group), next, List.of());
                 group.markChanged(false);

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import org.atoll.driver.JobEvent;
 import org.atoll.driver.internal.membership.Snapshot.Phase;
 import org.atoll.operators.internal.view.Member;
+import org.atoll.operators.internal.view.RankOrder;
 import org.atoll.tasks.JobInfo;
 import org.atoll.tasks.internal.control.ToDriver;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,8 @@ public final class ManagedMembership extends Membership {
     private final Failures failures;
     private final ShardTable shards;
     private final Admissions admissions;
+    private final Spell heldUp = new Spell();
+    private final Spell starvation = new Spell();
 
     /** In rank order. */
     private Set<String> wanted;
@@ -39,8 +42,6 @@ public final class ManagedMembership extends Membership {
     private boolean everFormed;
     /** What holds up the whole job; empty if nothing does. */
     private String waitingFor = "";
-
-    private long starvedSinceTime = -1;
 
     public ManagedMembership(JobShape shape, Timeouts timeouts) {
         super(timeouts);
@@ -187,7 +188,7 @@ public final class ManagedMembership extends Membership {
     void settle() {
         if (formed && isOver()) {
             publishMembers();
-            finish(Outcome.of(Outcome.Kind.SUCCEEDED, ""));
+            finish(verdict());
             return;
         }
         List<String> vacancies = roll.hasReturned(JobInfo.MASTER)
@@ -195,11 +196,17 @@ public final class ManagedMembership extends Membership {
                 : wanted.stream().filter(this::isVacant).toList();
         staffing.fill(vacancies, wanted::contains);
         waitingFor = formed ? admit(vacancies) : form(vacancies);
-        if (waitingFor.isEmpty() || staffing.pending() == 0) {
-            starvedSinceTime = -1;
-        } else if (starvedSinceTime < 0) {
-            starvedSinceTime = orders.now();
-        } else if (orders.now() - starvedSinceTime > timeouts.allocationMillis()) {
+        limitHoldUp();
+    }
+
+    private void limitHoldUp() {
+        boolean starved = !waitingFor.isEmpty() && staffing.pending() > 0;
+        if (heldUp.millis(formed && !waitingFor.isEmpty(), orders.now()) > timeouts.operationMillis() && !starved) {
+            giveUp("The job has waited past the --operation-timeout of " + Timeouts.seconds(timeouts.operationMillis())
+                    + " for " + WaitReview.names(Attempt.tasks(roll.where(each -> each.live && !each.isMember())))
+                    + " to join");
+        }
+        if (starvation.millis(starved, orders.now()) > timeouts.allocationMillis()) {
             giveUp("Only " + staffing.held() + " of " + (staffing.held() + staffing.pending())
                     + " evaluators were granted within the --allocation-timeout of "
                     + Timeouts.seconds(timeouts.allocationMillis())
@@ -239,15 +246,15 @@ public final class ManagedMembership extends Membership {
             }
         }
         for (Attempt caller : List.copyOf(updates.keySet())) {
-            Map<String, Long> nextOperations = updates.get(caller);
-            if (nextOperations != null && !admissions.update(caller, nextOperations, isAnyoneComing(vacancies))) {
+            ToDriver.Update update = updates.get(caller);
+            if (update != null && !admissions.update(caller, update, isAnyoneComing(vacancies))) {
                 return awaitRoom(vacancies);
             }
             updates.remove(caller);
         }
         // Waiting a little for replacements spares the program a second change of view.
         boolean patient = isAnyoneComing(vacancies) && strict.askedMillis() < timeouts.heartbeatMillis();
-        if (strict.askedMillis() >= 0 && strict.undecided().isEmpty() && !patient && !admissions.rejoin()) {
+        if (strict.isDue(!named.isEmpty()) && !patient && !admissions.rejoin()) {
             return awaitRoom(vacancies);
         }
         Attempt master = roll.latest(JobInfo.MASTER);
@@ -266,6 +273,9 @@ public final class ManagedMembership extends Membership {
             }
         } else {
             shards.inherit(newcomer);
+            if (!strict.inUse()) {
+                strict.include(newcomer);
+            }
             if (!strict.inUse() || !named.isEmpty()) {
                 newcomer.phase = Phase.RUNNING;
             }
@@ -307,6 +317,17 @@ public final class ManagedMembership extends Membership {
         return strict.view().members().stream()
                 .map(Member::task)
                 .allMatch(task -> roll.hasReturned(task) || !wanted.contains(task));
+    }
+
+    /** Tasks on their own hand over no shards, so one that left a shrinking job too early leaves input unread. */
+    private Outcome verdict() {
+        return shards.owners().stream()
+                .filter(task -> !shape.hasMaster() && named.isEmpty() && !roll.hasReturned(task))
+                .min(RankOrder.INSTANCE)
+                .map(task -> Outcome.of(
+                        Outcome.Kind.FAILED,
+                        task + " failed after the job was scaled down, and no other task took over its shards"))
+                .orElse(Outcome.of(Outcome.Kind.SUCCEEDED, ""));
     }
 
     private boolean isVacant(String task) {

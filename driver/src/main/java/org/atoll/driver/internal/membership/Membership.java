@@ -24,8 +24,8 @@ public abstract sealed class Membership permits ManagedMembership, ForeignMember
     final Roll roll = new Roll();
     final Map<String, NamedViews> named = new LinkedHashMap<>();
     final StrictViews strict = new StrictViews(orders);
-    /** The updates that have been asked for and not answered, each with its caller's clocks. */
-    final Map<Attempt, Map<String, Long>> updates = new LinkedHashMap<>();
+    /** The updates that have been asked for and not answered, by caller. */
+    final Map<Attempt, ToDriver.Update> updates = new LinkedHashMap<>();
 
     private final Set<String> roots = new HashSet<>(Set.of(JobInfo.MASTER));
     private final LinkSuspicions suspicions = new LinkSuspicions();
@@ -138,7 +138,7 @@ public abstract sealed class Membership permits ManagedMembership, ForeignMember
         } else if (message instanceof ToDriver.Ready) {
             attempt.ready = true;
         } else if (message instanceof ToDriver.Update update) {
-            updates.put(attempt, update.nextOperations());
+            updates.put(attempt, update);
         } else if (message instanceof ToDriver.Rejoin rejoin) {
             strict.ask(attempt, rejoin.after());
         } else if (message instanceof ToDriver.Returned returned) {

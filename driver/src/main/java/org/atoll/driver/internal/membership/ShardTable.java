@@ -5,10 +5,12 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.atoll.tasks.internal.control.ToTask;
 import org.atoll.tasks.internal.shards.ShardPlacement;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +40,10 @@ final class ShardTable {
         if (shard >= 0 && shard < heapBytes.length) {
             heapBytes[shard] = bytes;
         }
+    }
+
+    Set<String> owners() {
+        return Stream.of(owners).filter(Objects::nonNull).collect(Collectors.toSet());
     }
 
     long totalHeapBytes() {

@@ -66,6 +66,12 @@ final class StrictViews {
         }
     }
 
+    /** Counts a newcomer in, as a founder is, while nobody has asked for a view yet. */
+    void include(Attempt attempt) {
+        members.add(attempt);
+        end(attempt.task() + " is joining");
+    }
+
     void ask(Attempt attempt, int after) {
         users.add(attempt);
         boolean wouldAwaitReturned = after > 0 && members.stream().anyMatch(member -> member.is(Phase.RETURNED));
@@ -104,13 +110,21 @@ final class StrictViews {
         open = false;
     }
 
-    /** Returns the members that a rejoining member still waits for: each may yet rejoin, or return. */
+    /** Returns the members that the next view waits for: each may yet rejoin, or return. */
     List<Attempt> undecided() {
-        return survivorAsks()
-                ? members.stream()
-                        .filter(member -> member.is(Phase.RUNNING) && users.contains(member) && !isAsking(member))
-                        .toList()
-                : List.of();
+        return members.stream()
+                .filter(member -> member.is(Phase.RUNNING) && users.contains(member) && !isAsking(member))
+                .toList();
+    }
+
+    /**
+     * Returns whether someone asks for the next view, and it can form.
+     *
+     * @param named whether the job has named groups. Its members may then use this group for their rank alone and
+     *     never rejoin, while their program waits for the newcomer; so a newcomer does not wait for them.
+     */
+    boolean isDue(boolean named) {
+        return !asking.isEmpty() && ((named && !survivorAsks()) || undecided().isEmpty());
     }
 
     /**
@@ -130,7 +144,7 @@ final class StrictViews {
         return Snapshot.GroupState.of(NAME, view.number(), members, topology);
     }
 
-    private boolean survivorAsks() {
+    boolean survivorAsks() {
         return asking.stream().anyMatch(members::contains);
     }
 }

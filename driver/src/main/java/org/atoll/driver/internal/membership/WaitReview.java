@@ -52,7 +52,7 @@ final class WaitReview {
             }
         }
         List<Attempt> undecided = strict.undecided();
-        if (!undecided.isEmpty() && strict.askedMillis() > timeouts.operationMillis()) {
+        if (strict.survivorAsks() && !undecided.isEmpty() && strict.askedMillis() > timeouts.operationMillis()) {
             return Optional.of(
                     new Hopeless("Group.rejoin() has waited " + limit() + " for " + names(Attempt.tasks(undecided))));
         }

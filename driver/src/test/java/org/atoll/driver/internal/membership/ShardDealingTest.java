@@ -13,6 +13,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.atoll.driver.JobEvent;
 import org.atoll.operators.internal.healing.Seat;
+import org.atoll.operators.internal.named.GroupSpec;
 import org.atoll.tasks.internal.control.ToDriver;
 import org.atoll.tasks.internal.control.ToTask;
 import org.atoll.tasks.internal.shards.ShardPlacement;
@@ -67,6 +68,27 @@ class ShardDealingTest {
         stage.update(6);
         stage.pass(601_000);
         assertThat(stage.outcome()).startsWith("FAILED Only 2 of 3 evaluators were granted");
+    }
+
+    @Test
+    void orAtTheOperationTimeoutIfTheReplacementNeverGetsReady() {
+        Stage stage = full();
+        stage.kill(SECOND);
+        stage.update(6);
+        stage.grant(1);
+        stage.pass(1_801_000);
+        assertThat(stage.outcome()).startsWith("FAILED").endsWith("of 1800 s for SlaveTask-1 to join");
+    }
+
+    @Test
+    void shardsMoveByTheClockOfTheGroupThatWasUpdated() {
+        GroupPlan rare = new GroupPlan(new GroupSpec("Rare", Stage.FLAT, List.of()), 3, null);
+        List<ShardPlacement> shards = Collections.nCopies(2, new ShardPlacement(1, List.of()));
+        Stage stage = Stage.of(new JobShape(true, 2, 0, 2, false, List.of(rare, Stage.PLAN), shards, Stage.FLAT))
+                .running(3);
+        stage.kill(SECOND);
+        stage.say(MASTER, new ToDriver.Update(GROUP, Map.of("Rare", 0L, GROUP, 6L)));
+        assertThat(stage.sent(FIRST, ToTask.Deal.class)).containsExactly(new ToTask.Deal(List.of(0, 1), GROUP, 6));
     }
 
     @Test

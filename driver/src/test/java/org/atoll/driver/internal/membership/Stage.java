@@ -57,7 +57,13 @@ final class Stage {
         return of(new JobShape(false, workers, 0, 2, gang, List.of(), List.of(), FLAT));
     }
 
-    private static Stage of(JobShape shape) {
+    /** Three slaves alone, with a shard each. */
+    static Stage readers() {
+        return of(new JobShape(
+                false, 3, 0, 2, false, List.of(), Collections.nCopies(3, new ShardPlacement(1, List.of())), FLAT));
+    }
+
+    static Stage of(JobShape shape) {
         return new Stage(new ManagedMembership(shape, TIMEOUTS));
     }
 
@@ -98,7 +104,7 @@ final class Stage {
     }
 
     void update(long operation) {
-        say(MASTER, new ToDriver.Update(Map.of(GROUP, operation)));
+        say(MASTER, new ToDriver.Update(GROUP, Map.of(GROUP, operation)));
     }
 
     void disconnect(String task) {

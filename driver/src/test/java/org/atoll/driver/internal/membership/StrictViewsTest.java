@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 class StrictViewsTest {
     private static final List<String> TASKS = JobShape.tasks(false, 3);
 
-    private final Stage stage = Stage.peers(3, false).running(3);
+    private final Stage stage = Stage.readers().running(3);
 
     @Test
     void rejoinWaitsForTheSurvivorsAndAPromptReplacement() {
@@ -54,6 +54,44 @@ class StrictViewsTest {
         assertThat(stage.outcome()).isEqualTo("running");
         stage.returns(TASKS.get(2));
         assertThat(stage.outcome()).isEqualTo("SUCCEEDED");
+    }
+
+    @Test
+    void aReplacementThatCameBeforeAnyoneAskedIsInTheFirstView() {
+        stage.kill(TASKS.get(2));
+        stage.grant(1);
+        stage.say(TASKS.get(0), new ToDriver.Rejoin(0));
+        assertThat(views(0)).containsExactly(TASKS);
+    }
+
+    @Test
+    void survivorsTakeOverTheShardsOfAMemberThatHasReturned() {
+        loseTheLastInUse();
+        stage.returns(TASKS.get(0));
+        stage.say(TASKS.get(1), new ToDriver.Rejoin(1));
+        stage.pass(15_000);
+        assertThat(stage.sent(TASKS.get(1), ToTask.Deal.class))
+                .containsExactly(new ToTask.Deal(List.of(0, 1, 2), null, 0));
+    }
+
+    @Test
+    void aNewcomerThatComesAfterTheLastCollectiveIsCancelled() {
+        TASKS.forEach(task -> stage.say(task, new ToDriver.Rejoin(0)));
+        stage.tell(new Event.Scale(4));
+        stage.running(1);
+        stage.say("SlaveTask-3", new ToDriver.Rejoin(0));
+        TASKS.forEach(stage::returns);
+        assertThat(stage.sent("SlaveTask-3", ToTask.StrictView.class)).isEmpty();
+        assertThat(stage.outcome()).isEqualTo("SUCCEEDED");
+    }
+
+    @Test
+    void aJobDoesNotSucceedWithShardsThatNobodyRead() {
+        stage.tell(new Event.Scale(2));
+        stage.kill(TASKS.get(2));
+        stage.returns(TASKS.get(0));
+        stage.returns(TASKS.get(1));
+        assertThat(stage.outcome()).startsWith("FAILED SlaveTask-2 failed after the job was scaled down");
     }
 
     @Test

@@ -118,7 +118,7 @@ final class Program {
         } else if (mayUpdate && task.changesExist) {
             mayUpdate = false;
             state = State.UPDATING;
-            task.tell(new ToDriver.Update(Map.of(Scenario.GROUP, operation)));
+            task.tell(new ToDriver.Update(Scenario.GROUP, Map.of(Scenario.GROUP, operation)));
         } else {
             shardsAtCall = task.holdings.current(group -> operation).stream()
                     .mapToLong(shard -> 1L << shard)

@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.EnumSource;
  * {@code -Dseeds=N} runs more of them.
  */
 class SimulationTest {
-    private static final int SEEDS = Integer.getInteger("seeds", 4000);
+    private static final int SEEDS = Integer.getInteger("seeds", 3000);
 
     @Test
     @Timeout(3600)

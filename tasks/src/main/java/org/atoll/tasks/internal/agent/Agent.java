@@ -99,16 +99,16 @@ final class Agent implements NamedGroup.Host, Closeable {
     /** Says hello to the driver. The action runs when the attempt is stopped, after its waits have been aborted. */
     void connect(Runnable whenStopped) throws IOException {
         onStop = whenStopped;
+        long capacity = (long) (Runtime.getRuntime().maxMemory() * DEFAULT_SHARD_SHARE_OF_HEAP);
+        ToDriver.Hello hello = new ToDriver.Hello(
+                brief.task(), brief.attempt(), ProcessHandle.current().pid(), transport.address(), capacity);
+        link.open(network, brief, hello, this::report, this::receive);
         // Tang serves one thread, and refuses calls from a constructor: this is the time to make what groups will need.
         brief.groups().stream()
                 .flatMap(group -> group.operators().stream())
                 .flatMap(operator -> Stream.of(operator.codec(), operator.function()))
                 .filter(Objects::nonNull)
                 .forEach(this::instance);
-        long capacity = (long) (Runtime.getRuntime().maxMemory() * DEFAULT_SHARD_SHARE_OF_HEAP);
-        ToDriver.Hello hello = new ToDriver.Hello(
-                brief.task(), brief.attempt(), ProcessHandle.current().pid(), transport.address(), capacity);
-        link.open(network, brief, hello, this::report, this::receive);
     }
 
     /** Waits until the job has formed, or throws if the attempt is stopped first. */
@@ -159,7 +159,7 @@ final class Agent implements NamedGroup.Host, Closeable {
             try {
                 return injector.getInstance(className);
             } catch (InjectionException e) {
-                throw new BadInputException("Cannot make " + className + ": " + e.getMessage(), e);
+                throw new BadInputException("Cannot make " + className + ": " + Failures.rootCause(e), e);
             }
         });
     }

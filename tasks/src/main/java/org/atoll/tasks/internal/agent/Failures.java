@@ -28,10 +28,7 @@ final class Failures {
     }
 
     static ToDriver.Failed describe(Throwable thrown) {
-        List<Throwable> chain = Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
-                .limit(MAX_CAUSES)
-                .toList();
-        for (Throwable cause : chain) {
+        for (Throwable cause : causes(thrown)) {
             if (cause instanceof BadInputException) {
                 return failed(ToDriver.Fault.BAD_INPUT, cause.getMessage());
             } else if (cause instanceof InjectedFailure) {
@@ -45,11 +42,22 @@ final class Failures {
                 return failed(ToDriver.Fault.FATAL, cause.getMessage());
             }
         }
-        Throwable root = chain.get(chain.size() - 1);
+        Throwable root = rootCause(thrown);
         // Tang wraps what a constructor throws in a page of text that says nothing about the cause.
         boolean rootAlone = thrown instanceof InjectionException || root.equals(thrown);
         String reason = rootAlone ? root.toString() : thrown + ", caused by " + root;
         return failed(ToDriver.Fault.ERROR, root instanceof OutOfMemoryError ? reason + "; raise --memory" : reason);
+    }
+
+    static Throwable rootCause(Throwable thrown) {
+        List<Throwable> causes = causes(thrown);
+        return causes.get(causes.size() - 1);
+    }
+
+    private static List<Throwable> causes(Throwable thrown) {
+        return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
+                .limit(MAX_CAUSES)
+                .toList();
     }
 
     private static ToDriver.Failed failed(ToDriver.Fault fault, @Nullable String reason) {

@@ -57,7 +57,8 @@ final class GroupClient extends Handles implements ElasticGroup {
                     each.nextOperation()
                             .ifPresent(next -> nextOperations.put(each.spec().name(), next));
                 }
-                return agent.updates.ask(agent.link, new ToDriver.Update(nextOperations));
+                return agent.updates.ask(
+                        agent.link, new ToDriver.Update(group.spec().name(), nextOperations));
             });
         }
     }

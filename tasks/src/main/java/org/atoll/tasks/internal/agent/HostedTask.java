@@ -39,7 +39,11 @@ public final class HostedTask implements Task {
             try {
                 byte[] result = run(agent, memento);
                 agent.returned(foreign ? null : result);
-                agent.stopped().get();
+                ToTask.Stop stop = agent.stopped().get();
+                if (stop.failed()) {
+                    // The job starts again, and an application's own driver submits only tasks that have failed.
+                    throw new GroupException(stop.reason());
+                }
                 return foreign ? result : null;
             } catch (Exception | Error thrown) {
                 boolean failed =

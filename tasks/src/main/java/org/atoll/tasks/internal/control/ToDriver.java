@@ -36,9 +36,10 @@ public sealed interface ToDriver {
     /**
      * Asks for the pending changes of named groups. Answered by {@link ToTask.Updated}.
      *
+     * @param group the one that the program named, whose operations time the move of shards
      * @param nextOperations the caller's clock in each group, which stands still until the answer
      */
-    record Update(Map<String, Long> nextOperations) implements ToDriver {}
+    record Update(String group, Map<String, Long> nextOperations) implements ToDriver {}
 
     /** Asks for a view of the strict group numbered above this one. Answered by {@link ToTask.StrictView}. */
     record Rejoin(int after) implements ToDriver {}
