@@ -21,9 +21,6 @@ import org.atoll.operators.internal.view.View;
 
 /** The links of one view, each of which rests on a connection, and the one place where their user waits. */
 final class SocketMesh implements Mesh {
-    /** Long enough to cover a peer's turn on a shared core; a sleep and a wake-up cost tens of microseconds. */
-    private static final long SPIN_NANOS = TimeUnit.MICROSECONDS.toNanos(500);
-
     private static final long CLOSED_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
     private final SocketTransport transport;
@@ -35,6 +32,7 @@ final class SocketMesh implements Mesh {
     private final List<SocketLink> watched = new ArrayList<>();
     private final Set<Integer> reported = ConcurrentHashMap.newKeySet();
     private final AtomicBoolean woken = new AtomicBoolean();
+    private final Spinner spinner = new Spinner(this::ready);
     private volatile boolean sleeping;
     private volatile boolean closed;
 
@@ -76,10 +74,9 @@ final class SocketMesh implements Mesh {
 
     @Override
     public void await(long timeoutNanos, boolean spin) {
-        long spinNanos = spin ? Math.min(SPIN_NANOS, timeoutNanos) : 0;
-        boolean sleep = !(spin && spin(spinNanos)) && timeoutNanos > spinNanos;
+        boolean sleep = timeoutNanos > 0 && !(spin && spinner.spin());
         if (sleep) {
-            sleep(timeoutNanos - spinNanos);
+            sleep(timeoutNanos);
         }
         for (int i = 0; i < watched.size(); i++) {
             watched.get(i).unwatch(sleep);
@@ -150,19 +147,6 @@ final class SocketMesh implements Mesh {
             byPeer.set(peer, link);
         }
         return byPeer.get(peer);
-    }
-
-    /** Yields between looks, because the peer that is awaited may need this very core. */
-    @SuppressWarnings("ThreadPriorityCheck")
-    private boolean spin(long nanos) {
-        long start = System.nanoTime();
-        do {
-            Thread.yield();
-            if (ready()) {
-                return true;
-            }
-        } while (System.nanoTime() - start < nanos);
-        return false;
     }
 
     private boolean ready() {

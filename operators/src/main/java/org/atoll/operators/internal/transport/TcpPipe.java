@@ -12,7 +12,8 @@ import java.nio.channels.SocketChannel;
  */
 final class TcpPipe implements Pipe {
     private static final int SMALL_BUFFER_BYTES = 4 << 10;
-    private static final int LARGE_BUFFER_BYTES = 256 << 10;
+    /** A chunk and its header fit, and so take one system call. */
+    private static final int LARGE_BUFFER_BYTES = (256 << 10) + 64;
 
     private final SocketChannel channel;
     private Staging out = new Staging(SMALL_BUFFER_BYTES);

@@ -1,5 +1,6 @@
 package org.atoll.operators.internal.transport;
 
+import java.util.Objects;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
@@ -17,6 +18,9 @@ import java.nio.LongBuffer;
 public final class Window {
     public static final int WORD_BYTES = Long.BYTES;
 
+    /** The largest capacity, which is also a mask. */
+    public static final int MAX_BYTES = (1 << 24) - 1;
+
     /** What a link offers before it is connected, and after it has broken. */
     static final Window EMPTY = new Window(ByteBuffer.allocateDirect(0));
 
@@ -30,6 +34,7 @@ public final class Window {
 
     /** Starts empty. */
     public Window(ByteBuffer memory) {
+        Objects.checkIndex(memory.remaining(), MAX_BYTES + 1);
         bytes = memory.slice().order(ByteOrder.LITTLE_ENDIAN);
         doubles = bytes.asDoubleBuffer();
         floats = bytes.asFloatBuffer();
