@@ -17,9 +17,31 @@
       <groupId>org.atoll</groupId>
       <artifactId>atoll-examples</artifactId>
     </dependency>
+    <!-- REEF's own transport, which Atoll does without. -->
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-handler</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <finalName>bench</finalName>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>netty</id>
+            <phase>package</phase>
+            <goals><goal>copy-dependencies</goal></goals>
+            <configuration>
+              <includeGroupIds>io.netty</includeGroupIds>
+              <outputDirectory>${project.build.directory}/netty</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 </project>

@@ -17,7 +17,7 @@ import picocli.CommandLine.Parameters;
 
 /** The benchmark's command line. */
 @Command(
-        name = "bench/run",
+        name = "bench/run [--no-build]",
         mixinStandardHelpOptions = true,
         description = "Runs Atoll and its peers in turn, checks every result, and writes tables and charts.")
 public final class Bench implements Callable<Integer> {

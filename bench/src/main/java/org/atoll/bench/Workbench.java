@@ -71,7 +71,7 @@ public final class Workbench {
 
     /** Runs the {@code atoll} command. */
     public Finished atoll(Object... arguments) throws IOException, InterruptedException {
-        return run(Stream.concat(Stream.of(java(), "-jar", atollJar()), Stream.of(arguments))
+        return run(Stream.concat(Stream.of(root.resolve("atoll")), Stream.of(arguments))
                 .toList());
     }
 

@@ -1,12 +1,12 @@
 package org.atoll.operators.internal.transport;
 
-import java.util.Objects;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
+import java.util.Objects;
 
 /**
  * The part of a link's buffer that may be filled, or read, right now. Callers work on the memory in place, at absolute

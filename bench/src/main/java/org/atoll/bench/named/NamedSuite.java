@@ -1,0 +1,95 @@
+package org.atoll.bench.named;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.atoll.bench.Case;
+import org.atoll.bench.Cases;
+import org.atoll.bench.Results;
+import org.atoll.bench.Suite;
+import org.atoll.bench.Timing;
+import org.atoll.bench.Workbench;
+
+/** Atoll's named operators beside REEF's own, with the same task classes, codec and reduce function. */
+public final class NamedSuite implements Suite {
+    static final int MEMORY_MB = 2048;
+
+    private static final String CASES =
+            Case.join(List.of(new Case(8, 100, 60, 20), new Case(1 << 20, 10, 15, 10), new Case(16 << 20, 1, 10, 10)));
+
+    /** Lets stock REEF start on today's Java, with the collector that Atoll's evaluators use. */
+    private static final String STOCK_OPTIONS = "-XX:+IgnoreUnrecognizedVMOptions -XX:-UsePerfData -XX:+UseSerialGC"
+            + " -Dorg.apache.avro.SERIALIZABLE_PACKAGES=org.apache.reef";
+
+    private static final Duration STOCK_LIMIT = Duration.ofMinutes(2);
+
+    @Override
+    public String name() {
+        return "named";
+    }
+
+    @Override
+    public String title() {
+        return "Named operators";
+    }
+
+    @Override
+    public void run(Workbench workbench, Results results) throws IOException, InterruptedException {
+        for (String transport : List.of("tcp", "auto")) {
+            String report = workbench
+                    .atoll(
+                            "run",
+                            "--json",
+                            "--jar=" + workbench.benchJar(),
+                            "--master=" + RoundMaster.class.getName(),
+                            "--task=" + RoundSlave.class.getName(),
+                            "--groups=" + Rounds.class.getName(),
+                            "--workers=" + Rounds.SLAVES,
+                            "--memory=" + MEMORY_MB,
+                            "--transport=" + transport,
+                            "--max-attempts=1",
+                            "--set=" + Cases.class.getName() + "=" + CASES)
+                    .json()
+                    .path("results")
+                    .path(Rounds.MASTER)
+                    .asText();
+            record(results, transport, Results.ATOLL, "default", report);
+        }
+        for (int fanout : List.of(2, Rounds.SLAVES)) {
+            try {
+                String report = stock(workbench, fanout);
+                record(results, "tcp", "REEF", "fan-out " + fanout, report);
+                record(results, "auto", "REEF", "fan-out " + fanout, report);
+            } catch (Workbench.OverdueException e) {
+                results.note(
+                        "A run of REEF with fan-out " + fanout + " was ended after " + STOCK_LIMIT.toSeconds() + " s.");
+            }
+        }
+    }
+
+    private static String stock(Workbench workbench, int fanout) throws IOException, InterruptedException {
+        Path report = workbench.scratch().resolve("reef-report");
+        Files.deleteIfExists(report);
+        Path netty = workbench.benchJar().resolveSibling("netty");
+        String classPath = String.join(
+                File.pathSeparator,
+                workbench.benchJar().toString(),
+                workbench.atollJar().toString(),
+                netty + "/*");
+        workbench.run(
+                List.of(workbench.java(), "-cp", classPath, StockDriver.class.getName(), fanout, CASES, report),
+                Map.of("JAVA_TOOL_OPTIONS", STOCK_OPTIONS, "JAVA_HOME", System.getProperty("java.home")),
+                STOCK_LIMIT);
+        return Files.readString(report);
+    }
+
+    private static void record(Results results, String transport, String contender, String settings, String report) {
+        for (Timing each : Timing.parseAll(report)) {
+            results.add(transport + ", " + each.work(Rounds.SLAVES + 1), contender, settings, each.millis());
+        }
+    }
+}
