@@ -16,6 +16,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import javax.inject.Inject;
 import org.apache.reef.tang.annotations.Parameter;
 import org.atoll.parameters.Cores;
+import org.atoll.parameters.MinWorkers;
 import org.atoll.tasks.internal.shards.Assignment;
 import org.atoll.tasks.internal.shards.Input;
 import org.atoll.tasks.internal.shards.ShardCache;
@@ -44,13 +45,20 @@ public final class Shards {
     private final ShardCache cache;
     private final Input input;
     private final int cores;
+    private final boolean startsEarly;
     private final AtomicLong reservedBytes = new AtomicLong();
     private final Set<Integer> reported = ConcurrentHashMap.newKeySet();
     private long capacityBytes =
             (long) (DEFAULT_SHARE_OF_HEAP * Runtime.getRuntime().maxMemory());
 
     @Inject
-    Shards(Assignment assignment, ShardCache cache, Input input, @Parameter(Cores.class) int cores) {
+    Shards(
+            Assignment assignment,
+            ShardCache cache,
+            Input input,
+            @Parameter(Cores.class) int cores,
+            @Parameter(MinWorkers.class) int minWorkers) {
+        startsEarly = minWorkers > 0;
         this.assignment = assignment;
         this.cache = cache;
         this.input = input;
@@ -145,6 +153,7 @@ public final class Shards {
 
     private BadInputException doesNotFit() {
         return new BadInputException("The data does not fit: a worker's share takes more than the "
-                + (Math.max(0, capacityBytes) >> 20) + " MB that it has for data. Raise --memory or --workers.");
+                + (Math.max(0, capacityBytes) >> 20) + " MB that it has for data. Raise --memory or --workers"
+                + (startsEarly ? ", and --min-workers with it." : "."));
     }
 }

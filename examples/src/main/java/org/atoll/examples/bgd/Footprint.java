@@ -18,8 +18,8 @@ final class Footprint {
 
     private static final long RUNTIME_BYTES = 24 << 20;
 
-    /** The model, its gradient, the same at a trial point, the direction, the diagonal, and two to work in. */
-    private static final int MASTER_VECTORS = 8;
+    /** The model, its gradient, the same at a trial point, the direction, three that scale it, and two to work in. */
+    private static final int MASTER_VECTORS = 10;
 
     /** A request and an answer, each decoded, encoded and in the operators' log. */
     private static final int MESSAGE_VECTORS = 8;
@@ -27,7 +27,8 @@ final class Footprint {
     /** An answer that waits to be reduced is there both encoded and decoded. */
     private static final int VECTORS_PER_CHILD = 2;
 
-    private static final int VECTORS_PER_LANE = 4;
+    /** The first pass sums two moments of each feature. */
+    private static final int VECTORS_PER_LANE = 2;
 
     private final Method method;
     private final int cores;
@@ -49,7 +50,12 @@ final class Footprint {
 
     /** Returns what a slave can spend on rows beside a model of this many features. */
     long rowBytes(int features) {
-        return usableBytes() - slaveBytes(features);
+        return usableBytes() - slaveBytes(features) - loadingBytes();
+    }
+
+    /** Returns the work space for sorting rows as they are loaded. */
+    long loadingBytes() {
+        return heapBytes / 32;
     }
 
     /** Returns the most features for which both the master and a slave have room. */

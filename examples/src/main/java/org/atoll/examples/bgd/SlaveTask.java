@@ -10,6 +10,7 @@ import org.apache.reef.io.network.group.api.operators.Reduce;
 import org.apache.reef.tang.annotations.Parameter;
 import org.apache.reef.task.Task;
 import org.atoll.examples.libsvm.IndexRange;
+import org.atoll.examples.libsvm.RowLoader;
 import org.atoll.examples.libsvm.Rows;
 import org.atoll.examples.passes.Lanes;
 import org.atoll.examples.passes.Tally;
@@ -22,16 +23,17 @@ import org.atoll.tasks.Reporter;
 import org.atoll.tasks.Shards;
 import org.jspecify.annotations.Nullable;
 
-/** Holds shards and answers queries about their rows. It remembers nothing from one query to the next. */
+/** Holds shards and answers queries about their rows. No answer depends on an earlier query. */
 final class SlaveTask implements Task {
     private final Broadcast.Receiver<Request> requests;
     private final Reduce.Sender<Contribution> answers;
     private final Shards shards;
     private final Footprint footprint;
-    private final IndexRange indices;
+    private final RowLoader loader;
     private final JobInfo job;
     private final Reporter reporter;
     private final int cores;
+    private int features;
 
     @Inject
     SlaveTask(
@@ -50,20 +52,21 @@ final class SlaveTask implements Task {
         this.job = job;
         this.reporter = reporter;
         this.cores = cores;
-        indices = settings.get()
+        IndexRange indices = settings.get()
                 .indices(settings.get().indexBase().orElse(1))
                 .upTo(footprint.maxFeatures(), footprint::objection);
+        loader = new RowLoader(indices, footprint.loadingBytes() / cores);
     }
 
     @Override
     public byte @Nullable [] call(byte @Nullable [] memento)
             throws IOException, InterruptedException, NetworkException {
         // A newcomer's first operation asks to join, so the others need not wait while it loads.
-        load(0);
+        load();
         try (Lanes lanes = new Lanes(cores)) {
             while (requests.receive() instanceof Request.Ask ask) {
                 if (ask.victim().equals(job.task())) {
-                    throw new InjectedFailure("a failure was injected by --psuccess");
+                    throw new InjectedFailure("--psuccess chose this task");
                 }
                 answers.send(answer(ask, lanes));
             }
@@ -72,15 +75,16 @@ final class SlaveTask implements Task {
     }
 
     private Contribution answer(Request.Ask ask, Lanes lanes) throws IOException, InterruptedException {
-        Map<Integer, Rows> share = load(ask.query().width());
+        features = Math.max(features, ask.query().width());
+        Map<Integer, Rows> share = load();
         Tally tally = ask.query().answer(List.copyOf(share.values()), lanes);
         reporter.count("passes", 1);
         return new Contribution(
                 ask.round(), share.keySet().stream().mapToLong(shard -> shard).toArray(), tally);
     }
 
-    private Map<Integer, Rows> load(int features) throws IOException, InterruptedException {
+    private Map<Integer, Rows> load() throws IOException, InterruptedException {
         shards.capacity(footprint.rowBytes(features));
-        return shards.load(Rows.class, shard -> Rows.read(shard.open(), shard.file(), indices, shard::reserve));
+        return shards.load(Rows.class, shard -> loader.read(shard.open(), shard.file(), shard::reserve));
     }
 }

@@ -35,10 +35,10 @@ public record Census(
         int longestRow = 0;
         for (Block block : rows.blocks()) {
             count += block.rows();
-            for (int row = 0; row < block.rows(); row++) {
-                count(labels, block.labels()[row], 1);
-                largestLabel = Math.max(largestLabel, Math.abs(block.labels()[row]));
-                longestRow = Math.max(longestRow, block.ends()[row] - block.start(row));
+            longestRow = Math.max(longestRow, block.longestRow());
+            for (double label : block.labels()) {
+                count(labels, label, 1);
+                largestLabel = Math.max(largestLabel, Math.abs(label));
             }
         }
         return new Census(

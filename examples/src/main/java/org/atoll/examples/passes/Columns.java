@@ -1,5 +1,9 @@
 package org.atoll.examples.passes;
 
+import java.util.Arrays;
+import org.atoll.examples.libsvm.Block;
+import org.atoll.examples.libsvm.Tile;
+
 /**
  * The features of the whole input. A model is an array of a weight for each, and then the intercept.
  *
@@ -35,6 +39,19 @@ public record Columns(long rows, int longestRow, int indexBase, short[] exponent
             largest = term > largest ? term : largest;
         }
         return Math.min(sum, longestRow * largest) + Math.abs(model[width()]);
+    }
+
+    double[] scores(Block block, double[] model) {
+        double[] scores = new double[block.rows()];
+        Arrays.fill(scores, model[width()]);
+        block.tiles().forEach(tile -> addProducts(tile, model, scores));
+        return scores;
+    }
+
+    private void addProducts(Tile tile, double[] model, double[] scores) {
+        for (int i = 0; i < tile.size(); i++) {
+            scores[tile.row(i)] += model[tile.index(i) - indexBase] * tile.value(i);
+        }
     }
 
     void writeTo(Encoder out) {

@@ -2,8 +2,10 @@ package org.atoll.examples.passes;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.atoll.examples.libsvm.Block;
 import org.atoll.examples.libsvm.Rows;
+import org.atoll.examples.libsvm.Tile;
 
 /** Asks for the sum of the rows' hashes, which tells one input from another however it is ordered, cut or spelt. */
 public record DigestQuery() implements Query {
@@ -36,17 +38,15 @@ public record DigestQuery() implements Query {
     }
 
     private static long digest(Block block) {
-        int[] indices = block.indices();
-        double[] values = block.values();
-        long sum = 0;
-        for (int row = 0; row < block.rows(); row++) {
-            long pairs = 0;
-            for (int i = block.start(row), end = block.ends()[row]; i < end; i++) {
-                pairs += mix(Double.doubleToRawLongBits(values[i]) + MULTIPLIER * indices[i]);
+        long[] pairs = new long[block.rows()];
+        for (Tile tile : block.tiles()) {
+            for (int i = 0; i < tile.size(); i++) {
+                pairs[tile.row(i)] += mix(Double.doubleToRawLongBits(tile.value(i)) + MULTIPLIER * tile.index(i));
             }
-            sum += mix(mix(pairs + MULTIPLIER) + Double.doubleToRawLongBits(block.labels()[row]));
         }
-        return sum;
+        return IntStream.range(0, block.rows())
+                .mapToLong(row -> mix(mix(pairs[row] + MULTIPLIER) + Double.doubleToRawLongBits(block.labels()[row])))
+                .sum();
     }
 
     private static long mix(long bits) {

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.atoll.examples.libsvm.Block;
 import org.atoll.examples.libsvm.Rows;
+import org.atoll.examples.libsvm.Tile;
 
 /** Asks for {@link Columns#exponents}. */
 public record ExponentsQuery(int indexBase, int width) implements Query {
@@ -16,7 +17,7 @@ public record ExponentsQuery(int indexBase, int width) implements Query {
 
     @Override
     public Tally answer(List<Rows> share, Lanes lanes) throws InterruptedException {
-        return lanes.run(share, lane -> new Pass());
+        return lanes.run(share, Pass::new);
     }
 
     @Override
@@ -37,11 +38,16 @@ public record ExponentsQuery(int indexBase, int width) implements Query {
 
         @Override
         public void add(Block block) {
-            int[] indices = block.indices();
-            double[] values = block.values();
-            for (int i = 0; i < indices.length; i++) {
-                int feature = indices[i] - indexBase;
-                exponents[feature] = (short) Math.max(exponents[feature], Math.getExponent(values[i]) + 1);
+            block.tiles().forEach(this::add);
+        }
+
+        private void add(Tile tile) {
+            for (int i = 0; i < tile.size(); i++) {
+                int feature = tile.index(i) - indexBase;
+                int exponent = Math.getExponent(tile.value(i)) + 1;
+                if (exponent > exponents[feature]) {
+                    exponents[feature] = (short) exponent;
+                }
             }
         }
 

@@ -6,12 +6,12 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Function;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.atoll.examples.libsvm.Block;
 import org.atoll.examples.libsvm.Rows;
 
-/** The threads of one worker. Each has a lane, with sums of its own, and takes the next block whenever it is free. */
+/** The threads of one worker. Each has sums of its own, and takes the next block whenever it is free. */
 public final class Lanes implements AutoCloseable {
     /** One thread's part of a pass. */
     interface Pass {
@@ -20,44 +20,29 @@ public final class Lanes implements AutoCloseable {
         Tally finish();
     }
 
-    /** What a thread keeps between passes, so that each need not allocate it again. */
-    static final class Lane {
-        private long[] table = new long[0];
-
-        /** Returns an array of this length, with whatever the last pass left in it. */
-        long[] table(int length) {
-            if (table.length != length) {
-                table = new long[length];
-            }
-            return table;
-        }
-    }
-
-    private final List<Lane> lanes;
+    private final int count;
     private final ExecutorService threads;
 
     public Lanes(int count) {
-        lanes = Stream.generate(Lane::new).limit(count).toList();
+        this.count = count;
         threads = Executors.newFixedThreadPool(count);
     }
 
-    Tally run(List<Rows> share, Function<Lane, Pass> start) throws InterruptedException {
+    Tally run(List<Rows> share, Supplier<Pass> start) throws InterruptedException {
         List<Block> blocks =
                 share.stream().flatMap(rows -> rows.blocks().stream()).toList();
         AtomicInteger next = new AtomicInteger();
-        Function<Lane, Tally> work = lane -> {
-            Pass pass = start.apply(lane);
+        Supplier<Tally> lane = () -> {
+            Pass pass = start.get();
             for (int block = next.getAndIncrement(); block < blocks.size(); block = next.getAndIncrement()) {
                 pass.add(blocks.get(block));
             }
             return pass.finish();
         };
-        List<Future<Tally>> others = lanes.stream()
-                .limit(blocks.size())
-                .skip(1)
-                .map(lane -> threads.submit(() -> work.apply(lane)))
+        List<Future<Tally>> others = IntStream.range(1, Math.min(count, blocks.size()))
+                .mapToObj(other -> threads.submit(lane::get))
                 .toList();
-        Tally tally = work.apply(lanes.get(0));
+        Tally tally = lane.get();
         try {
             for (Future<Tally> other : others) {
                 tally = tally.merge(other.get());

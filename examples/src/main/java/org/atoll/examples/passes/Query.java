@@ -5,7 +5,7 @@ import org.atoll.examples.libsvm.Rows;
 
 /** A question about the rows. Anyone who holds some can answer it for those, having seen no earlier question. */
 public sealed interface Query
-        permits CensusQuery, DigestQuery, ExponentsQuery, CurvatureQuery, GradientQuery, StepsQuery {
+        permits CensusQuery, DigestQuery, ExponentsQuery, MomentsQuery, GradientQuery, StepsQuery {
     Tally answer(List<Rows> share, Lanes lanes) throws InterruptedException;
 
     /** Returns the number of features for which the answer needs memory. */
@@ -20,7 +20,7 @@ public sealed interface Query
             case CensusQuery.TAG -> new CensusQuery();
             case DigestQuery.TAG -> new DigestQuery();
             case ExponentsQuery.TAG -> ExponentsQuery.readFrom(in);
-            case CurvatureQuery.TAG -> CurvatureQuery.readFrom(in);
+            case MomentsQuery.TAG -> MomentsQuery.readFrom(in);
             case GradientQuery.TAG -> GradientQuery.readFrom(in);
             case StepsQuery.TAG -> StepsQuery.readFrom(in);
             default -> throw new IllegalArgumentException("No query has the tag " + tag);

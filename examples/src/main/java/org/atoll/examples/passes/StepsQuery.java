@@ -31,7 +31,7 @@ public record StepsQuery(
 
     @Override
     public Tally answer(List<Rows> share, Lanes lanes) throws InterruptedException {
-        return lanes.run(share, lane -> new Pass());
+        return lanes.run(share, Pass::new);
     }
 
     @Override
@@ -68,18 +68,12 @@ public record StepsQuery(
 
         @Override
         public void add(Block block) {
-            int[] indices = block.indices();
-            double[] values = block.values();
+            double[] scores = columns.scores(block, model);
+            double[] changes = columns.scores(block, direction);
             for (int row = 0; row < block.rows(); row++) {
-                double score = model[width()];
-                double change = direction[width()];
-                for (int i = block.start(row), end = block.ends()[row]; i < end; i++) {
-                    int feature = indices[i] - columns.indexBase();
-                    score += model[feature] * values[i];
-                    change += direction[feature] * values[i];
-                }
                 for (int step = 0; step < steps.length; step++) {
-                    scales[step].addWide(loss.value(block.labels()[row], score + steps[step] * change), sums, 2 * step);
+                    double score = scores[row] + steps[step] * changes[row];
+                    scales[step].addWide(loss.value(block.labels()[row], score), sums, 2 * step);
                 }
             }
         }

@@ -9,7 +9,7 @@ import java.util.Optional;
 import org.atoll.tasks.BadInputException;
 
 /**
- * Limited-memory BFGS, scaled by the Hessian's diagonal. The objective is convex, so any step has positive curvature
+ * Limited-memory BFGS, starting from the {@link Scaling}. The objective is convex, so any step has positive curvature
  * and a search that only backtracks is enough. The first trial nearly always holds, and an iteration is then one pass.
  */
 final class Lbfgs implements Optimizer {
@@ -90,14 +90,10 @@ final class Lbfgs implements Optimizer {
             shares[i] = Vectors.dot(update.step, direction) / update.curvature;
             Vectors.add(direction, -shares[i], update.change);
         }
-        double[] inverseDiagonal = objective.inverseDiagonal();
-        double scale = 1;
+        objective.scaling().solve(direction);
         if (!history.isEmpty()) {
             Update last = history.get(history.size() - 1);
-            scale = last.curvature / Vectors.weightedSquares(inverseDiagonal, last.change);
-        }
-        for (int i = 0; i < direction.length; i++) {
-            direction[i] *= scale * inverseDiagonal[i];
+            Vectors.scale(direction, last.curvature / objective.scaling().inverseForm(last.change));
         }
         for (int i = 0; i < history.size(); i++) {
             Update update = history.get(i);

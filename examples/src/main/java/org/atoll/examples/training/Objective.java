@@ -3,9 +3,9 @@ package org.atoll.examples.training;
 import java.io.IOException;
 import java.util.Arrays;
 import org.atoll.examples.passes.Columns;
-import org.atoll.examples.passes.CurvatureQuery;
 import org.atoll.examples.passes.Data;
 import org.atoll.examples.passes.GradientQuery;
+import org.atoll.examples.passes.MomentsQuery;
 import org.atoll.examples.passes.RowLoss;
 import org.atoll.examples.passes.StepsQuery;
 
@@ -19,9 +19,9 @@ final class Objective {
     private final RowLoss loss;
     private final double lambda;
     private final boolean intercept;
-    private final double[] inverseDiagonal;
+    private final Scaling scaling;
 
-    /** Takes one pass, for the Hessian's diagonal. */
+    /** Takes one pass, for the {@link Scaling}. */
     Objective(Data data, Columns columns, RowLoss loss, double lambda, boolean intercept)
             throws IOException, InterruptedException {
         this.data = data;
@@ -29,25 +29,15 @@ final class Objective {
         this.loss = loss;
         this.lambda = lambda;
         this.intercept = intercept;
-        inverseDiagonal = new CurvatureQuery(columns, loss).ask(data);
-        for (int i = 0; i < inverseDiagonal.length; i++) {
-            double diagonal = inverseDiagonal[i] + (i < columns.width() ? lambda : 0);
-            inverseDiagonal[i] = diagonal < Double.MIN_NORMAL ? 0 : 1 / diagonal;
-        }
+        scaling = new Scaling(new MomentsQuery(columns, loss).ask(data), lambda, intercept);
     }
 
     int length() {
         return columns.width() + 1;
     }
 
-    /** Returns the inverse of the Hessian's diagonal at the zero model; 0 where nothing depends on a weight. */
-    double[] inverseDiagonal() {
-        return inverseDiagonal;
-    }
-
-    /** Returns a size of the gradient that does not depend on the features' units. */
-    double scaledNorm(Point point) {
-        return Math.sqrt(Vectors.weightedSquares(inverseDiagonal, point.gradient()));
+    Scaling scaling() {
+        return scaling;
     }
 
     /** Takes one pass. The objective is infinite at a model so large that the loss could overflow. */

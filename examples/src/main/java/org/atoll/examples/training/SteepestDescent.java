@@ -35,7 +35,7 @@ final class SteepestDescent implements Optimizer {
     /** Its steps may all be of the wrong size, so it asks what a step scaled by the diagonal would gain. */
     @Override
     public boolean isOptimal(Point last) {
-        double norm = objective.scaledNorm(last);
+        double norm = objective.scaling().norm(last.gradient());
         return norm * norm <= SLACK * last.resolution();
     }
 }

@@ -39,7 +39,7 @@ public final class Training {
     public static Training start(Problem problem, Data data) throws IOException, InterruptedException {
         Objective objective = objective(problem, data);
         Training training = new Training(problem, objective, objective.at(new double[objective.length()]));
-        training.startNorm = objective.scaledNorm(training.point);
+        training.startNorm = objective.scaling().norm(training.point.gradient());
         return training;
     }
 
@@ -107,7 +107,7 @@ public final class Training {
 
     /** Returns the scaled norm of the gradient, relative to its start: what {@code --eps} bounds. */
     public double gradientRatio() {
-        return startNorm == 0 ? 0 : objective.scaledNorm(point) / startNorm;
+        return startNorm == 0 ? 0 : objective.scaling().norm(point.gradient()) / startNorm;
     }
 
     public LinearModel model() {

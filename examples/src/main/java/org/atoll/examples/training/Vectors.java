@@ -28,6 +28,12 @@ final class Vectors {
         return sum;
     }
 
+    static void scale(double[] a, double factor) {
+        for (int i = 0; i < a.length; i++) {
+            a[i] *= factor;
+        }
+    }
+
     /** Adds {@code factor * b} to {@code a}. */
     static void add(double[] a, double factor, double[] b) {
         for (int i = 0; i < a.length; i++) {

@@ -9,7 +9,9 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -51,7 +53,7 @@ class RandomFormsTest {
         int size = random.nextInt(1000) == 0 ? 10_000 : random.nextInt(12);
         while (pairs.size() < size) {
             pairs.put(
-                    random.nextInt(100_000),
+                    random.nextInt() >>> random.nextInt(1, 24),
                     random.nextBoolean() ? random.nextGaussian() : random.nextInt(1, 99) / 8.0);
         }
         return new Row(random.nextInt(-2, 3), pairs);
@@ -105,12 +107,12 @@ class RandomFormsTest {
         List<Row> rows = new ArrayList<>();
         for (Rows shard : InMemory.shards(parts, workers, IndexRange.ANY)) {
             for (Block block : shard.blocks()) {
-                for (int row = 0; row < block.rows(); row++) {
-                    Map<Integer, Double> pairs = new TreeMap<>();
-                    for (int i = block.start(row); i < block.ends()[row]; i++) {
-                        pairs.put(block.indices()[i], block.values()[i]);
+                int first = rows.size();
+                Arrays.stream(block.labels()).forEach(label -> rows.add(new Row(label, new HashMap<>())));
+                for (Tile tile : block.tiles()) {
+                    for (int i = 0; i < tile.size(); i++) {
+                        rows.get(first + tile.row(i)).pairs().put(tile.index(i), tile.value(i));
                     }
-                    rows.add(new Row(block.labels()[row], pairs));
                 }
             }
         }

@@ -27,6 +27,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RowReaderTest {
+    private static final RowLoader LOADER = new RowLoader(IndexRange.ANY, 1 << 20);
     private static final List<String> CLEAN = List.of("1.0 1:0.5 3:2.0", "-1.0 2:0.001");
 
     @TempDir
@@ -122,7 +123,7 @@ class RowReaderTest {
     void aShardNamesTheFirstBadLineOfItsFile() throws IOException {
         Path file = Files.writeString(folder.resolve("data"), "1 1:1\n".repeat(5000) + "1 x\n1 y\n");
 
-        assertThatThrownBy(() -> Rows.read(stream("1 y\n"), file.toString(), IndexRange.ANY, bytes -> {}))
+        assertThatThrownBy(() -> LOADER.read(stream("1 y\n"), file.toString(), bytes -> {}))
                 .hasMessageStartingWith(file + ", line 5001, \"1 x\"");
     }
 
@@ -133,12 +134,9 @@ class RowReaderTest {
                 .collect(Collectors.joining("", "1", " 60:0\n"));
         AtomicLong bytes = new AtomicLong();
 
-        Rows rows = Rows.read(stream(row.repeat(1000)), "data", IndexRange.ANY, bytes::addAndGet);
+        Rows rows = LOADER.read(stream(row.repeat(1000)), "data", bytes::addAndGet);
 
-        assertThat(rows.blocks().stream()
-                        .mapToInt(block -> block.values().length)
-                        .sum())
-                .isEqualTo(50_000);
+        assertThat(rows.blocks().stream().mapToLong(Block::nonZeros).sum()).isEqualTo(50_000);
         assertThat(rows.highestIndex()).isEqualTo(60);
         assertThat(bytes.get() / 50_000.0).isBetween(12.0, 12.5);
     }

@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 import org.apache.reef.tang.Tang;
 import org.apache.reef.tang.exceptions.InjectionException;
 import org.atoll.examples.libsvm.IndexRange;
+import org.atoll.examples.libsvm.RowLoader;
 import org.atoll.examples.libsvm.Rows;
 import org.atoll.examples.model.ModelWriter;
 import org.atoll.examples.passes.Data;
@@ -57,9 +58,11 @@ public final class InMemory implements Data, AutoCloseable {
             throws IOException, InjectionException {
         InputPlan plan = InputPlan.of(List.of(input.toString()), null, workers, InMemory.class.getClassLoader());
         Input reader = Tang.Factory.getTang().newInjector(plan.configuration()).getInstance(Input.class);
+        // The size of a block must not matter either.
+        RowLoader loader = new RowLoader(indices, 1_000_000 / (workers * workers));
         List<Rows> shards = new ArrayList<>();
         for (int shard = 0; shard < plan.shards().size(); shard++) {
-            shards.add(Rows.read(reader.open(shard), reader.split(shard).file(), indices, bytes -> {}));
+            shards.add(loader.read(reader.open(shard), reader.split(shard).file(), bytes -> {}));
         }
         return shards;
     }

@@ -8,6 +8,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UTFDataFormatException;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -80,6 +81,18 @@ public final class CheckpointFile {
     public static <T> T read(InputStream file, String name, Map<String, String> identity, Checkpoints.Reader<T> state)
             throws IOException, InterruptedException {
         DataInputStream in = new DataInputStream(new BufferedInputStream(file, BUFFER_BYTES));
+        try {
+            checkHeader(in, name, identity);
+            return state.read(in);
+        } catch (EOFException | UTFDataFormatException e) {
+            throw new BadInputException(
+                    "The checkpoint " + name + " does not hold the state that this program expects."
+                            + " Give --checkpoint another folder.",
+                    e);
+        }
+    }
+
+    private static void checkHeader(DataInputStream in, String name, Map<String, String> identity) throws IOException {
         in.skipNBytes(Long.BYTES);
         int version = in.readInt();
         if (version != VERSION) {
@@ -96,7 +109,6 @@ public final class CheckpointFile {
                     "The checkpoint " + name + " is from another job: " + differences(found, identity)
                             + ". Run with the same data and options, or give --checkpoint another folder.");
         }
-        return state.read(in);
     }
 
     private static String differences(Map<String, String> found, Map<String, String> wanted) {

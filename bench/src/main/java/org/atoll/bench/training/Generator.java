@@ -1,0 +1,65 @@
+package org.atoll.bench.training;
+
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.SplittableRandom;
+import java.util.function.Function;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+
+/** Writes seeded LIBSVM files whose rows have unit length and whose labels are a hidden model's, with noise. */
+final class Generator {
+    private Generator() {}
+
+    /** Text-like rows: each draws its features from a Zipf distribution, scattered over all the indices. */
+    static void sparse(Path file, int rows, int features, int draws) throws IOException {
+        List<Integer> columns =
+                new ArrayList<>(IntStream.range(0, features).boxed().toList());
+        Collections.shuffle(columns, new Random(1));
+        write(
+                file,
+                rows,
+                features,
+                random -> random.doubles(draws)
+                        .mapToInt(uniform -> columns.get((int) Math.pow(features, uniform) - 1))
+                        .sorted()
+                        .distinct()
+                        .toArray());
+    }
+
+    static void dense(Path file, int rows, int features) throws IOException {
+        write(file, rows, features, random -> IntStream.range(0, features).toArray());
+    }
+
+    private static void write(Path file, int rows, int features, Function<SplittableRandom, int[]> pattern)
+            throws IOException {
+        SplittableRandom random = new SplittableRandom(1);
+        double[] hidden = DoubleStream.generate(() -> 4 * random.nextGaussian())
+                .limit(features)
+                .toArray();
+        try (Writer out = Files.newBufferedWriter(file)) {
+            for (int row = 0; row < rows; row++) {
+                int[] indices = pattern.apply(random);
+                double[] values = random.doubles(indices.length, 0.1, 1.1).toArray();
+                double length = Math.sqrt(
+                        Arrays.stream(values).map(value -> value * value).sum());
+                StringBuilder pairs = new StringBuilder();
+                double score = 0;
+                for (int i = 0; i < indices.length; i++) {
+                    score += hidden[indices[i]] * values[i] / length;
+                    // Five decimals, without the cost of a formatter.
+                    String digits = Long.toString(100_000 + Math.min(99_999, Math.round(1e5 * values[i] / length)));
+                    pairs.append(' ').append(indices[i] + 1).append(":0.").append(digits, 1, digits.length());
+                }
+                out.write((random.nextDouble() < 1 / (1 + Math.exp(-score)) ? "+1" : "-1") + pairs + "\n");
+            }
+        }
+    }
+}

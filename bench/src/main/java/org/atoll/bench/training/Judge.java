@@ -1,0 +1,81 @@
+package org.atoll.bench.training;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Objects;
+import org.atoll.examples.libsvm.Block;
+import org.atoll.examples.libsvm.IndexRange;
+import org.atoll.examples.libsvm.RowLoader;
+import org.atoll.examples.libsvm.Rows;
+import org.atoll.examples.libsvm.Tile;
+import org.atoll.examples.model.LinearModel;
+import org.atoll.examples.model.ModelReader;
+
+/**
+ * Holds a data set and works out any model's objective with plain loops, so that no contender is taken at its word. The
+ * penalty is λ = 1 / rows, which is LIBLINEAR's C = 1.
+ */
+final class Judge {
+    private final Rows data;
+    private final long rows;
+    private final double positiveLabel;
+
+    Judge(Path file) throws IOException {
+        data = new RowLoader(IndexRange.ANY.withoutZero("the peers need indices from 1"), Long.MAX_VALUE)
+                .read(Files.newInputStream(file), file.toString(), bytes -> {});
+        rows = data.blocks().stream().mapToLong(Block::rows).sum();
+        positiveLabel = data.blocks().stream()
+                .flatMapToDouble(block -> Arrays.stream(block.labels()))
+                .max()
+                .orElseThrow();
+    }
+
+    long rows() {
+        return rows;
+    }
+
+    long nonZeros() {
+        return data.blocks().stream().mapToLong(Block::nonZeros).sum();
+    }
+
+    int features() {
+        return data.highestIndex();
+    }
+
+    double lambda() {
+        return 1.0 / (double) rows;
+    }
+
+    double positiveLabel() {
+        return positiveLabel;
+    }
+
+    /** Judges a file in LIBLINEAR's format, whose positive label may be either. */
+    double objective(Path modelFile) {
+        LinearModel model = ModelReader.read(modelFile.toString());
+        int sign = Objects.requireNonNull(model.classes()).positive() == positiveLabel ? 1 : -1;
+        return objective(
+                Arrays.stream(model.weights()).map(weight -> sign * weight).toArray());
+    }
+
+    double objective(double[] weights) {
+        double loss = 0;
+        for (Block block : data.blocks()) {
+            double[] scores = new double[block.rows()];
+            for (Tile tile : block.tiles()) {
+                for (int i = 0; i < tile.size(); i++) {
+                    scores[tile.row(i)] += weights[tile.index(i) - 1] * tile.value(i);
+                }
+            }
+            for (int row = 0; row < block.rows(); row++) {
+                loss += Math.log1p(Math.exp(block.labels()[row] == positiveLabel ? -scores[row] : scores[row]));
+            }
+        }
+        return loss / (double) rows
+                + lambda()
+                        / 2
+                        * Arrays.stream(weights).map(weight -> weight * weight).sum();
+    }
+}

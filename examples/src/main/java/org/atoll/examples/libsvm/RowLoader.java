@@ -1,0 +1,66 @@
+package org.atoll.examples.libsvm;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongConsumer;
+import org.atoll.tasks.BadInputException;
+
+/** Reads {@link Rows} into memory. Safe for many threads, each of which keeps its work space while it lives. */
+public final class RowLoader {
+    /** A larger block would save little more on its sweep of the model, and takes longer to sort. */
+    private static final int MAX_BLOCK_ENTRIES = 1 << 20;
+
+    private static final int WORK_BYTES_PER_ENTRY = 32;
+
+    private final IndexRange range;
+    private final ThreadLocal<BlockBuilder> builders;
+
+    /** Each thread's work space is at most {@code workBytes}, unless one row needs more. */
+    public RowLoader(IndexRange range, long workBytes) {
+        this.range = range;
+        int blockEntries = (int) Math.min(MAX_BLOCK_ENTRIES, workBytes / WORK_BYTES_PER_ENTRY);
+        builders = ThreadLocal.withInitial(() -> new BlockBuilder(blockEntries));
+    }
+
+    /**
+     * Reads whole lines from anywhere in a file, and closes the stream.
+     *
+     * @param memory hears of the bytes that the rows take, before they are allocated
+     * @throws BadInputException for the file's first bad line, even if that comes before these
+     */
+    public Rows read(InputStream lines, String file, LongConsumer memory) throws IOException {
+        BlockBuilder block = builders.get();
+        block.clear();
+        List<Block> blocks = new ArrayList<>();
+        boolean hasIndexZero = false;
+        int highestIndex = -1;
+        try (RowReader row = new RowReader(lines, file, range)) {
+            while (next(row, file)) {
+                if (!block.hasRoomFor(row)) {
+                    blocks.add(block.build(memory));
+                }
+                block.add(row);
+                if (row.size() > 0) {
+                    hasIndexZero |= row.indices()[0] == 0;
+                    highestIndex = Math.max(highestIndex, row.indices()[row.size() - 1]);
+                }
+            }
+        }
+        if (!block.isEmpty()) {
+            blocks.add(block.build(memory));
+        }
+        return new Rows(file, List.copyOf(blocks), hasIndexZero, highestIndex);
+    }
+
+    private boolean next(RowReader row, String file) throws IOException {
+        try {
+            return row.next();
+        } catch (BadInputException e) {
+            // Only a reader that starts at the top knows the line's number in the file.
+            RowReader.check(file, range);
+            throw e;
+        }
+    }
+}

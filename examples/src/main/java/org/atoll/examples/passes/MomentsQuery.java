@@ -1,0 +1,84 @@
+package org.atoll.examples.passes;
+
+import java.io.IOException;
+import java.util.List;
+import org.atoll.examples.libsvm.Block;
+import org.atoll.examples.libsvm.Rows;
+import org.atoll.examples.libsvm.Tile;
+
+/** Asks for the means of each feature and of its square, with each row weighted by the loss's curvature at zero. */
+public record MomentsQuery(Columns columns, RowLoss loss) implements Query {
+    static final int TAG = 'H';
+
+    /** Each array ends with the intercept's, whose feature is always 1. The second is the Hessian's diagonal. */
+    public record Answer(double[] first, double[] second) {}
+
+    public Answer ask(Data data) throws IOException, InterruptedException {
+        long[] sums = ((Tally.Sums) data.ask(this)).values();
+        double unit = 1 / factor() / (double) columns.rows();
+        double[] first = new double[width() + 1];
+        double[] second = new double[width() + 1];
+        for (int feature = 0; feature < width(); feature++) {
+            double bound = columns.bound(feature);
+            first[feature] = (double) sums[2 * feature] * unit * bound;
+            second[feature] = (double) sums[2 * feature + 1] * unit * bound * bound;
+        }
+        first[width()] = (double) sums[2 * width()] * unit;
+        second[width()] = first[width()];
+        return new Answer(first, second);
+    }
+
+    @Override
+    public Tally answer(List<Rows> share, Lanes lanes) throws InterruptedException {
+        return lanes.run(share, Pass::new);
+    }
+
+    @Override
+    public int width() {
+        return columns.width();
+    }
+
+    @Override
+    public void writeTo(Encoder out) {
+        columns.writeTo(out.putInt(TAG));
+        loss.writeTo(out);
+    }
+
+    static MomentsQuery readFrom(Decoder in) {
+        return new MomentsQuery(Columns.readFrom(in), RowLoss.readFrom(in));
+    }
+
+    private double factor() {
+        return FixedPoint.of(loss.curvatureBound(), columns.rows()).factor();
+    }
+
+    private final class Pass implements Lanes.Pass {
+        private final long[] sums = new long[2 * width() + 1];
+        private final double factor = factor();
+
+        @Override
+        public void add(Block block) {
+            double[] curvatures = new double[block.rows()];
+            for (int row = 0; row < block.rows(); row++) {
+                curvatures[row] = loss.curvature(block.labels()[row]) * factor;
+                sums[2 * width()] += (long) curvatures[row];
+            }
+            block.tiles().forEach(tile -> add(tile, curvatures));
+        }
+
+        private void add(Tile tile, double[] curvatures) {
+            for (int i = 0; i < tile.size(); i++) {
+                int feature = tile.index(i) - columns.indexBase();
+                double scaled = tile.value(i) * columns.scale(feature);
+                double term = curvatures[tile.row(i)] * scaled;
+                sums[2 * feature] += (long) term;
+                sums[2 * feature + 1] += (long) (term * scaled);
+            }
+        }
+
+        @Override
+        public Tally finish() {
+            return new Tally.Sums(sums);
+        }
+    }
+}

@@ -1,0 +1,152 @@
+package org.atoll.examples.fuzz;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.atoll.examples.libsvm.IndexRange;
+import org.atoll.examples.libsvm.RowLoader;
+import org.atoll.examples.libsvm.RowReader;
+import org.atoll.examples.libsvm.Rows;
+import org.atoll.examples.model.LinearModel;
+import org.atoll.examples.model.ModelReader;
+import org.atoll.examples.passes.Data;
+import org.atoll.examples.passes.Lanes;
+import org.atoll.examples.passes.Loss;
+import org.atoll.examples.training.InMemory;
+import org.atoll.examples.training.Method;
+import org.atoll.examples.training.Problem;
+import org.atoll.examples.training.Training;
+import org.atoll.operators.internal.net.Address;
+import org.atoll.tasks.BadInputException;
+import org.atoll.tasks.internal.control.Json;
+import org.atoll.tasks.internal.control.JsonChannel;
+import org.atoll.tasks.internal.control.ToDriver;
+import org.atoll.tasks.internal.control.ToTask;
+import org.atoll.tasks.internal.storage.CheckpointFile;
+
+/**
+ * What {@code scripts/fuzz} gives to Jazzer. Each target may return or refuse its input cleanly; any other exception, a
+ * hang or a large allocation is a finding. {@link #main} writes a valid input for each, to start from.
+ */
+public final class Targets {
+    private static final Map<String, String> IDENTITY = Map.of("a", "b");
+    private static final String ROWS = "\ufeff+1 qid:3 3:.5 1:1E-3 # a\r\n\n-1\t2:2.0\n";
+
+    private Targets() {}
+
+    public static void main(String[] arguments) throws Exception {
+        Training training = Training.start(Tiny.PROBLEM, Tiny.DATA);
+        training.step();
+        ByteArrayOutputStream checkpoint = new ByteArrayOutputStream();
+        CheckpointFile.write(checkpoint, IDENTITY, training::writeTo);
+        byte[] message = Json.MAPPER.writeValueAsBytes(new ToDriver.Hello("SlaveTask-0", 1, 2, new Address("a", 3), 4));
+        Map<String, byte[]> seeds = Map.of(
+                "Row", ROWS.getBytes(StandardCharsets.UTF_8),
+                "Model", InMemory.modelText(training).getBytes(StandardCharsets.UTF_8),
+                "Checkpoint", checkpoint.toByteArray(),
+                "Frame",
+                        ByteBuffer.allocate(4 + message.length)
+                                .putInt(message.length)
+                                .put(message)
+                                .array());
+        for (Map.Entry<String, byte[]> seed : seeds.entrySet()) {
+            Files.write(
+                    Files.createDirectories(Path.of(arguments[0], seed.getKey()))
+                            .resolve("seed"),
+                    seed.getValue());
+        }
+    }
+
+    /** The row parser, whose rows must also be in their one form. */
+    public static final class Row {
+        public static void fuzzerTestOneInput(byte[] input) throws IOException {
+            try (RowReader row = new RowReader(new ByteArrayInputStream(input), "file", IndexRange.ANY)) {
+                while (row.next()) {
+                    for (int i = 0; i < row.size(); i++) {
+                        require(row.indices()[i] > (i == 0 ? -1 : row.indices()[i - 1]));
+                        require(Double.isFinite(row.values()[i]));
+                    }
+                }
+            } catch (BadInputException e) {
+                requireClean(e);
+            }
+        }
+    }
+
+    /** The model reader. */
+    public static final class Model {
+        public static void fuzzerTestOneInput(byte[] input) throws IOException {
+            try {
+                LinearModel model = ModelReader.read(new ByteArrayInputStream(input), "file");
+                require(Arrays.stream(model.weights()).allMatch(Double::isFinite));
+            } catch (BadInputException e) {
+                requireClean(e);
+            }
+        }
+    }
+
+    /** The checkpoint reader. It reads on whatever the checksum says, since a fuzzer would never get past that. */
+    public static final class Checkpoint {
+        public static void fuzzerTestOneInput(byte[] input) throws IOException, InterruptedException {
+            CheckpointFile.isIntact(new ByteArrayInputStream(input), input.length);
+            try {
+                CheckpointFile.read(
+                        new ByteArrayInputStream(input), "file", IDENTITY, Training.resume(Tiny.PROBLEM, Tiny.DATA));
+            } catch (BadInputException e) {
+                require(e.getMessage().contains("checkpoint"));
+            }
+        }
+    }
+
+    /** The decoder of control frames, in both directions. */
+    public static final class Frame {
+        public static void fuzzerTestOneInput(byte[] input) {
+            for (Class<?> type : List.of(ToDriver.class, ToTask.class)) {
+                try {
+                    require(type.isInstance(
+                            JsonChannel.decode(new DataInputStream(new ByteArrayInputStream(input)), type)));
+                } catch (IOException e) {
+                    // The connection is closed, as for any broken peer.
+                }
+            }
+        }
+    }
+
+    private static void requireClean(BadInputException refusal) {
+        String message = refusal.getMessage();
+        require(message.contains("file")
+                && message.length() < 2000
+                && message.chars().noneMatch(Character::isISOControl));
+    }
+
+    private static void require(boolean condition) {
+        if (!condition) {
+            throw new AssertionError();
+        }
+    }
+
+    private static final class Tiny {
+        static final Data DATA;
+        static final Problem PROBLEM;
+
+        static {
+            try {
+                List<Rows> rows = List.of(new RowLoader(IndexRange.ANY, 1 << 10)
+                        .read(new ByteArrayInputStream(ROWS.getBytes(StandardCharsets.UTF_8)), "file", bytes -> {}));
+                Lanes lanes = new Lanes(1);
+                DATA = query -> query.answer(rows, lanes);
+                PROBLEM = Problem.survey(DATA, InMemory.settings(Loss.LOGISTIC, true, Method.LBFGS, 1000));
+            } catch (IOException | InterruptedException e) {
+                throw new IllegalStateException(e);
+            }
+        }
+    }
+}
