@@ -52,7 +52,7 @@ public final class LogsCommand extends JobCommand {
         job.fetchLogs();
         for (Map.Entry<Path, List<String>> log : logs(job.folder(), tasks).entrySet()) {
             terminal.out("==> " + String.join("; ", log.getValue()) + " ("
-                    + log.getKey().getFileName() + ") <==");
+                    + log.getKey().getFileName() + (log.getKey().toFile().length() == 0 ? ", empty" : "") + ") <==");
             forEachLine(log.getKey(), terminal, terminal::out);
         }
         printOutput(job.folder(), terminal);
@@ -97,7 +97,7 @@ public final class LogsCommand extends JobCommand {
         if (task == null) {
             // The client's, and those of evaluators that never had a task or had one under an earlier driver.
             try (Stream<Path> files = Files.list(folder.logs())) {
-                files.sorted().forEach(file -> logs.putIfAbsent(file, List.of("other")));
+                files.filter(file -> file.toFile().length() > 0).sorted().forEach(file -> logs.putIfAbsent(file, List.of("other")));
             }
         }
         return logs;

@@ -1,5 +1,6 @@
 package org.atoll.driver.internal.inspect;
 
+import java.util.concurrent.TimeUnit;
 import java.io.IOException;
 import java.time.Duration;
 import org.atoll.driver.JobClient;
@@ -19,6 +20,9 @@ import picocli.CommandLine.Parameters;
         footerHeading = "%nExamples:%n",
         footer = "  atoll spec runs/a9a --wait --timeout 60")
 public final class SpecCommand implements Subcommand {
+    private static final int FOLDER_PATIENCE_SECONDS = 15;
+    private static final int RETRY_MILLIS = 100;
+
     @Parameters(paramLabel = "JOB", description = "The job's id, or its folder.")
     private String job;
 
@@ -37,13 +41,29 @@ public final class SpecCommand implements Subcommand {
         if (timeoutSeconds < 0) {
             throw new BadInputException("--timeout must be 0 or more, not " + timeoutSeconds + ".");
         }
-        try (JobClient client = JobClient.find(job)) {
+        try (JobClient client = find()) {
             terminal.json(client.clusterSpec(Duration.ofSeconds(await ? timeoutSeconds : 0))
                     .orElseThrow(() -> new CommandFailure("The job is not ready"
                             + (await ? " after " + timeoutSeconds + " s" : "; --wait waits for it")
                             + ". See 'atoll status " + job + "'.")));
         } catch (JobEndedException e) {
             throw new CommandFailure(String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** A script may start a job and wait for its spec in the next line, before the job has made its folder. */
+    private JobClient find() throws IOException, InterruptedException {
+        long patienceSeconds = await ? Math.min(timeoutSeconds, FOLDER_PATIENCE_SECONDS) : 0;
+        long deadlineNanos = System.nanoTime() + TimeUnit.SECONDS.toNanos(patienceSeconds);
+        while (true) {
+            try {
+                return JobClient.find(job);
+            } catch (BadInputException noSuchJob) {
+                if (System.nanoTime() - deadlineNanos >= 0) {
+                    throw noSuchJob;
+                }
+                Thread.sleep(RETRY_MILLIS);
+            }
         }
     }
 }

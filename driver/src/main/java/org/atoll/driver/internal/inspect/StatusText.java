@@ -145,8 +145,11 @@ final class StatusText {
 
     private static String duration(long millis) {
         long seconds = millis / 1000;
+        if (seconds < 1) {
+            return Math.max(0, millis) + " ms";
+        }
         if (seconds < 60) {
-            return String.format(Locale.ROOT, "%.1f s", Math.max(0, millis) / 1e3);
+            return String.format(Locale.ROOT, "%.1f s", millis / 1e3);
         }
         return seconds < 3600
                 ? seconds / 60 + " min " + seconds % 60 + " s"
