@@ -18,7 +18,7 @@ final class Findings {
 
     private Findings() {}
 
-    static List<String> of(String jobWaitsFor, List<TaskStatus> tasks, Map<String, Pace.Lag> slow) {
+    static List<String> of(String jobWaitsFor, List<TaskStatus> tasks, Map<String, String> slow) {
         List<String> findings = new ArrayList<>();
         if (!jobWaitsFor.isEmpty()) {
             findings.add("The job is waiting for " + jobWaitsFor + ".");
@@ -45,15 +45,14 @@ final class Findings {
         return findings;
     }
 
-    private static Optional<String> about(TaskStatus task, Pace.@Nullable Lag lag, List<TaskStatus> waiters) {
+    private static Optional<String> about(TaskStatus task, @Nullable String slowness, List<TaskStatus> waiters) {
         String waiting = waiters.isEmpty() ? "" : " Waiting for it: " + names(waiters) + ".";
         if (task.silent()) {
             return Optional.of(
                     task.task() + " has sent no heartbeat for " + task.silentMillis() / 1000 + " s." + waiting);
         }
-        if (lag != null && task.state() == TaskStatus.State.RUNNING) {
-            return Optional.of(task.task() + " is slow: it computes " + Math.round(100 * lag.share())
-                    + "% of the time, and a typical worker " + Math.round(100 * lag.typicalShare()) + "%." + waiting);
+        if (slowness != null && task.state() == TaskStatus.State.RUNNING) {
+            return Optional.of(task.task() + " is slow: " + slowness + "." + waiting);
         }
         long waitMillis = longestWaitMillis(waiters);
         return waitMillis >= LONG_WAIT_MILLIS

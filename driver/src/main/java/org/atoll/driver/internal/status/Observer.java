@@ -62,8 +62,7 @@ final class Observer {
     JobStatus status() {
         // The outcome is read first, so that a status which has ended shows the job's last state.
         Outcome ending = outcome;
-        Snapshot snapshot = snapshot();
-        JobStatus status = new Summary(snapshot, pace.observe(snapshot)).status(job, page, startTime, timeline.last());
+        JobStatus status = new Summary(snapshot(), pace).status(job, page, startTime, timeline.last());
         return ending == null ? status : status.ended(ending);
     }
 }

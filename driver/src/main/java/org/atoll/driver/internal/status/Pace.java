@@ -1,20 +1,20 @@
 package org.atoll.driver.internal.status;
 
 import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.concurrent.TimeUnit;
-import org.atoll.driver.internal.membership.Snapshot;
 import org.atoll.tasks.JobInfo;
-import org.atoll.tasks.MemberInfo;
-
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.atoll.driver.internal.membership.Snapshot;
+import java.util.concurrent.TimeUnit;
 /**
  * Finds the workers that are much slower than the rest. Members of a group move in step, so their iterations say
- * nothing; a slow one shows by computing while the others wait. Only the recent past counts, so that a worker which
- * turns slow after hours is flagged in seconds. Safe for many threads.
+ * nothing. A slow one shows by computing while the others wait or, if it loses its time inside operations (a starved or
+ * swapping process), by being waited for whenever one looks. Only the recent past counts, so that a worker which turns
+ * slow after hours is flagged in seconds. Safe for many threads.
  */
 final class Pace {
-    /** Shares are taken over the last one or two of these, or since the status was last asked for. */
+    /** A verdict covers the last one or two of these. */
     private static final long WINDOW_MILLIS = 5000;
 
     private static final long MIN_OBSERVED_NANOS = TimeUnit.SECONDS.toNanos(2);
@@ -22,62 +22,107 @@ final class Pace {
     /** Keeps noise from flagging a worker when all of them hardly compute. */
     private static final double SLOW_MARGIN = 0.25;
 
-    /**
-     * Why a worker counts as slow.
-     *
-     * @param share the part of its time that it computes
-     * @param typicalShare the median of the other workers' shares
-     */
-    record Lag(double share, double typicalShare) {}
+    /** Looks that are closer together than heartbeats would count the same reports twice. */
+    private static final long LOOK_INTERVAL_MILLIS = 500;
+    /** A shorter wait may be no more than the time that a message takes. */
+    private static final long NOTABLE_WAIT_MILLIS = 100;
 
-    /** Two earlier reports of an attempt, both from its time as a member: what it loaded before held nobody up. */
-    private record Window(Latest start, Latest middle) {
-        Window reaching(Latest now) {
-            if (now.attempt().attempt() != start.attempt().attempt()) {
-                return new Window(now, now);
+    private static final int MIN_LOOKS = 5;
+    private static final double AWAITED_SHARE = 0.6;
+
+    /**
+     * A worker's record up to one moment.
+     *
+     * @param awaited the looks at which at least half of the other workers were waiting for it
+     */
+    private record Tally(Latest worker, int looks, int awaited) {}
+
+    /** Tallies of one attempt, all from its time as a member: what it loaded before then held nobody up. */
+    private record Window(Tally start, Tally middle, Tally end) {
+        static Window from(Latest worker) {
+            Tally first = new Tally(worker, 0, 0);
+            return new Window(first, first, first);
+        }
+
+        Window reaching(Latest worker, boolean look, boolean awaited) {
+            if (worker.attempt().attempt() != start.worker().attempt().attempt()) {
+                return from(worker);
             }
-            return now.now() - middle.now() >= WINDOW_MILLIS ? new Window(middle, now) : this;
+            Tally now = new Tally(worker, end.looks() + (look ? 1 : 0), end.awaited() + (awaited ? 1 : 0));
+            return worker.now() - middle.worker().now() >= WINDOW_MILLIS
+                    ? new Window(middle, now, now)
+                    : new Window(start, middle, now);
+        }
+
+        long observedNanos() {
+            return end.worker().report().runningNanos() - start.worker().report().runningNanos();
+        }
+
+        double computingShare() {
+            double share = (double) (end.worker().computingNanos() - start.worker().computingNanos()) / observedNanos();
+            return Math.max(0, Math.min(1, share));
+        }
+
+        double awaitedShare() {
+            int looks = end.looks() - start.looks();
+            return looks < MIN_LOOKS ? 0 : (double) (end.awaited() - start.awaited()) / looks;
         }
     }
 
     private Map<String, Window> windows = Map.of();
+    private long lookTime;
 
-    /** Returns the slow workers. */
-    synchronized Map<String, Lag> observe(Snapshot snapshot) {
-        Map<String, Latest> tasks = Latest.of(snapshot);
+    /** Returns the slow workers, each with the evidence as a clause. */
+    synchronized Map<String, String> observe(Snapshot snapshot, Map<String, Latest> tasks, WaitGraph waits) {
+        List<Latest> workers = snapshot.members().stream()
+                .filter(member -> !member.task().equals(JobInfo.MASTER))
+                .map(member -> tasks.get(member.task()))
+                .filter(Objects::nonNull)
+                .toList();
+        boolean look = snapshot.time() - lookTime >= LOOK_INTERVAL_MILLIS;
+        Map<String, Integer> waiters = look ? countWaiters(workers, waits) : Map.of();
+        lookTime = look ? snapshot.time() : lookTime;
         Map<String, Window> moved = new HashMap<>();
-        Map<String, Double> shares = new LinkedHashMap<>();
-        for (MemberInfo member : snapshot.members()) {
-            Latest worker = tasks.get(member.task());
-            if (worker == null || worker.task().equals(JobInfo.MASTER)) {
-                continue;
-            }
-            Window window = windows.getOrDefault(worker.task(), new Window(worker, worker))
-                    .reaching(worker);
-            moved.put(worker.task(), window);
-            long observedNanos =
-                    worker.report().runningNanos() - window.start().report().runningNanos();
-            if (observedNanos >= MIN_OBSERVED_NANOS) {
-                double share =
-                        (double) (worker.computingNanos() - window.start().computingNanos()) / observedNanos;
-                shares.put(worker.task(), Math.max(0, Math.min(1, share)));
-            }
+        for (Latest worker : workers) {
+            boolean awaited = waiters.getOrDefault(worker.task(), 0) >= Math.max(1, workers.size() / 2);
+            moved.put(worker.task(), windows.getOrDefault(worker.task(), Window.from(worker)).reaching(worker, look, awaited));
         }
         windows = moved;
-        return outliers(shares);
+        return verdicts();
     }
 
-    private static Map<String, Lag> outliers(Map<String, Double> shares) {
-        Map<String, Lag> slow = new LinkedHashMap<>();
-        if (shares.size() > 1) {
-            // A slow worker lies above the median, so this is the lower median of the others.
-            double typical = shares.values().stream().sorted().toList().get((shares.size() - 2) / 2);
-            shares.forEach((task, share) -> {
-                if (share >= SLOW_RATIO * typical && share >= typical + SLOW_MARGIN) {
-                    slow.put(task, new Lag(share, typical));
-                }
-            });
+    private static Map<String, Integer> countWaiters(List<Latest> workers, WaitGraph waits) {
+        Map<String, Integer> waiters = new HashMap<>();
+        for (Latest worker : workers) {
+            TaskStatus.Waiting waiting = waits.waitOf(worker.task());
+            if (waiting != null && waiting.millis() >= NOTABLE_WAIT_MILLIS) {
+                waiting.heldUpBy().forEach(cause -> waiters.merge(cause, 1, Integer::sum));
+            }
         }
+        return waiters;
+    }
+
+    private Map<String, String> verdicts() {
+        double[] shares = windows.values().stream()
+                .filter(window -> window.observedNanos() >= MIN_OBSERVED_NANOS)
+                .mapToDouble(Window::computingShare)
+                .sorted()
+                .toArray();
+        // A slow worker lies above the median, so this is the lower median of the others. With none, nobody is slow.
+        double typical = shares.length > 1 ? shares[(shares.length - 2) / 2] : 1;
+        double limit = Math.max(SLOW_RATIO * typical, typical + SLOW_MARGIN);
+        Map<String, String> slow = new HashMap<>();
+        windows.forEach((task, window) -> {
+            if (window.observedNanos() >= MIN_OBSERVED_NANOS && window.computingShare() >= limit) {
+                slow.put(task, "it computes " + percent(window.computingShare()) + " of the time, and a typical worker " + percent(typical));
+            } else if (window.awaitedShare() >= AWAITED_SHARE) {
+                slow.put(task, "the other workers wait for it " + percent(window.awaitedShare()) + " of the time");
+            }
+        });
         return slow;
+    }
+
+    private static String percent(double share) {
+        return Math.round(100 * share) + "%";
     }
 }

@@ -19,15 +19,15 @@ import org.jspecify.annotations.Nullable;
 /** Turns one snapshot into a {@link JobStatus}. */
 final class Summary {
     private final Snapshot snapshot;
-    private final Map<String, Pace.Lag> slow;
+    private final Map<String, String> slow;
     private final Map<String, Latest> latest;
     private final WaitGraph waits;
 
-    Summary(Snapshot snapshot, Map<String, Pace.Lag> slow) {
+    Summary(Snapshot snapshot, Pace pace) {
         this.snapshot = snapshot;
-        this.slow = slow;
         latest = Latest.of(snapshot);
         waits = new WaitGraph(latest);
+        slow = pace.observe(snapshot, latest, waits);
     }
 
     JobStatus status(String job, @Nullable String page, long startTime, JobEvent.@Nullable Iteration last) {

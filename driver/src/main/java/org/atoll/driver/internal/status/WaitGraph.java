@@ -1,5 +1,6 @@
 package org.atoll.driver.internal.status;
 
+import java.util.function.Predicate;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -51,10 +52,14 @@ final class WaitGraph {
         if (edge == null) {
             return null;
         }
-        List<String> ends = chainEnds(task, Edge::awaited);
+        List<String> ends = chainEnds(task, Edge::awaited, link -> false);
         if (ends.isEmpty()) {
             // Reports are taken at different moments, so the clocks may have ruled out the very task that is slow.
-            ends = chainEnds(task, link -> link.call().awaited());
+            ends = chainEnds(task, link -> link.call().awaited(), link -> false);
+        }
+        if (ends.isEmpty()) {
+            // In a cycle, a task that waits only for those who have moved on has yet to pick up what they sent.
+            ends = chainEnds(task, Edge::awaited, this::isLeftBehind);
         }
         return new TaskStatus.Waiting(
                 edge.clock().group(), edge.call().call(), edge.call().elapsedMillis(), edge.awaited(), ends);
@@ -68,6 +73,10 @@ final class WaitGraph {
         Map<Standing, List<String>> awaited =
                 call.awaited().stream().collect(Collectors.groupingBy(task -> standing(task, clock)));
         return awaited.getOrDefault(Standing.ABSENT, awaited.getOrDefault(Standing.INSIDE, call.awaited()));
+    }
+
+    private boolean isLeftBehind(Edge edge) {
+        return edge.call().collective() && edge.awaited().stream().allMatch(task -> standing(task, edge.clock()) == Standing.PAST);
     }
 
     private Standing standing(String task, Clock waiter) {
@@ -86,15 +95,15 @@ final class WaitGraph {
         return order == 0 && other.isLive() && call != null && call.collective() ? Standing.INSIDE : Standing.ABSENT;
     }
 
-    /** Returns the tasks that can be reached and wait for nobody. A cycle has none. */
-    private List<String> chainEnds(String start, Function<Edge, List<String>> next) {
+    /** Returns the tasks that can be reached, and that wait for nobody or count as an end. */
+    private List<String> chainEnds(String start, Function<Edge, List<String>> next, Predicate<Edge> isEnd) {
         Set<String> reached = new HashSet<>(List.of(start));
         Deque<String> open = new ArrayDeque<>(reached);
         List<String> ends = new ArrayList<>();
         while (!open.isEmpty()) {
             String task = open.remove();
             Edge edge = edges.get(task);
-            if (edge == null) {
+            if (edge == null || (!task.equals(start) && isEnd.test(edge))) {
                 ends.add(task);
             } else {
                 next.apply(edge).stream().filter(reached::add).forEach(open::add);

@@ -137,6 +137,21 @@ class JobStatusTest {
     }
 
     @Test
+    void aWorkerThatLosesItsTimeInsideOperationsIsSlowToo() {
+        for (long round = 0; round < 5; round++) {
+            assertThat(slow()).isEmpty();
+            job.pass(1000)
+                    .report(MASTER, at(inside(2 * round + 1, "reduce", B)))
+                    .report(A, at(inside(2 * round + 2, "broadcast", MASTER)))
+                    .report(B, at(inside(2 * round, "broadcast", MASTER)));
+        }
+
+        assertThat(observer.status().findings())
+                .containsExactly("SlaveTask-1 is slow: the other workers wait for it 100% of the time."
+                        + " Waiting for it: MasterTask, SlaveTask-0.");
+    }
+
+    @Test
     void version1KeepsEveryFieldAndOtherVersionsAreRefused(@TempDir Path folder) throws IOException {
         String version1 = """
                 {"version":1,"job":"j","state":"running","message":"","bad_input":false,"start_time":1,"time":2,
