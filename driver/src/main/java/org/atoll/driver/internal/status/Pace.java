@@ -114,9 +114,9 @@ final class Pace {
         Map<String, String> slow = new HashMap<>();
         windows.forEach((task, window) -> {
             if (window.observedNanos() >= MIN_OBSERVED_NANOS && window.computingShare() >= limit) {
-                slow.put(task, "it computes " + percent(window.computingShare()) + " of the time, and a typical worker " + percent(typical));
+                slow.put(task, "it has lately computed " + percent(window.computingShare()) + " of the time, and a typical worker " + percent(typical));
             } else if (window.awaitedShare() >= AWAITED_SHARE) {
-                slow.put(task, "the other workers wait for it " + percent(window.awaitedShare()) + " of the time");
+                slow.put(task, "the other workers have lately waited for it " + percent(window.awaitedShare()) + " of the time");
             }
         });
         return slow;

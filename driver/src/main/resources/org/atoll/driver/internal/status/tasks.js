@@ -2,15 +2,11 @@
 // A row for each task, with its earlier attempts below it.
 
 const SHOWN_ATTEMPTS = 4;
-const SHOWN_NAMES = 2;
 
-function names(tasks) {
-  const more = tasks.length - SHOWN_NAMES;
-  return tasks.slice(0, SHOWN_NAMES).join(', ') + (more > 0 ? ` and ${more} more` : '');
-}
+const names = tasks => tasks.length > 1 ? `${tasks[0]} +${tasks.length - 1}` : tasks[0];
 
 function activity(task) {
-  const cell = (text, title = '') => html('td', {class: 'prose now', title}, text);
+  const cell = (text, title = '') => html('td', {class: 'now', title}, text);
   if (task.silent) {
     return cell(html('span', {class: 'toned'}, `no heartbeat for ${duration(task.silent_millis)}`));
   }
@@ -21,7 +17,8 @@ function activity(task) {
   const whom = causes.length > 0 ? causes : awaited;
   const since = millis >= 1000 ? `, ${duration(millis)}` : '';
   const text = (whom.length > 0 ? `waits for ${names(whom)}` : 'waits') + since;
-  return cell(html('span', {class: 'muted'}, text), `In ${operation} of ${group}\nNext from: ${awaited.join(', ')}`);
+  const details = `In ${operation} of ${group}\nNeeds next: ${awaited.join(', ')}\nHeld up by: ${causes.join(', ')}`;
+  return cell(html('span', {class: 'muted'}, text), details);
 }
 
 function share(task) {

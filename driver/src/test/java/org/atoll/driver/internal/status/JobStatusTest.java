@@ -121,7 +121,7 @@ class JobStatusTest {
                 .as("but not a newcomer for the time that it took to load")
                 .containsExactly(B);
         assertThat(observer.status().findings())
-                .containsExactly("SlaveTask-1 is slow: it computes 90% of the time, and a typical worker 1%.");
+                .containsExactly("SlaveTask-1 is slow: it has lately computed 90% of the time," + " and a typical worker 1%.");
     }
 
     @Test
@@ -147,7 +147,7 @@ class JobStatusTest {
         }
 
         assertThat(observer.status().findings())
-                .containsExactly("SlaveTask-1 is slow: the other workers wait for it 100% of the time."
+                .containsExactly("SlaveTask-1 is slow: the other workers have lately waited for it 100% of the time."
                         + " Waiting for it: MasterTask, SlaveTask-0.");
     }
 
