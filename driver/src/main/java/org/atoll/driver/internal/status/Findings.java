@@ -18,7 +18,7 @@ final class Findings {
 
     private Findings() {}
 
-    static List<String> of(String jobWaitsFor, List<TaskStatus> tasks, Map<String, String> slow) {
+    static List<String> of(String jobWaitsFor, List<TaskStatus> tasks, Map<String, Pace.Slowness> slow) {
         List<String> findings = new ArrayList<>();
         if (!jobWaitsFor.isEmpty()) {
             findings.add("The job is waiting for " + jobWaitsFor + ".");
@@ -33,8 +33,11 @@ final class Findings {
             }
         }
         for (TaskStatus task : tasks) {
-            about(task, slow.get(task.task()), waiters.getOrDefault(task.task(), List.of()))
-                    .ifPresent(findings::add);
+            Pace.Slowness slowness = task.silent() ? null : slow.get(task.task());
+            List<TaskStatus> heldUp = slowness == null
+                    ? waiters.getOrDefault(task.task(), List.of())
+                    : tasks.stream().filter(other -> other.state() == TaskStatus.State.RUNNING && slowness.waiters().contains(other.task())).toList();
+            about(task, slowness, heldUp).ifPresent(findings::add);
         }
         List<TaskStatus> stuck =
                 tasks.stream().filter(Findings::waitsLongForNoCause).toList();
@@ -45,14 +48,14 @@ final class Findings {
         return findings;
     }
 
-    private static Optional<String> about(TaskStatus task, @Nullable String slowness, List<TaskStatus> waiters) {
+    private static Optional<String> about(TaskStatus task, Pace.@Nullable Slowness slowness, List<TaskStatus> waiters) {
         String waiting = waiters.isEmpty() ? "" : " Waiting for it: " + names(waiters) + ".";
         if (task.silent()) {
             return Optional.of(
                     task.task() + " has sent no heartbeat for " + task.silentMillis() / 1000 + " s." + waiting);
         }
         if (slowness != null && task.state() == TaskStatus.State.RUNNING) {
-            return Optional.of(task.task() + " is slow: " + slowness + "." + waiting);
+            return Optional.of(task.task() + " is slow: " + slowness.evidence() + "." + waiting);
         }
         long waitMillis = longestWaitMillis(waiters);
         return waitMillis >= LONG_WAIT_MILLIS

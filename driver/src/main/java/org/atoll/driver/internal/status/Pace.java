@@ -1,5 +1,8 @@
 package org.atoll.driver.internal.status;
 
+import java.util.HashSet;
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
 import java.util.HashMap;
 import org.atoll.tasks.JobInfo;
 import java.util.List;
@@ -69,11 +72,20 @@ final class Pace {
         }
     }
 
+    /**
+     * Why a worker counts as slow.
+     *
+     * @param evidence a clause for the user
+     * @param waiters all that were seen waiting for it since it turned slow; a single look may miss any of them
+     */
+    record Slowness(String evidence, Set<String> waiters) {}
+
     private Map<String, Window> windows = Map.of();
+    private Map<String, Slowness> slow = Map.of();
     private long lookTime;
 
-    /** Returns the slow workers, each with the evidence as a clause. */
-    synchronized Map<String, String> observe(Snapshot snapshot, Map<String, Latest> tasks, WaitGraph waits) {
+    /** Returns the slow workers. */
+    synchronized Map<String, Slowness> observe(Snapshot snapshot, Map<String, Latest> tasks, WaitGraph waits) {
         List<Latest> workers = snapshot.members().stream()
                 .filter(member -> !member.task().equals(JobInfo.MASTER))
                 .map(member -> tasks.get(member.task()))
@@ -88,7 +100,23 @@ final class Pace {
             moved.put(worker.task(), windows.getOrDefault(worker.task(), Window.from(worker)).reaching(worker, look, awaited));
         }
         windows = moved;
-        return verdicts();
+        Map<String, Slowness> verdicts = new HashMap<>();
+        evidence().forEach((task, clause) -> {
+            Slowness earlier = slow.get(task);
+            Set<String> seen = new HashSet<>(earlier == null ? Set.of() : earlier.waiters());
+            verdicts.put(task, new Slowness(clause, seen));
+        });
+        if (!verdicts.isEmpty()) {
+            tasks.keySet().forEach(waiter -> noteWaiter(waiter, waits.waitOf(waiter), verdicts));
+        }
+        slow = verdicts;
+        return verdicts;
+    }
+
+    private static void noteWaiter(String waiter, TaskStatus.@Nullable Waiting waiting, Map<String, Slowness> slow) {
+        if (waiting != null) {
+            waiting.heldUpBy().stream().map(slow::get).filter(Objects::nonNull).forEach(cause -> cause.waiters().add(waiter));
+        }
     }
 
     private static Map<String, Integer> countWaiters(List<Latest> workers, WaitGraph waits) {
@@ -102,7 +130,7 @@ final class Pace {
         return waiters;
     }
 
-    private Map<String, String> verdicts() {
+    private Map<String, String> evidence() {
         double[] shares = windows.values().stream()
                 .filter(window -> window.observedNanos() >= MIN_OBSERVED_NANOS)
                 .mapToDouble(Window::computingShare)
@@ -111,15 +139,15 @@ final class Pace {
         // A slow worker lies above the median, so this is the lower median of the others. With none, nobody is slow.
         double typical = shares.length > 1 ? shares[(shares.length - 2) / 2] : 1;
         double limit = Math.max(SLOW_RATIO * typical, typical + SLOW_MARGIN);
-        Map<String, String> slow = new HashMap<>();
+        Map<String, String> clauses = new HashMap<>();
         windows.forEach((task, window) -> {
             if (window.observedNanos() >= MIN_OBSERVED_NANOS && window.computingShare() >= limit) {
-                slow.put(task, "it has lately computed " + percent(window.computingShare()) + " of the time, and a typical worker " + percent(typical));
+                clauses.put(task, "it has lately computed " + percent(window.computingShare()) + " of the time, and a typical worker " + percent(typical));
             } else if (window.awaitedShare() >= AWAITED_SHARE) {
-                slow.put(task, "the other workers have lately waited for it " + percent(window.awaitedShare()) + " of the time");
+                clauses.put(task, "the other workers have lately waited for it " + percent(window.awaitedShare()) + " of the time");
             }
         });
-        return slow;
+        return clauses;
     }
 
     private static String percent(double share) {

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns one snapshot into a {@link JobStatus}. */
 final class Summary {
     private final Snapshot snapshot;
-    private final Map<String, String> slow;
+    private final Map<String, Pace.Slowness> slow;
     private final Map<String, Latest> latest;
     private final WaitGraph waits;
 

@@ -146,7 +146,11 @@ class JobStatusTest {
                     .report(B, at(inside(2 * round, "broadcast", MASTER)));
         }
 
+        assertThat(slow()).containsExactly(B);
+
+        List.of(MASTER, A, B).forEach(task -> job.report(task, at(after(10))));
         assertThat(observer.status().findings())
+                .as("at a moment when nobody waits")
                 .containsExactly("SlaveTask-1 is slow: the other workers have lately waited for it 100% of the time."
                         + " Waiting for it: MasterTask, SlaveTask-0.");
     }

@@ -1,0 +1,194 @@
+package org.atoll.examples.monitoring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import org.atoll.driver.JobEvent;
+import org.atoll.examples.harness.Atoll;
+import org.atoll.examples.harness.Jars;
+import org.atoll.examples.harness.Run;
+import org.atoll.examples.monitoring.tasks.Straggler;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** Watches real jobs from outside, in a terminal and in a browser. */
+class MonitoringIT {
+    private static final String PROXY_PATH = "/proxy/application_1_0001";
+
+    @RegisterExtension
+    final Atoll atoll = new Atoll();
+
+    @Test
+    void thePageFollowsTrainingThroughAFailureAndAResize() throws Exception {
+        try (Browser browser = new Browser()) {
+            Run job = atoll.startJob(
+                    "bgd",
+                    "--input",
+                    separableRows(),
+                    "--optimizer",
+                    "gd",
+                    "--lambda",
+                    0,
+                    "--eps",
+                    0,
+                    "--iterations",
+                    100_000_000);
+            job.awaitEvent(JobEvent.Iteration.class, event -> true);
+            browser.open(status(job).path("page").asText());
+            long first = lastPlotted(browser);
+            job.awaitThat("a longer curve", () -> lastPlotted(browser) > first);
+
+            job.signalTask("SlaveTask-1", "KILL");
+            job.awaitThat(
+                    "the second attempt",
+                    () -> browser.text("[data-task=SlaveTask-1]").matches("(?s)SlaveTask-1\\s+running\\s+2\\s.*"));
+            assertThat(browser.text("[data-task=SlaveTask-1] + .attempt")).startsWith("Attempt 1 failed");
+
+            atoll.run("scale", job.jobFolder(), 3).succeeds();
+            job.awaitThat(
+                    "four nodes",
+                    () -> browser.evaluate("document.querySelectorAll('#topology circle').length")
+                            .equals(4L));
+            assertThat(browser.errors()).isEmpty();
+
+            atoll.run("kill", job.jobFolder()).succeeds();
+            job.exits(130).awaitNoProcess();
+            browser.open(Files.copy(
+                            job.jobFolder().resolve("report.html"),
+                            atoll.folder().resolve("alone.html"))
+                    .toUri()
+                    .toString());
+            assertThat(browser.text("#state")).isEqualTo("killed");
+            assertThat(browser.text("#marks")).contains("SlaveTask-1 failed", "Scaled to 3 workers");
+            List<JobEvent.Iteration> iterations = job.events(JobEvent.Iteration.class);
+            assertThat(lastPlotted(browser))
+                    .isEqualTo(iterations.get(iterations.size() - 1).iteration());
+            assertThat(browser.evaluate("performance.getEntriesByType('resource').length"))
+                    .isEqualTo(0L);
+        }
+    }
+
+    @Test
+    void aSlowWorkerIsNamedAndAUsersTextStaysText() throws Exception {
+        try (Browser browser = new Browser()) {
+            Run job = startStragglers();
+            job.awaitTask("SlaveTask-0", 2);
+            String verdict = "SlaveTask-1 is slow: .* Waiting for it: MasterTask, SlaveTask-0, SlaveTask-2\\.";
+            HttpServer proxy = proxy(status(job).path("page").asText());
+            try {
+                browser.open("http://127.0.0.1:" + proxy.getAddress().getPort() + PROXY_PATH);
+                Object loaded = browser.evaluate("job.time");
+                job.awaitThat(
+                        "an update through the proxy",
+                        () -> !browser.evaluate("job.time").equals(loaded));
+                job.awaitThat(
+                        "the verdict on the page",
+                        () -> browser.text("#notices").matches(verdict));
+                assertThat(browser.text("#counters")).isEqualTo("<script>\t4");
+                assertThat(browser.text(".attempt")).contains(Straggler.MARKUP);
+                assertThat(browser.errors()).isEmpty();
+            } finally {
+                proxy.stop(0);
+            }
+
+            // Each report is a glimpse, and may catch the slow worker in the instant that it waits too.
+            Run watch = atoll.start("status", job.jobFolder(), "--watch");
+            watch.awaitThat(
+                    "the verdict in the terminal", () -> watch.out().lines().anyMatch(line -> line.matches(verdict)));
+            assertThat(watch.out())
+                    .containsPattern("SlaveTask-1 +running, slow")
+                    .containsPattern("SlaveTask-2 +running .* for SlaveTask-1, .* in allReduce")
+                    .contains("alert(1)>\\x1b[2J")
+                    .doesNotContain("\033");
+
+            JsonNode spec =
+                    atoll.run("spec", job.jobFolder(), "--wait").succeeds().json();
+            assertThat(spec.toString())
+                    .matches("\\{\"master\":\\[A],\"worker\":\\[A,A,A]}".replace("A", "\"127.0.0.1:\\d+\""));
+
+            job.signal(
+                    job.awaitEvent(JobEvent.DriverRunning.class, event -> true).pid(), "KILL");
+            job.exits(1);
+            watch.succeeds();
+            assertThatTheFolderOutlivesItsDriver(job);
+        }
+    }
+
+    private void assertThatTheFolderOutlivesItsDriver(Run job) {
+        JsonNode last = status(job);
+        assertThat(last.path("state").asText()).isEqualTo("failed");
+        assertThat(last.path("tasks"))
+                .hasSize(4)
+                .allMatch(task -> task.path("state").asText().equals("stopped"));
+        assertThat(job.jobFolder().resolve("report.html")).content().contains("SlaveTask-2");
+        assertThat(atoll.run("logs", last.path("job").asText(), "SlaveTask-0")
+                        .succeeds()
+                        .out())
+                .contains(
+                        "logged by SlaveTask-0 in attempt 1",
+                        "logged by SlaveTask-0 in attempt 2",
+                        "printed by SlaveTask-0")
+                .doesNotContain("by SlaveTask-2");
+        assertThat(atoll.run("logs", job.jobFolder(), "SlaveTask-9").exits(2).err())
+                .contains("SlaveTask-2");
+        assertThat(atoll.run("scale", job.jobFolder(), 2).exits(1).err()).contains("has ended");
+    }
+
+    private Run startStragglers() {
+        Path jar = Jars.ofPackage(Straggler.class, atoll.folder().resolve("tasks.jar"));
+        String task = Straggler.class.getName();
+        return atoll.startJob("run", "--jar", jar, "--master", task, "--task", task, "--workers", 3);
+    }
+
+    private JsonNode status(Run job) {
+        return atoll.run("status", job.jobFolder(), "--json").succeeds().json();
+    }
+
+    private static long lastPlotted(Browser browser) {
+        return (Long) browser.evaluate("curve.plot.data[0].at(-1)");
+    }
+
+    /** With no penalty, these have no optimum, so training goes on until it is stopped. */
+    private Path separableRows() throws IOException {
+        Random random = new Random(1);
+        StringBuilder rows = new StringBuilder();
+        for (int row = 0; row < 20_000; row++) {
+            double x = random.nextGaussian();
+            double y = random.nextGaussian();
+            rows.append(x > y ? 1 : -1)
+                    .append(" 1:")
+                    .append(x)
+                    .append(" 2:")
+                    .append(y)
+                    .append('\n');
+        }
+        return Files.writeString(atoll.folder().resolve("rows.svm"), rows);
+    }
+
+    /** Serves the page below a path, as YARN's proxy does. */
+    private static HttpServer proxy(String page) throws IOException {
+        HttpServer proxy = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        proxy.createContext(PROXY_PATH, exchange -> {
+            String rest = exchange.getRequestURI().getPath().substring(PROXY_PATH.length());
+            var upstream = URI.create(page).resolve(rest).toURL().openConnection();
+            try (exchange;
+                    InputStream body = upstream.getInputStream()) {
+                exchange.getResponseHeaders().set("Content-Type", upstream.getContentType());
+                exchange.sendResponseHeaders(200, 0);
+                body.transferTo(exchange.getResponseBody());
+            }
+        });
+        proxy.start();
+        return proxy;
+    }
+}
