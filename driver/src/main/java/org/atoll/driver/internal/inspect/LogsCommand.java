@@ -97,7 +97,9 @@ public final class LogsCommand extends JobCommand {
         if (task == null) {
             // The client's, and those of evaluators that never had a task or had one under an earlier driver.
             try (Stream<Path> files = Files.list(folder.logs())) {
-                files.filter(file -> file.toFile().length() > 0).sorted().forEach(file -> logs.putIfAbsent(file, List.of("other")));
+                files.filter(file -> file.toFile().length() > 0)
+                        .sorted()
+                        .forEach(file -> logs.putIfAbsent(file, List.of("other")));
             }
         }
         return logs;

@@ -1,8 +1,8 @@
 package org.atoll.driver.internal.inspect;
 
-import java.util.concurrent.TimeUnit;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import org.atoll.driver.JobClient;
 import org.atoll.driver.JobEndedException;
 import org.atoll.driver.command.CommandFailure;

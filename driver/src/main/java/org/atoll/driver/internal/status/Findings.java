@@ -36,7 +36,10 @@ final class Findings {
             Pace.Slowness slowness = task.silent() ? null : slow.get(task.task());
             List<TaskStatus> heldUp = slowness == null
                     ? waiters.getOrDefault(task.task(), List.of())
-                    : tasks.stream().filter(other -> other.state() == TaskStatus.State.RUNNING && slowness.waiters().contains(other.task())).toList();
+                    : tasks.stream()
+                            .filter(other -> other.state() == TaskStatus.State.RUNNING
+                                    && slowness.waiters().contains(other.task()))
+                            .toList();
             about(task, slowness, heldUp).ifPresent(findings::add);
         }
         List<TaskStatus> stuck =

@@ -1,15 +1,16 @@
 package org.atoll.driver.internal.status;
 
-import java.util.HashSet;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
 import java.util.HashMap;
-import org.atoll.tasks.JobInfo;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.atoll.driver.internal.membership.Snapshot;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import org.atoll.driver.internal.membership.Snapshot;
+import org.atoll.tasks.JobInfo;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Finds the workers that are much slower than the rest. Members of a group move in step, so their iterations say
  * nothing. A slow one shows by computing while the others wait or, if it loses its time inside operations (a starved or
@@ -58,11 +59,13 @@ final class Pace {
         }
 
         long observedNanos() {
-            return end.worker().report().runningNanos() - start.worker().report().runningNanos();
+            return end.worker().report().runningNanos()
+                    - start.worker().report().runningNanos();
         }
 
         double computingShare() {
-            double share = (double) (end.worker().computingNanos() - start.worker().computingNanos()) / observedNanos();
+            double share =
+                    (double) (end.worker().computingNanos() - start.worker().computingNanos()) / observedNanos();
             return Math.max(0, Math.min(1, share));
         }
 
@@ -97,7 +100,9 @@ final class Pace {
         Map<String, Window> moved = new HashMap<>();
         for (Latest worker : workers) {
             boolean awaited = waiters.getOrDefault(worker.task(), 0) >= Math.max(1, workers.size() / 2);
-            moved.put(worker.task(), windows.getOrDefault(worker.task(), Window.from(worker)).reaching(worker, look, awaited));
+            moved.put(
+                    worker.task(),
+                    windows.getOrDefault(worker.task(), Window.from(worker)).reaching(worker, look, awaited));
         }
         windows = moved;
         Map<String, Slowness> verdicts = new HashMap<>();
@@ -115,7 +120,10 @@ final class Pace {
 
     private static void noteWaiter(String waiter, TaskStatus.@Nullable Waiting waiting, Map<String, Slowness> slow) {
         if (waiting != null) {
-            waiting.heldUpBy().stream().map(slow::get).filter(Objects::nonNull).forEach(cause -> cause.waiters().add(waiter));
+            waiting.heldUpBy().stream()
+                    .map(slow::get)
+                    .filter(Objects::nonNull)
+                    .forEach(cause -> cause.waiters().add(waiter));
         }
     }
 
@@ -142,9 +150,15 @@ final class Pace {
         Map<String, String> clauses = new HashMap<>();
         windows.forEach((task, window) -> {
             if (window.observedNanos() >= MIN_OBSERVED_NANOS && window.computingShare() >= limit) {
-                clauses.put(task, "it has lately computed " + percent(window.computingShare()) + " of the time, and a typical worker " + percent(typical));
+                clauses.put(
+                        task,
+                        "it has lately computed " + percent(window.computingShare())
+                                + " of the time, and a typical worker " + percent(typical));
             } else if (window.awaitedShare() >= AWAITED_SHARE) {
-                clauses.put(task, "the other workers have lately waited for it " + percent(window.awaitedShare()) + " of the time");
+                clauses.put(
+                        task,
+                        "the other workers have lately waited for it " + percent(window.awaitedShare())
+                                + " of the time");
             }
         });
         return clauses;

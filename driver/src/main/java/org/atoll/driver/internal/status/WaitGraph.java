@@ -1,6 +1,5 @@
 package org.atoll.driver.internal.status;
 
-import java.util.function.Predicate;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -11,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.atoll.operators.internal.view.Clock;
 import org.jspecify.annotations.Nullable;
@@ -76,7 +76,8 @@ final class WaitGraph {
     }
 
     private boolean isLeftBehind(Edge edge) {
-        return edge.call().collective() && edge.awaited().stream().allMatch(task -> standing(task, edge.clock()) == Standing.PAST);
+        return edge.call().collective()
+                && edge.awaited().stream().allMatch(task -> standing(task, edge.clock()) == Standing.PAST);
     }
 
     private Standing standing(String task, Clock waiter) {

@@ -71,6 +71,7 @@ class AttachedJobTest {
     @BeforeEach
     void start(@TempDir Path path) throws IOException {
         folder = new JobFolder(path, new JobFolder.Description(JobFolder.VERSION, "job-1", "test", "fake", 0));
+        Files.writeString(path.resolve("job.json"), Json.write(folder.description()));
         Files.write(folder.secretFile(), Secret.random().bytes());
         Files.createDirectory(folder.logs());
         job = new AttachedJob(folder, deployment);
@@ -108,6 +109,7 @@ class AttachedJobTest {
 
         job.kill();
 
+        assertThat(folder.events()).content().containsOnlyOnce("job_finished");
         assertThat(job.status().state()).isEqualTo(JobStatus.State.KILLED);
         assertThat(job.status().tasks()).extracting(TaskStatus::state).containsExactly(TaskStatus.State.STOPPED);
         assertThatThrownBy(() -> job.members(Duration.ofSeconds(30))).isInstanceOf(JobEndedException.class);

@@ -121,7 +121,8 @@ class JobStatusTest {
                 .as("but not a newcomer for the time that it took to load")
                 .containsExactly(B);
         assertThat(observer.status().findings())
-                .containsExactly("SlaveTask-1 is slow: it has lately computed 90% of the time," + " and a typical worker 1%.");
+                .containsExactly(
+                        "SlaveTask-1 is slow: it has lately computed 90% of the time," + " and a typical worker 1%.");
     }
 
     @Test
