@@ -38,9 +38,16 @@ class ScriptIT {
                 echo noise; sleep 0.5
                 cp "$BUILT_JAR" examples/target/atoll.jar
                 """);
-        assertThat(maven.toFile().setExecutable(true)).isTrue();
+        // This Java fails to make the class archive, which takes long and which the script must do without.
+        Path java = Files.writeString(bin.resolve("java"), """
+                #!/bin/sh
+                [ "$1" = -jar ] && exec "$REAL_JAVA_HOME/bin/java" "$@"
+                """);
+        assertThat(List.of(maven, java)).allMatch(program -> program.toFile().setExecutable(true));
         Path link = Files.createSymbolicLink(bin.resolve("atoll"), Path.of("../source tree/atoll"));
         atoll.environment("PATH", bin + ":" + System.getenv("PATH"))
+                .environment("JAVA_HOME", atoll.folder().toString())
+                .environment("REAL_JAVA_HOME", System.getProperty("java.home"))
                 .environment("BUILT_JAR", Atoll.jar().toString())
                 .launcher(List.of(link.toString()));
     }

@@ -1,6 +1,8 @@
 package org.atoll.driver.command;
 
+import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.UncheckedIOException;
 import java.util.Locale;
 import org.atoll.tasks.internal.control.Json;
 
@@ -52,9 +54,17 @@ public final class Terminal {
         return interactive;
     }
 
-    /** Prints one or more lines on standard output. */
+    /**
+     * Prints one or more lines on standard output.
+     *
+     * @throws UncheckedIOException if they cannot be written, so that no command succeeds with its results lost
+     */
     public void out(String text) {
         print(out, text);
+        if (out.checkError()) {
+            throw new UncheckedIOException(
+                    new IOException("Cannot write to standard output: its pipe is closed, or its disk is full."));
+        }
     }
 
     /** Prints one or more lines on standard error. */

@@ -41,6 +41,15 @@ final class Dispatcher {
     }
 
     int execute(String... arguments) {
+        try {
+            return dispatch(arguments);
+        } catch (UncheckedIOException e) {
+            terminal.err("atoll: " + Objects.requireNonNull(e.getCause()).getMessage());
+            return CommandFailure.FAILED;
+        }
+    }
+
+    private int dispatch(String... arguments) {
         if (arguments.length == 0) {
             terminal.err(overview());
             return CommandFailure.BAD_INPUT;
@@ -54,7 +63,7 @@ final class Dispatcher {
         switch (name) {
             case "help", "--help", "-h" -> {
                 if (rest.length > 0) {
-                    return execute(rest[0], "--help");
+                    return dispatch(rest[0], "--help");
                 }
                 terminal.out(overview());
             }
@@ -71,9 +80,13 @@ final class Dispatcher {
     }
 
     private int execute(CommandLine syntax, String[] arguments) {
+        // Arguments that cannot be parsed are answered in JSON too, if they seem to ask for it.
+        boolean json = Arrays.stream(arguments).takeWhile(word -> !word.equals("--")).anyMatch("--json"::equals);
         CommandFailure failure;
         try {
-            if (syntax.parseArgs(arguments).isUsageHelpRequested()) {
+            CommandLine.ParseResult parsed = syntax.parseArgs(arguments);
+            json = parsed.hasMatchedOption("--json");
+            if (parsed.isUsageHelpRequested()) {
                 terminal.out(syntax.getUsageMessage(CommandLine.Help.Ansi.OFF).stripTrailing());
             } else {
                 requireDecoded(arguments);
@@ -86,12 +99,12 @@ final class Dispatcher {
             terminal.progress("");
         }
         terminal.err("atoll: " + failure.getMessage());
-        if (Arrays.stream(arguments).takeWhile(word -> !word.equals("--")).anyMatch("--json"::equals)) {
-            Map<String, Object> json = new LinkedHashMap<>();
-            json.put("error", String.valueOf(failure.getMessage()));
-            json.put("exit_status", failure.exitStatus());
-            jobFolder(syntax).ifPresent(folder -> json.put("folder", folder.toString()));
-            terminal.json(json);
+        if (json) {
+            Map<String, Object> error = new LinkedHashMap<>();
+            error.put("error", String.valueOf(failure.getMessage()));
+            error.put("exit_status", failure.exitStatus());
+            jobFolder(syntax).ifPresent(folder -> error.put("folder", folder.toString()));
+            terminal.json(error);
         }
         return failure.exitStatus();
     }
@@ -120,9 +133,11 @@ final class Dispatcher {
             return new CommandFailure(CommandFailure.INTERRUPTED, "Interrupted.");
         }
         Throwable cause = thrown instanceof UncheckedIOException io ? Objects.requireNonNull(io.getCause()) : thrown;
-        // A subclass's message is often a bare path, and its name says the rest.
-        String message = cause.getClass() == IOException.class ? cause.getMessage() : cause.toString();
-        return new CommandFailure(message + "\n" + saveTrace(thrown, jobFolder(syntax)));
+        // A plain IOException carries a sentence. A subclass's message is often a bare path, which needs its name.
+        if (cause.getClass() == IOException.class) {
+            return new CommandFailure(String.valueOf(cause.getMessage()));
+        }
+        return new CommandFailure(cause + "\n" + saveTrace(thrown, jobFolder(syntax)));
     }
 
     private static String remedy(ParameterException wrong, CommandLine syntax) {

@@ -36,6 +36,8 @@ final class Syntax {
                 .longOptionsMaxWidth(34);
         // A user's own arguments pass through exec, so none may be expanded, and -dim is not -d -i -m.
         syntax.setExpandAtFiles(false).setPosixClusteredShortOptionsAllowed(false);
+        // The options after a program's name are its own, even without a "--" before it.
+        syntax.setStopAtPositional(command instanceof ExecCommand);
         syntax.setCaseInsensitiveEnumValuesAllowed(true).setHelpFactory(ShortHelp::new);
         ITypeConverter<Integer> whole = number(Integer::valueOf, "a whole number up to " + Integer.MAX_VALUE);
         ITypeConverter<Double> real = number(Syntax::finite, "a finite number");

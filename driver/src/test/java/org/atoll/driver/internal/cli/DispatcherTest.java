@@ -116,6 +116,22 @@ class DispatcherTest {
     }
 
     @Test
+    void theOptionsAfterAProgramsNameAreItsOwn() {
+        assertThat(atoll("exec --workers 0 train.py --workers 2 --json --help")).isEqualTo(2);
+        assertThat(err.toString()).contains("--workers must be at least 1, not 0");
+        assertThat(out).hasToString("");
+    }
+
+    @Test
+    void resultsThatCannotBeWrittenAreAFailure() {
+        PrintWriter closed = new PrintWriter(out);
+        closed.close();
+        Dispatcher atoll = new Dispatcher(List.of(), new Terminal(closed, new PrintWriter(err), false));
+        assertThat(atoll.execute("--version")).isEqualTo(1);
+        assertThat(err.toString()).contains("Cannot write to standard output");
+    }
+
+    @Test
     void aCrashLeavesItsStackTraceInAFile() throws IOException {
         assertThat(atoll("crash")).isEqualTo(1);
         List<String> lines = err.toString().lines().toList();
