@@ -81,7 +81,8 @@ final class Dispatcher {
 
     private int execute(CommandLine syntax, String[] arguments) {
         // Arguments that cannot be parsed are answered in JSON too, if they seem to ask for it.
-        boolean json = Arrays.stream(arguments).takeWhile(word -> !word.equals("--")).anyMatch("--json"::equals);
+        boolean json =
+                Arrays.stream(arguments).takeWhile(word -> !word.equals("--")).anyMatch("--json"::equals);
         CommandFailure failure;
         try {
             CommandLine.ParseResult parsed = syntax.parseArgs(arguments);
