@@ -1,5 +1,6 @@
 package org.atoll.operators.internal.transport;
 
+import java.util.concurrent.locks.LockSupport;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.time.Duration;
@@ -58,15 +59,19 @@ final class Prober {
         });
     }
 
+    /** Only a refusal is final. An error that comes at once, such as a missing route, gets its time to pass. */
     private Optional<String> failure(Address address) {
+        Duration share = linkTimeout.dividedBy(TRIES);
         for (int tries = 1; ; tries++) {
+            long deadlineNanos = System.nanoTime() + share.toNanos();
             try {
-                network.connect(address, linkTimeout.dividedBy(TRIES)).close();
+                network.connect(address, share).close();
                 return Optional.empty();
             } catch (IOException e) {
                 if (tries == TRIES || e instanceof ConnectException) {
                     return Optional.of("no answer from " + address + " (" + SocketMesh.describe(e) + ")");
                 }
+                LockSupport.parkNanos(deadlineNanos - System.nanoTime());
             }
         }
     }
