@@ -30,12 +30,14 @@ public final class Run implements AutoCloseable {
     private final List<String> command;
     private final Path files;
     private final Process process;
+private final EventFile events;
     private final Set<ProcessHandle> descendants = ConcurrentHashMap.newKeySet();
     private volatile Duration limit = Duration.ofMinutes(3);
 
     Run(ProcessBuilder builder, Path files) {
         this.command = builder.command();
         this.files = files;
+events = new EventFile(jobFolder().resolve("events.jsonl"));
         try {
             process = builder.redirectOutput(files.resolve("stdout").toFile())
                     .redirectError(files.resolve("stderr").toFile())
@@ -107,13 +109,7 @@ public final class Run implements AutoCloseable {
 
     /** Returns the events of one kind that {@code events.jsonl} holds so far. */
     public <E extends JobEvent> List<E> events(Class<E> kind) {
-        String text = read(jobFolder().resolve("events.jsonl"));
-        return text.substring(0, text.lastIndexOf('\n') + 1)
-                .lines()
-                .map(line -> Json.read(line, JobEvent.class))
-                .filter(kind::isInstance)
-                .map(kind::cast)
-                .toList();
+        return events.ofKind(kind);
     }
 
     /** Waits for the first event that matches, which may have passed already. */

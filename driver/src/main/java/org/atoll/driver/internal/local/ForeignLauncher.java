@@ -1,5 +1,7 @@
 package org.atoll.driver.internal.local;
 
+import org.apache.reef.tang.ClassHierarchy;
+
 import com.google.protobuf.ByteString;
 import java.io.File;
 import java.io.IOException;
@@ -46,7 +48,10 @@ final class ForeignLauncher implements JobSubmissionHandler {
     /** For a driver that has been told to close, or has finished, to exit by itself. */
     private static final long EXIT_WAIT_SECONDS = 5;
 
-    private final Path root;
+    /** These stand in for REEF's defaults, so an application that binds either itself keeps its own. */
+private static final List<Binding> GROUPS = List.of(Binding.of(GroupCommDriver.class, ForeignGroupService.class), Binding.of(GroupCommServiceDriver.class, ForeignGroupService.class));
+
+private final Path root;
     private final Network network;
     private final DriverConfigurationProvider configurations;
     private final ConfigurationSerializer serializer;
@@ -122,17 +127,13 @@ final class ForeignLauncher implements JobSubmissionHandler {
                 String.join(File.pathSeparator, classPath.getDriverClasspath()),
                 List.of(JobProcesses.mark(mark)),
                 bootstrap);
-        List<Binding> ours = new ArrayList<>(command.forEvaluators());
-        ours.add(Binding.of(GroupCommDriver.class, ForeignGroupService.class));
-        ours.add(Binding.of(GroupCommServiceDriver.class, ForeignGroupService.class));
+        
         Configuration theirs = configurations.getDriverConfiguration(
                 folder.toUri(), job.getRemoteId(), job.getIdentifier(), job.getConfiguration());
         Path file = home.resolve(names.getDriverConfigurationPath());
-        serializer.toFile(
-                Binding.build(
-                        Binding.override(Binding.allOf(theirs), ours, theirs.getClassHierarchy()),
-                        theirs.getClassHierarchy()),
-                file.toFile());
+        ClassHierarchy classes = theirs.getClassHierarchy();
+List<Binding> bindings = Binding.override(GROUPS, Binding.allOf(theirs), classes);
+serializer.toFile(Binding.build(Binding.override(bindings, command.forEvaluators(), classes), classes), file.toFile());
 
         // REEF's local runtime ignores a driver's request, so programs rely on more than its default of 256 MB.
         int memoryMb =

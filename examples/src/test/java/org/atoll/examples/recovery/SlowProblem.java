@@ -1,0 +1,49 @@
+package org.atoll.examples.recovery;
+
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Random;
+import java.util.stream.Stream;
+
+/** Regression on a few rows of neighbouring features that barely differ, so that L-BFGS takes thousands of steps. */
+final class SlowProblem {
+    private SlowProblem() {}
+
+    static Path write(Path file, int rows, int features) throws IOException {
+        Random random = new Random(1);
+        try (Writer out = Files.newBufferedWriter(file)) {
+            for (int row = 0; row < rows; row++) {
+                out.write(Integer.toString(random.nextInt(100)));
+                int slope = 0;
+                int value = 0;
+                for (int feature = 1; feature <= features; feature++) {
+                    slope += random.nextInt(3) - 1;
+                    value += slope;
+                    out.write(" " + feature + ":" + (value == 0 ? 1 : value) + "e-2");
+                }
+                out.write('\n');
+            }
+        }
+        return file;
+    }
+
+    /** Returns the arguments of {@code bgd} for exactly this many iterations, followed by more. */
+    static Object[] arguments(Path input, Path model, int iterations, Object... more) {
+        Stream<Object> own = Stream.of(
+                "--input",
+                input,
+                "--model",
+                model,
+                "--loss",
+                "squaredError",
+                "--lambda",
+                0,
+                "--eps",
+                0,
+                "--iterations",
+                iterations);
+        return Stream.concat(own, Stream.of(more)).toArray();
+    }
+}
