@@ -301,6 +301,12 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+          <configuration>
+            <compilerArgs>
+              <!-- Linking each + of strings at run time would slow the start of all of a job's JVMs. -->
+              <arg>-XDstringConcat=inline</arg>
+            </compilerArgs>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
@@ -361,7 +367,7 @@
               <execution>
                 <id>default-compile</id>
                 <configuration>
-                  <compilerArgs>
+                  <compilerArgs combine.children="append">
                     <!-- Left out: two warnings about the class path's jars, not about this source. -->
                     <arg>-Xlint:all,-processing,-path</arg>
                     <arg>-Werror</arg>

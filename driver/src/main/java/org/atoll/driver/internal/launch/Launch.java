@@ -1,5 +1,6 @@
 package org.atoll.driver.internal.launch;
 
+import org.atoll.driver.internal.reef.HeadStart;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -32,7 +33,8 @@ public final class Launch {
 
     @SuppressWarnings("try") // The lock is only held.
     public static JobResult run(JobSpec spec, Observer observer) {
-        try (Interruption interruption = new Interruption()) {
+        HeadStart.begin();
+try (Interruption interruption = new Interruption()) {
             try {
                 JobRuntime runtime = JobRuntime.named(spec.placement().runtime());
                 Preparation preparation = new Preparation(spec);
