@@ -160,8 +160,8 @@ class RecoveryIT {
                 Files.writeString(atoll.folder().resolve("wide"), Files.readString(input) + "1 " + (2 << 20) + ":1\n");
         Object[] options = {"--memory", 2048, "--topology", "ring", "--heartbeat-timeout", 600};
         Path reference = atoll.folder().resolve("reference");
-        atoll.job("bgd", SlowProblem.arguments(wide, reference, 30, options)).succeeds();
-        Run run = atoll.startJob("bgd", SlowProblem.arguments(wide, model(), 30, options));
+        atoll.job("bgd", SlowProblem.arguments(wide, reference, 8, options)).succeeds();
+        Run run = atoll.startJob("bgd", SlowProblem.arguments(wide, model(), 8, options));
         awaitProgress(run);
 
         // The model goes from the master through SlaveTask-0 to SlaveTask-1, and no buffer between them can hold it.

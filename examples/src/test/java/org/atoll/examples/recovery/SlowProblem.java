@@ -8,10 +8,10 @@ import java.util.Random;
 import java.util.stream.Stream;
 
 /** Regression on a few rows of neighbouring features that barely differ, so that L-BFGS takes thousands of steps. */
-final class SlowProblem {
+public final class SlowProblem {
     private SlowProblem() {}
 
-    static Path write(Path file, int rows, int features) throws IOException {
+    public static Path write(Path file, int rows, int features) throws IOException {
         Random random = new Random(1);
         try (Writer out = Files.newBufferedWriter(file)) {
             for (int row = 0; row < rows; row++) {
@@ -30,7 +30,7 @@ final class SlowProblem {
     }
 
     /** Returns the arguments of {@code bgd} for exactly this many iterations, followed by more. */
-    static Object[] arguments(Path input, Path model, int iterations, Object... more) {
+    public static Object[] arguments(Path input, Path model, int iterations, Object... more) {
         Stream<Object> own = Stream.of(
                 "--input",
                 input,
