@@ -234,7 +234,8 @@ public final class Job {
      * shutting the JVM down, kills the job. Every failure is a result: a job refused before any process has started
      * has exit status 2.
      *
-     * @param events called on this thread, after each event has been written to {@code events.jsonl}
+     * @param events called on this thread, after each event has been written to {@code events.jsonl}. If a listener
+     *     throws, the job is killed and the exception passes on
      */
     public JobResult run(Consumer<JobEvent> events) {
         return Launch.run(spec(), new Launch.Observer(onSubmitted, onPage, events));

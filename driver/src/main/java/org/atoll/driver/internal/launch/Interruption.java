@@ -12,6 +12,7 @@ import java.util.logging.Logger;
 final class Interruption implements AutoCloseable {
     private static final Logger LOG = Logger.getLogger(Interruption.class.getName());
     private static final long CLEAN_UP_SECONDS = 60;
+    private static final long REPEAT_MILLIS = 500;
     /** For the caller to report the result. It cannot say when it has: its own exit blocks during a shutdown. */
     private static final long REPORT_MILLIS = 300;
 
@@ -52,19 +53,22 @@ final class Interruption implements AutoCloseable {
     }
 
     private void onShutdown() {
-        synchronized (this) {
-            if (armed) {
-                // Noted here too, since a library may swallow the interrupt.
-                interrupted = true;
-                runner.interrupt();
-            }
-        }
+        long deadlineNanos = System.nanoTime() + TimeUnit.SECONDS.toNanos(CLEAN_UP_SECONDS);
         try {
-            if (closed.await(CLEAN_UP_SECONDS, TimeUnit.SECONDS)) {
-                runner.join(REPORT_MILLIS);
-            }
+            // Again and again, since a library may swallow an interrupt.
+            do {
+                interruptIfArmed();
+            } while (!closed.await(REPEAT_MILLIS, TimeUnit.MILLISECONDS) && System.nanoTime() - deadlineNanos < 0);
+            runner.join(REPORT_MILLIS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
+        }
+    }
+
+    private synchronized void interruptIfArmed() {
+        if (armed) {
+            interrupted = true;
+            runner.interrupt();
         }
     }
 }

@@ -16,7 +16,8 @@ final class LocalJob implements Deployment {
     /** A client that has made a job's folder starts the driver at once, unless it has died. */
     private static final Duration LAUNCH_LIMIT = Duration.ofSeconds(30);
 
-    private static final Duration SILENCE_LIMIT = Duration.ofSeconds(10);
+    private static final Duration START_LIMIT = Duration.ofMinutes(3);
+private static final Duration SILENCE_LIMIT = Duration.ofSeconds(10);
 
     private final JobFolder folder;
     private final @Nullable Process child;
@@ -33,8 +34,11 @@ final class LocalJob implements Deployment {
         State state = state();
         while (state.equals(known) && System.nanoTime() - deadlineNanos < 0) {
             Thread.sleep(POLL_MILLIS);
-            state = state();
-        }
+state = state();
+}
+if (child != null && state instanceof Starting && age().compareTo(START_LIMIT) > 0) {
+end(Outcome.of(Outcome.Kind.FAILED, "The job's driver did not start. Its log is " + folder.driverLog()));
+}
         return state;
     }
 
@@ -89,14 +93,18 @@ final class LocalJob implements Deployment {
             return child.isAlive();
         }
         if (!Files.exists(folder.driverPid())) {
-            return System.currentTimeMillis() - folder.description().startTime() < LAUNCH_LIMIT.toMillis();
+            return age().compareTo(LAUNCH_LIMIT) < 0;
         }
         return ProcessHandle.of(Long.parseLong(Files.readString(folder.driverPid())))
                 .filter(driver -> JobProcesses.has(driver, JobProcesses.mark(folder.id())))
                 .isPresent();
     }
 
-    private Outcome death() {
+    private Duration age() {
+return Duration.ofMillis(System.currentTimeMillis() - folder.description().startTime());
+}
+
+private Outcome death() {
         OptionalInt status = child == null ? OptionalInt.empty() : OptionalInt.of(child.exitValue());
         return Outcome.of(Outcome.Kind.FAILED, LocalFiles.describeDeath(folder.driverLog(), status));
     }
