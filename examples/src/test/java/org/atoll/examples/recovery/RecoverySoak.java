@@ -1,5 +1,7 @@
 package org.atoll.examples.recovery;
 
+import org.atoll.driver.internal.status.DriverClient;
+import org.atoll.driver.internal.launch.JobFolder;
 import java.util.ArrayList;
 import org.atoll.examples.harness.Atoll;
 import java.util.Collections;
@@ -178,9 +180,10 @@ class RecoverySoak {
         }
     }
 
-    private void scale(int workers) {
-        atoll.run("scale", run.jobFolder(), workers).succeeds();
-    }
+    private void scale(int workers) throws IOException {
+JobFolder folder = JobFolder.open(run.jobFolder());
+new DriverClient(folder.secret(), () -> folder.driverAddress().map(JobFolder.DriverAddress::clientPort)).scale(workers);
+}
 
     /** Picks a member of the latest view whose process still runs. */
     private TaskRunning awaitMember(Predicate<String> eligible) {
