@@ -1,0 +1,26 @@
+package org.atoll.driver.internal.yarn.container;
+
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class ContainerExitTest {
+    @ParameterizedTest
+    @ValueSource(ints = {-104, -103, 3})
+    void aLackOfMemoryGivesTheRemedyAndIsNotHeldAgainstTheNode(int status) {
+        ContainerExit exit = new ContainerExit(status, "");
+
+        assertThat(exit.explain("; raise --memory")).contains(" memory").endsWith("; raise --memory");
+        assertThat(exit.mayBeTheNodesFault()).isFalse();
+    }
+
+    @Test
+    void aLostNodeAndASignalAreNamed() {
+        ContainerExit lost = new ContainerExit(-100, "Container released on a *lost* node");
+
+        assertThat(lost.explain("; raise")).isEqualTo("YARN ended its container: Container released on a *lost* node");
+        assertThat(lost.mayBeTheNodesFault()).isTrue();
+        assertThat(new ContainerExit(137, "pages").explain("; raise")).isEqualTo("its process was ended by signal 9");
+    }
+}

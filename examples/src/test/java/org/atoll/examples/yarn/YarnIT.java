@@ -1,0 +1,231 @@
+package org.atoll.examples.yarn;
+
+import org.atoll.examples.harness.Atoll;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.io.InputStream;
+import org.atoll.examples.harness.Jars;
+import java.util.List;
+import java.nio.file.Path;
+import org.atoll.examples.launch.programs.Rounds;
+import org.atoll.examples.harness.Run;
+import org.atoll.examples.recovery.SlowProblem;
+import java.nio.charset.StandardCharsets;
+import org.atoll.examples.launch.Strangers;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import java.net.URI;
+import org.apache.hadoop.yarn.api.records.ApplicationReport;
+import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
+import org.apache.hadoop.yarn.exceptions.YarnException;
+import org.atoll.driver.JobEvent.DriverRunning;
+import org.atoll.driver.JobEvent.Iteration;
+import org.atoll.driver.JobEvent.JobFinished;
+import org.atoll.driver.JobEvent.TaskFailed;
+import org.atoll.driver.JobEvent.TaskRunning;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** Jobs on one real cluster. The last test stops it. */
+@EnabledOnOs(value = OS.LINUX, disabledReason = "YARN measures memory, and these tests find ports, through /proc")
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class YarnIT {
+    private static final Atoll SHARED = new Atoll();
+    private static final int ITERATIONS = 1500;
+
+    private static TestCluster cluster;
+    private static Path rows;
+    private static Path localModel;
+
+    @RegisterExtension
+    final Atoll atoll = new Atoll()
+            .environment("HADOOP_CONF_DIR", cluster.confDir().toString())
+            .environment("HADOOP_USER_NAME", TestCluster.USER);
+
+    @BeforeAll
+    static void startCluster() throws IOException {
+        rows = SlowProblem.write(SHARED.folder().resolve("rows"), 1500, 200);
+        localModel = SHARED.folder().resolve("model");
+        Run local = SHARED.startJob("bgd", SlowProblem.arguments(rows, localModel, ITERATIONS, "--workers", 1));
+        cluster = new TestCluster(SHARED, rows);
+        local.succeeds();
+    }
+
+    @AfterAll
+    static void stopCluster() throws IOException {
+        try (SHARED) {
+            if (cluster != null) {
+                cluster.stop();
+            }
+        }
+    }
+
+    @Test
+    void trainingFromHdfsOutlivesItsDriverAndAContainer() {
+        Path model = atoll.folder().resolve("model");
+        Run job = start("bgd", SlowProblem.arguments("hdfs:///data/rows", model, ITERATIONS, "--checkpoint", "saved"));
+
+        job.awaitEvent(Iteration.class, event -> event.iteration() >= 5);
+        DriverRunning first = job.events(DriverRunning.class).get(0);
+        job.signal(first.pid(), "KILL");
+        DriverRunning second = job.awaitEvent(DriverRunning.class, event -> event.pid() != first.pid());
+        job.awaitEvent(Iteration.class, event -> event.time() > second.time());
+        job.signalTask("SlaveTask-1", "KILL");
+
+        assertEnd(job, 0, FinalApplicationStatus.SUCCEEDED);
+        assertThat(model).hasSameBinaryContentAs(localModel);
+        assertThat(cluster.report(job).getCurrentApplicationAttemptId().getAttemptId()).isEqualTo(2);
+        assertThat(job.err()).contains("Resuming from the checkpoint");
+        assertThat(job.events(TaskFailed.class)).extracting(TaskFailed::task).containsExactly("SlaveTask-1");
+        assertThat(atoll.folder().resolve("saved")).isNotEmptyDirectory();
+    }
+
+    @Test
+    void aDetachedJobsModelComesBackWhenItsEndIsSeen() {
+        Path model = atoll.folder().resolve("model");
+        Run job = start("bgd", SlowProblem.arguments(rows, model, ITERATIONS, "--detach", "--workers", 1)).succeeds();
+
+        atoll.run("status", "--watch", job.out().strip()).succeeds();
+
+        assertEnd(job, 0, FinalApplicationStatus.SUCCEEDED);
+        assertThat(model).hasSameBinaryContentAs(localModel);
+        assertThat(job.jobFolder().resolve("report.html")).isNotEmptyFile();
+    }
+
+    @Test
+    void aMalformedLineIsBadInput() throws IOException {
+        Path input = Files.writeString(atoll.folder().resolve("my rows.svm"), "1 1:1\n-1 1:2\n1 3:0.5 7\n");
+
+        Run job = start("bgd", "--input", input, "--model", "model", "--workers", 1);
+
+        ApplicationReport report = assertEnd(job, 2, FinalApplicationStatus.FAILED);
+        assertThat(List.of(job.err(), report.getDiagnostics()))
+                .allSatisfy(text -> assertThat(text).contains("my rows.svm", "line 3"));
+        assertThat(report.getCurrentApplicationAttemptId().getAttemptId()).isEqualTo(1);
+        assertThat(atoll.folder().resolve("model")).doesNotExist();
+    }
+
+    @Test
+    void broadcastAndExecRun() throws IOException {
+        String word = "it's \"$HOME\" {{PWD}} `id`";
+        Files.writeString(atoll.folder().resolve("rank.sh"), "echo \"$RANK of $WORLD_SIZE: $1\"\n");
+
+        Run broadcast = start("broadcast", "--json", "--name", "ten rounds", "--jvm-option", "-Dword=" + word);
+        Run exec = start("exec", "--memory", 512, "--file", "rank.sh", "--", "sh", "rank.sh", word);
+
+        assertThat(exec.succeeds().out().lines()).containsExactlyInAnyOrder("[0] 0 of 2: " + word, "[1] 1 of 2: " + word);
+        ApplicationReport report = assertEnd(broadcast, 0, FinalApplicationStatus.SUCCEEDED);
+        assertThat(report.getName()).isEqualTo("ten rounds");
+        assertThat(broadcast.json().path("rounds").asInt()).isEqualTo(10);
+    }
+
+    @Test
+    void aDetachedJobIsWatchedScaledAndKilledByItsId() throws IOException {
+        Run job = start("broadcast", "--detach", "--workers", 1, "--iterations", 10_000_000, "--memory", 512);
+        String id = job.succeeds().out().strip();
+
+        assertThat(atoll.run("spec", "--wait", id).succeeds().json().path("worker")).hasSize(1);
+        atoll.run("scale", id, 2).succeeds();
+        cluster.daemons().awaitThat("a fourth container, and progress", () -> {
+            ApplicationReport report = cluster.report(job);
+            return report.getApplicationResourceUsageReport().getNumUsedContainers() == 4 && report.getProgress() > 0;
+        });
+        String proxy = cluster.report(job).getTrackingUrl();
+        assertThat(proxy).contains("/proxy/" + id);
+        try (InputStream data = URI.create(proxy + "data").toURL().openStream()) {
+            assertThat(data).asString(StandardCharsets.UTF_8).contains(id, "SlaveTask-0");
+        }
+        atoll.run("kill", id).succeeds();
+
+        assertEnd(job, 0, FinalApplicationStatus.KILLED);
+        // All that is known of the job is now in its folder.
+        Run logs = atoll.environment("HADOOP_CONF_DIR", "").run("logs", id).succeeds();
+        assertThat(logs.out()).contains("SlaveTask-0, attempt 1", "==> driver").doesNotContain("did not have this log");
+    }
+
+    @Test
+    void jobsShareTheClusterAndDropStrangers() throws IOException {
+        Path stop = atoll.folder().resolve("stop");
+        Path jar = Jars.ofPackage(Rounds.class, atoll.folder().resolve("programs.jar"));
+        Run job = start("run", Strangers.arguments(jar, stop, 3));
+        Run other = start("run", Strangers.arguments(jar, stop, 50));
+        job.awaitEvent(Iteration.class, event -> event.iteration() > 0);
+        other.awaitEvent(Iteration.class, event -> event.iteration() > 0);
+
+        // The two hold six of the cluster's eight GiB, and this one's driver takes a seventh.
+        Run crowded = start("broadcast", "--workers", 3, "--allocation-timeout", 5);
+        Strangers.tryEveryPort(job, other);
+        assertThat(crowded.exits(1).err()).contains("Only 1 of 4", "--allocation-timeout");
+        assertThat(cluster.report(crowded).getFinalApplicationStatus()).isEqualTo(FinalApplicationStatus.FAILED);
+        cluster.daemons().awaitThat("only the two jobs' containers", () -> cluster.containers() == 6);
+
+        other.signal(other.pid(), "TERM");
+        assertThat(cluster.report(other.await()).getFinalApplicationStatus()).isEqualTo(FinalApplicationStatus.KILLED);
+        Files.createFile(stop);
+        assertEnd(job, 0, FinalApplicationStatus.SUCCEEDED);
+        assertThat(job.json().path("results")).extracting(sum -> sum.asText()).containsExactly("6", "6");
+        assertThat(List.of(job, other)).allMatch(run -> run.events(TaskFailed.class).isEmpty());
+    }
+
+    @Test
+    void aContainerThatYarnKillsForMemorySaysSo() {
+        String hoard = "head -c 400000000 /dev/zero | tail -c 400000000 | sleep 600";
+
+        Run job = start("exec", "--workers", 1, "--memory", 256, "--max-attempts", 1, "--", "sh", "-c", hoard);
+
+        ApplicationReport report = assertEnd(job, 1, FinalApplicationStatus.FAILED);
+        assertThat(List.of(job.err(), report.getDiagnostics()))
+                .allSatisfy(text -> assertThat(text).contains("too much memory", "--memory from 256"));
+    }
+
+    @Test
+    void whatCanNeverRunIsRefused() {
+        assertThat(start("broadcast", "--memory", 5000).exits(2).err()).contains("at most 4096 MB", "--memory");
+        assertThat(start("broadcast", "--workers", 7).exits(1).err()).contains("at most 7", "--workers");
+        assertThat(start("broadcast", "--queue", "nosuch").exits(2).err()).contains("--queue", "nosuch");
+        Run noJava = start("broadcast", "--java-home", "/no such/jdk", "--max-attempts", 1);
+
+        assertEnd(noJava, 1, FinalApplicationStatus.FAILED);
+        assertThat(noJava.err()).contains("driver died", "/no such/jdk/bin/java");
+    }
+
+    @Test
+    @Order(Integer.MAX_VALUE)
+    void theClusterIsOnLoopbackAndStopsWithItsContainers() throws IOException {
+        assertThat(Strangers.listeningPorts(cluster.daemons().pid())).isNotEmpty();
+        Run job = start("exec", "--workers", 1, "--", "sh", "-c", "echo $$; exec sleep 600");
+        job.awaitThat("the program's pid", () -> job.out().endsWith("\n"));
+        List<ProcessHandle> processes = Stream.of(
+                        job.events(DriverRunning.class).get(0).pid(),
+                        job.events(TaskRunning.class).get(0).pid(),
+                        Long.parseLong(job.out().replace("[0]", "").strip()))
+                .map(pid -> ProcessHandle.of(pid).orElseThrow())
+                .toList();
+
+        cluster.stop();
+
+        assertThat(processes).noneMatch(Run::isRunning);
+    }
+
+    private Run start(String command, Object... arguments) {
+        return atoll.startJob(command, Stream.concat(Stream.of("--runtime", "yarn"), Stream.of(arguments)).toArray());
+    }
+
+    /** The exit status, the last event and YARN agree, and nothing is left of the job. */
+    private static ApplicationReport assertEnd(Run job, int exitStatus, FinalApplicationStatus status) {
+        ApplicationReport report = cluster.report(job.exits(exitStatus));
+        assertThat(report.getFinalApplicationStatus()).isEqualTo(status);
+        assertThat(job.events(JobFinished.class)).extracting(end -> end.state().name()).containsExactly(status.name());
+        job.awaitNoProcess();
+        cluster.daemons().awaitThat("no container", () -> cluster.containers() == 0);
+        assertThat(cluster.staging()).isEmpty();
+        return report;
+    }
+}

@@ -1,0 +1,19 @@
+# Shared by the yarn-*-check scripts, which set root and work first. The work folder is kept after a failure.
+jar=$root/examples/target/atoll.jar
+trap 'if (($?)); then echo "The files are kept in $work" >&2; else rm -rf "$work" 2> /dev/null || true; fi' EXIT
+
+atoll() { timeout 600 java -jar "$jar" "$@"; }
+
+# await WHAT COMMAND...: waits up to five minutes for the command to succeed.
+await() {
+  local deadline=$((SECONDS + 300))
+  until "${@:2}"; do
+    if ((SECONDS > deadline)); then echo "FAILED: no sign of $1" >&2; exit 1; fi
+    sleep 0.2
+  done
+}
+
+# check CLAIM COMMAND...
+check() {
+  if "${@:2}"; then echo "ok: $1"; else echo "FAILED: $1" >&2; exit 1; fi
+}
