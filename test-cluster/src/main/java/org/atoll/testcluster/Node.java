@@ -49,6 +49,8 @@ final class Node {
         settings.setInt("yarn.nodemanager.resource.cpu-vcores", CORES);
         // As on most real clusters, only resident memory counts against a container.
         settings.setBoolean("yarn.nodemanager.vmem-check-enabled", false);
+        // The default leaves the limit to cgroups, which are not set up here; this way the NodeManager polls.
+        settings.setBoolean("yarn.nodemanager.resource.memory.enforced", false);
         // A developer's disk may well be 90% full.
         settings.setBoolean("yarn.nodemanager.disk-health-checker.enable", false);
         settings.set("yarn.nodemanager.admin-env.HADOOP_CONF_DIR", confDir.toString());

@@ -17,6 +17,7 @@ record ContainerExit(int status, String diagnostics) {
     private static final int OUT_OF_HEAP = 3;
 
     private static final int SIGNAL_BASE = 128;
+    private static final int SIGKILL = 9;
     private static final Pattern USAGE = Pattern.compile("Current usage: (.*?virtual memory used)");
     /** YARN ends its account of a failed process with the end of its log. */
     private static final Pattern LOG_TAIL = Pattern.compile("Last \\d+ bytes of \\w+\\.stderr :\n");
@@ -29,6 +30,8 @@ record ContainerExit(int status, String diagnostics) {
             case ContainerExitStatus.KILLED_EXCEEDED_VMEM ->
                 "YARN killed its container for using too much virtual memory" + usage() + raise;
             case OUT_OF_HEAP -> "it ran out of memory" + raise;
+            // A cluster that limits memory with cgroups leaves the killing to the kernel, and says no more than this.
+            case SIGNAL_BASE + SIGKILL -> "its process was ended by signal 9, perhaps for its memory" + raise.replace("; ", "; if so, ");
             case ContainerExitStatus.PREEMPTED -> "YARN took its container for another queue";
             case ContainerExitStatus.DISKS_FAILED -> "its node's disks failed";
             default -> {

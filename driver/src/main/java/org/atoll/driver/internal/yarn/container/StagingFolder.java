@@ -94,11 +94,19 @@ public record StagingFolder(FileSystem files, Path path) {
 
     /** Deletes all that no client still has to fetch. */
     public void deleteAllButResults() throws IOException {
-        files.delete(files.exists(results()) ? job() : path, true);
+        files.delete(holdsResults() ? job() : path, true);
     }
 
     public void delete() throws IOException {
         files.delete(path, true);
+    }
+
+    private boolean holdsResults() throws IOException {
+        try {
+            return files.listFiles(results(), true).hasNext();
+        } catch (FileNotFoundException e) {
+            return false;
+        }
     }
 
     private Path job() {

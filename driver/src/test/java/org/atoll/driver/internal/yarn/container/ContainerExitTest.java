@@ -21,6 +21,6 @@ class ContainerExitTest {
 
         assertThat(lost.explain("; raise")).isEqualTo("YARN ended its container: Container released on a *lost* node");
         assertThat(lost.mayBeTheNodesFault()).isTrue();
-        assertThat(new ContainerExit(137, "pages").explain("; raise")).isEqualTo("its process was ended by signal 9");
+        assertThat(new ContainerExit(137, "pages").explain("; raise")).isEqualTo("its process was ended by signal 9, perhaps for its memory; if so, raise");
     }
 }
