@@ -1,16 +1,16 @@
 package org.atoll.examples.harness;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.atoll.driver.JobEvent;
 import org.atoll.tasks.internal.control.Json;
-import java.util.List;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
-import java.io.UncheckedIOException;
-import java.nio.file.NoSuchFileException;
 
 /** A job's {@code events.jsonl}. Tests poll it, and a long job has many events, so each line is parsed only once. */
 final class EventFile {

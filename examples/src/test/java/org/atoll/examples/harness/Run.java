@@ -30,14 +30,14 @@ public final class Run implements AutoCloseable {
     private final List<String> command;
     private final Path files;
     private final Process process;
-private final EventFile events;
+    private final EventFile events;
     private final Set<ProcessHandle> descendants = ConcurrentHashMap.newKeySet();
     private volatile Duration limit = Duration.ofMinutes(3);
 
     Run(ProcessBuilder builder, Path files) {
         this.command = builder.command();
         this.files = files;
-events = new EventFile(jobFolder().resolve("events.jsonl"));
+        events = new EventFile(jobFolder().resolve("events.jsonl"));
         try {
             process = builder.redirectOutput(files.resolve("stdout").toFile())
                     .redirectError(files.resolve("stderr").toFile())

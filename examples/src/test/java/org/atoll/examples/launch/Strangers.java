@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.net.SocketException;
-import java.net.URI;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -22,25 +21,16 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.atoll.driver.JobEvent.DriverRunning;
-import org.atoll.driver.JobEvent.Iteration;
-import org.atoll.driver.JobEvent.TaskFailed;
 import org.atoll.driver.JobEvent.TaskRunning;
 import org.atoll.driver.internal.launch.JobFolder;
-import org.atoll.examples.harness.Atoll;
-import org.atoll.examples.harness.Jars;
 import org.atoll.examples.harness.Run;
 import org.atoll.examples.launch.programs.Rounds;
 import org.atoll.operators.internal.net.Address;
 import org.atoll.operators.internal.net.Network;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledOnOs;
-import org.junit.jupiter.api.condition.OS;
-import org.junit.jupiter.api.extension.RegisterExtension;
-
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Peers that do not belong to a job. They try only the ports on which its own processes listen. */
 public final class Strangers {
@@ -55,8 +45,19 @@ public final class Strangers {
 
     /** Returns the arguments of {@code run} for a job of two {@link Rounds} tasks. */
     public static Object[] arguments(Path jar, Path stop, int term) {
-        return new Object[] {"--json", "--jar", jar, "--task", Rounds.class.getName(), "--port-range", "23000-23999",
-            "--set", Rounds.StopFile.class.getName() + "=" + stop, "--set", Rounds.Term.class.getName() + "=" + term};
+        return new Object[] {
+            "--json",
+            "--jar",
+            jar,
+            "--task",
+            Rounds.class.getName(),
+            "--port-range",
+            "23000-23999",
+            "--set",
+            Rounds.StopFile.class.getName() + "=" + stop,
+            "--set",
+            Rounds.Term.class.getName() + "=" + term
+        };
     }
 
     /** Sends silence, noise, a huge length and the other job's secret to each port of a job, and sees each dropped. */

@@ -1,32 +1,32 @@
 package org.atoll.examples.recovery;
 
-import org.atoll.driver.internal.status.DriverClient;
-import org.atoll.driver.internal.launch.JobFolder;
-import java.util.ArrayList;
-import org.atoll.examples.harness.Atoll;
-import java.util.Collections;
-import java.time.Duration;
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import java.util.function.Predicate;
 import java.util.Random;
-import org.atoll.examples.harness.Run;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.Timeout;
 import java.util.TreeMap;
-import static org.assertj.core.api.Assertions.assertThat;
-
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.atoll.driver.JobEvent.DriverRunning;
 import org.atoll.driver.JobEvent.Iteration;
 import org.atoll.driver.JobEvent.TaskFailed;
 import org.atoll.driver.JobEvent.TaskRunning;
 import org.atoll.driver.JobEvent.ViewChanged;
+import org.atoll.driver.internal.launch.JobFolder;
+import org.atoll.driver.internal.status.DriverClient;
+import org.atoll.examples.harness.Atoll;
+import org.atoll.examples.harness.Run;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /**
@@ -58,9 +58,20 @@ class RecoverySoak {
         Path input = SlowProblem.write(atoll.folder().resolve("rows"), 600, 60);
         Path model = atoll.folder().resolve("model");
         Object[] options = {
-            "--optimizer", "gd", "--checkpoint", atoll.folder().resolve("checkpoints"), "--workers", SETTLED_WORKERS,
-            "--topology", "tree", "--fanout", 2, "--max-attempts", 10 * FAULTS,
-            "--heartbeat-timeout", HEARTBEAT_TIMEOUT_SECONDS
+            "--optimizer",
+            "gd",
+            "--checkpoint",
+            atoll.folder().resolve("checkpoints"),
+            "--workers",
+            SETTLED_WORKERS,
+            "--topology",
+            "tree",
+            "--fanout",
+            2,
+            "--max-attempts",
+            10 * FAULTS,
+            "--heartbeat-timeout",
+            HEARTBEAT_TIMEOUT_SECONDS
         };
         run = atoll.startJob("bgd", SlowProblem.arguments(input, model, Integer.MAX_VALUE, options));
         awaitIterationAfter(0);
@@ -74,21 +85,32 @@ class RecoverySoak {
         run.exits(130).awaitNoProcess();
 
         List<Iteration> iterations = run.events(Iteration.class);
-        int last = (int) iterations.stream().mapToLong(Iteration::iteration).max().orElseThrow() + 10;
+        int last =
+                (int) iterations.stream().mapToLong(Iteration::iteration).max().orElseThrow() + 10;
         atoll.job("bgd", SlowProblem.arguments(input, model, last, options)).succeeds();
         Path expected = atoll.folder().resolve("expected");
-        Run calm = atoll.startJob("bgd", SlowProblem.arguments(input, expected, last, "--optimizer", "gd", "--workers", 1))
+        Run calm = atoll.startJob(
+                        "bgd", SlowProblem.arguments(input, expected, last, "--optimizer", "gd", "--workers", 1))
                 .within(Duration.ofMinutes(30))
                 .succeeds();
         Collections.sort(recoveryMillis);
         System.out.printf(
                 "Seed %d: %s, %d failed attempts, %d iterations%nAfter a quarter: %s%nAt the end: %s%n"
                         + "From a slave's kill to the next iteration: median %d ms, longest %d ms, of %d%n",
-                SEED, tally, run.events(TaskFailed.class).size(), last, early, late,
-                recoveryMillis.get(recoveryMillis.size() / 2), Collections.max(recoveryMillis), recoveryMillis.size());
+                SEED,
+                tally,
+                run.events(TaskFailed.class).size(),
+                last,
+                early,
+                late,
+                recoveryMillis.get(recoveryMillis.size() / 2),
+                Collections.max(recoveryMillis),
+                recoveryMillis.size());
 
         List<Iteration> truth = calm.events(Iteration.class);
-        assertThat(iterations).allMatch(event -> event.objective() == truth.get((int) event.iteration()).objective());
+        assertThat(iterations)
+                .allMatch(event ->
+                        event.objective() == truth.get((int) event.iteration()).objective());
         assertThat(model).hasSameBinaryContentAs(expected);
         late.forEach((process, usage) -> assertSteady(process, early.get(process), usage));
     }
@@ -163,13 +185,18 @@ class RecoverySoak {
         run.awaitThat("a settled job", () -> lastView().members().size() == SETTLED_WORKERS + 1);
         awaitIterationAfter(System.currentTimeMillis() + 2000);
         return new TreeMap<>(Map.of(
-                "the driver", usage(run.events(DriverRunning.class).get(0).pid()),
-                VETERAN, usage(run.awaitTask(VETERAN, 1).pid())));
+                "the driver",
+                usage(run.events(DriverRunning.class).get(0).pid()),
+                VETERAN,
+                usage(run.awaitTask(VETERAN, 1).pid())));
     }
 
     private Usage usage(long pid) throws IOException {
         Path jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd");
-        String histogram = atoll.startProgram(jcmd, pid, "GC.class_histogram").succeeds().out().strip();
+        String histogram = atoll.startProgram(jcmd, pid, "GC.class_histogram")
+                .succeeds()
+                .out()
+                .strip();
         long liveBytes = Long.parseLong(histogram.substring(histogram.lastIndexOf(' ') + 1));
         return new Usage(count("/proc/" + pid + "/task"), count("/proc/" + pid + "/fd"), liveBytes >> 10);
     }
@@ -181,9 +208,10 @@ class RecoverySoak {
     }
 
     private void scale(int workers) throws IOException {
-JobFolder folder = JobFolder.open(run.jobFolder());
-new DriverClient(folder.secret(), () -> folder.driverAddress().map(JobFolder.DriverAddress::clientPort)).scale(workers);
-}
+        JobFolder folder = JobFolder.open(run.jobFolder());
+        new DriverClient(folder.secret(), () -> folder.driverAddress().map(JobFolder.DriverAddress::clientPort))
+                .scale(workers);
+    }
 
     /** Picks a member of the latest view whose process still runs. */
     private TaskRunning awaitMember(Predicate<String> eligible) {
@@ -210,7 +238,10 @@ new DriverClient(folder.secret(), () -> folder.driverAddress().map(JobFolder.Dri
     /** Returns whether the process was still there: the driver may have ended it a moment ago. */
     private boolean signal(TaskRunning task, String signal) throws IOException, InterruptedException {
         return isEvaluator(task)
-                && new ProcessBuilder("sh", "-c", "kill -s " + signal + " " + task.pid()).start().waitFor() == 0;
+                && new ProcessBuilder("sh", "-c", "kill -s " + signal + " " + task.pid())
+                                .start()
+                                .waitFor()
+                        == 0;
     }
 
     private ViewChanged lastView() {

@@ -1,14 +1,11 @@
 package org.atoll.examples.yarn;
 
-import org.atoll.examples.harness.Atoll;
-import java.time.Duration;
 import java.io.IOException;
-import org.atoll.driver.internal.launch.JobFolder;
-import java.util.List;
-import java.nio.file.Path;
-import org.atoll.examples.harness.Run;
-import java.util.stream.Stream;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -18,6 +15,9 @@ import org.apache.hadoop.yarn.api.records.NodeState;
 import org.apache.hadoop.yarn.client.api.YarnClient;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.exceptions.YarnException;
+import org.atoll.driver.internal.launch.JobFolder;
+import org.atoll.examples.harness.Atoll;
+import org.atoll.examples.harness.Run;
 
 /** {@code scripts/test-cluster}, and Hadoop's own clients to ask it what happened. */
 final class TestCluster {
@@ -65,8 +65,8 @@ final class TestCluster {
     int containers() {
         try {
             return yarn.getNodeReports(NodeState.RUNNING).stream()
-                .mapToInt(node -> node.getNumContainers())
-                .sum();
+                    .mapToInt(node -> node.getNumContainers())
+                    .sum();
         } catch (IOException | YarnException e) {
             throw new AssertionError("YARN has no report of its nodes", e);
         }

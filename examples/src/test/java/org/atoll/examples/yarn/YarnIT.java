@@ -1,33 +1,33 @@
 package org.atoll.examples.yarn;
 
-import org.atoll.examples.harness.Atoll;
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.io.InputStream;
-import org.atoll.examples.harness.Jars;
-import java.util.List;
-import java.nio.file.Path;
-import org.atoll.examples.launch.programs.Rounds;
-import org.atoll.examples.harness.Run;
-import org.atoll.examples.recovery.SlowProblem;
-import java.nio.charset.StandardCharsets;
-import org.atoll.examples.launch.Strangers;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
-import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.atoll.driver.JobEvent.DriverRunning;
 import org.atoll.driver.JobEvent.Iteration;
 import org.atoll.driver.JobEvent.JobFinished;
 import org.atoll.driver.JobEvent.TaskFailed;
 import org.atoll.driver.JobEvent.TaskRunning;
+import org.atoll.examples.harness.Atoll;
+import org.atoll.examples.harness.Jars;
+import org.atoll.examples.harness.Run;
+import org.atoll.examples.launch.Strangers;
+import org.atoll.examples.launch.programs.Rounds;
+import org.atoll.examples.recovery.SlowProblem;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -81,7 +81,8 @@ class YarnIT {
 
         assertEnd(job, 0, FinalApplicationStatus.SUCCEEDED);
         assertThat(model).hasSameBinaryContentAs(localModel);
-        assertThat(cluster.report(job).getCurrentApplicationAttemptId().getAttemptId()).isEqualTo(2);
+        assertThat(cluster.report(job).getCurrentApplicationAttemptId().getAttemptId())
+                .isEqualTo(2);
         assertThat(job.err()).contains("Resuming from the checkpoint");
         assertThat(job.events(TaskFailed.class)).extracting(TaskFailed::task).containsExactly("SlaveTask-1");
         assertThat(atoll.folder().resolve("saved")).isNotEmptyDirectory();
@@ -90,7 +91,8 @@ class YarnIT {
     @Test
     void aDetachedJobsModelComesBackWhenItsEndIsSeen() {
         Path model = atoll.folder().resolve("model");
-        Run job = start("bgd", SlowProblem.arguments(rows, model, ITERATIONS, "--detach", "--workers", 1)).succeeds();
+        Run job = start("bgd", SlowProblem.arguments(rows, model, ITERATIONS, "--detach", "--workers", 1))
+                .succeeds();
 
         atoll.run("status", "--watch", job.out().strip()).succeeds();
 
@@ -120,7 +122,8 @@ class YarnIT {
         Run broadcast = start("broadcast", "--json", "--name", "ten rounds", "--jvm-option", "-Dword=" + word);
         Run exec = start("exec", "--memory", 512, "--file", "rank.sh", "--", "sh", "rank.sh", word);
 
-        assertThat(exec.succeeds().out().lines()).containsExactlyInAnyOrder("[0] 0 of 2: " + word, "[1] 1 of 2: " + word);
+        assertThat(exec.succeeds().out().lines())
+                .containsExactlyInAnyOrder("[0] 0 of 2: " + word, "[1] 1 of 2: " + word);
         ApplicationReport report = assertEnd(broadcast, 0, FinalApplicationStatus.SUCCEEDED);
         assertThat(report.getName()).isEqualTo("ten rounds");
         assertThat(broadcast.json().path("rounds").asInt()).isEqualTo(10);
@@ -131,7 +134,8 @@ class YarnIT {
         Run job = start("broadcast", "--detach", "--workers", 1, "--iterations", 10_000_000, "--memory", 512);
         String id = job.succeeds().out().strip();
 
-        assertThat(atoll.run("spec", "--wait", id).succeeds().json().path("worker")).hasSize(1);
+        assertThat(atoll.run("spec", "--wait", id).succeeds().json().path("worker"))
+                .hasSize(1);
         atoll.run("scale", id, 2).succeeds();
         cluster.daemons().awaitThat("a fourth container, and progress", () -> {
             ApplicationReport report = cluster.report(job);
@@ -171,7 +175,8 @@ class YarnIT {
         Files.createFile(stop);
         assertEnd(job, 0, FinalApplicationStatus.SUCCEEDED);
         assertThat(job.json().path("results")).extracting(sum -> sum.asText()).containsExactly("6", "6");
-        assertThat(List.of(job, other)).allMatch(run -> run.events(TaskFailed.class).isEmpty());
+        assertThat(List.of(job, other))
+                .allMatch(run -> run.events(TaskFailed.class).isEmpty());
     }
 
     @Test
@@ -215,14 +220,19 @@ class YarnIT {
     }
 
     private Run start(String command, Object... arguments) {
-        return atoll.startJob(command, Stream.concat(Stream.of("--runtime", "yarn"), Stream.of(arguments)).toArray());
+        return atoll.startJob(
+                command,
+                Stream.concat(Stream.of("--runtime", "yarn"), Stream.of(arguments))
+                        .toArray());
     }
 
     /** The exit status, the last event and YARN agree, and nothing is left of the job. */
     private static ApplicationReport assertEnd(Run job, int exitStatus, FinalApplicationStatus status) {
         ApplicationReport report = cluster.report(job.exits(exitStatus));
         assertThat(report.getFinalApplicationStatus()).isEqualTo(status);
-        assertThat(job.events(JobFinished.class)).extracting(end -> end.state().name()).containsExactly(status.name());
+        assertThat(job.events(JobFinished.class))
+                .extracting(end -> end.state().name())
+                .containsExactly(status.name());
         job.awaitNoProcess();
         cluster.daemons().awaitThat("no container", () -> cluster.containers() == 0);
         assertThat(cluster.staging()).isEmpty();

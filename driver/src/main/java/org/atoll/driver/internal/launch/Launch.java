@@ -1,6 +1,5 @@
 package org.atoll.driver.internal.launch;
 
-import org.atoll.driver.internal.reef.HeadStart;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -18,6 +17,7 @@ import org.apache.reef.tang.Configuration;
 import org.atoll.driver.JobEvent;
 import org.atoll.driver.JobResult;
 import org.atoll.driver.internal.membership.Outcome;
+import org.atoll.driver.internal.reef.HeadStart;
 import org.atoll.tasks.BadInputException;
 
 /** The client's side of a job, from its checks to its submission. {@link Vigil} takes it from there to its end. */
@@ -34,7 +34,7 @@ public final class Launch {
     @SuppressWarnings("try") // The lock is only held.
     public static JobResult run(JobSpec spec, Observer observer) {
         HeadStart.begin();
-try (Interruption interruption = new Interruption()) {
+        try (Interruption interruption = new Interruption()) {
             try {
                 JobRuntime runtime = JobRuntime.named(spec.placement().runtime());
                 Preparation preparation = new Preparation(spec);

@@ -86,14 +86,14 @@ final class Vigil implements Closeable {
                 return end(job, Launch.INTERRUPTED, false);
             } catch (IOException | UncheckedIOException e) {
                 return end(job, interruption.disarm() ? Launch.INTERRUPTED : Launch.failure("follow", e), false);
-} catch (RuntimeException e) {
-// A listener has thrown. The caller gets its exception, and no job that nobody follows.
-if (!EventLog.isFinished(folder)) {
-interruption.disarm();
-end(job, Launch.failure("follow", e), false);
-}
-throw e;
-}
+            } catch (RuntimeException e) {
+                // A listener has thrown. The caller gets its exception, and no job that nobody follows.
+                if (!EventLog.isFinished(folder)) {
+                    interruption.disarm();
+                    end(job, Launch.failure("follow", e), false);
+                }
+                throw e;
+            }
         }
     }
 

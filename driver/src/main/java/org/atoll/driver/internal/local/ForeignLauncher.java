@@ -1,7 +1,5 @@
 package org.atoll.driver.internal.local;
 
-import org.apache.reef.tang.ClassHierarchy;
-
 import com.google.protobuf.ByteString;
 import java.io.File;
 import java.io.IOException;
@@ -27,6 +25,7 @@ import org.apache.reef.runtime.common.files.ClasspathProvider;
 import org.apache.reef.runtime.common.files.FileResource;
 import org.apache.reef.runtime.common.files.REEFFileNames;
 import org.apache.reef.runtime.local.client.parameters.RootFolder;
+import org.apache.reef.tang.ClassHierarchy;
 import org.apache.reef.tang.Configuration;
 import org.apache.reef.tang.InjectionFuture;
 import org.apache.reef.tang.annotations.Parameter;
@@ -49,9 +48,11 @@ final class ForeignLauncher implements JobSubmissionHandler {
     private static final long EXIT_WAIT_SECONDS = 5;
 
     /** These stand in for REEF's defaults, so an application that binds either itself keeps its own. */
-private static final List<Binding> GROUPS = List.of(Binding.of(GroupCommDriver.class, ForeignGroupService.class), Binding.of(GroupCommServiceDriver.class, ForeignGroupService.class));
+    private static final List<Binding> GROUPS = List.of(
+            Binding.of(GroupCommDriver.class, ForeignGroupService.class),
+            Binding.of(GroupCommServiceDriver.class, ForeignGroupService.class));
 
-private final Path root;
+    private final Path root;
     private final Network network;
     private final DriverConfigurationProvider configurations;
     private final ConfigurationSerializer serializer;
@@ -127,13 +128,14 @@ private final Path root;
                 String.join(File.pathSeparator, classPath.getDriverClasspath()),
                 List.of(JobProcesses.mark(mark)),
                 bootstrap);
-        
+
         Configuration theirs = configurations.getDriverConfiguration(
                 folder.toUri(), job.getRemoteId(), job.getIdentifier(), job.getConfiguration());
         Path file = home.resolve(names.getDriverConfigurationPath());
         ClassHierarchy classes = theirs.getClassHierarchy();
-List<Binding> bindings = Binding.override(GROUPS, Binding.allOf(theirs), classes);
-serializer.toFile(Binding.build(Binding.override(bindings, command.forEvaluators(), classes), classes), file.toFile());
+        List<Binding> bindings = Binding.override(GROUPS, Binding.allOf(theirs), classes);
+        serializer.toFile(
+                Binding.build(Binding.override(bindings, command.forEvaluators(), classes), classes), file.toFile());
 
         // REEF's local runtime ignores a driver's request, so programs rely on more than its default of 256 MB.
         int memoryMb =

@@ -17,7 +17,7 @@ final class LocalJob implements Deployment {
     private static final Duration LAUNCH_LIMIT = Duration.ofSeconds(30);
 
     private static final Duration START_LIMIT = Duration.ofMinutes(3);
-private static final Duration SILENCE_LIMIT = Duration.ofSeconds(10);
+    private static final Duration SILENCE_LIMIT = Duration.ofSeconds(10);
 
     private final JobFolder folder;
     private final @Nullable Process child;
@@ -34,11 +34,11 @@ private static final Duration SILENCE_LIMIT = Duration.ofSeconds(10);
         State state = state();
         while (state.equals(known) && System.nanoTime() - deadlineNanos < 0) {
             Thread.sleep(POLL_MILLIS);
-state = state();
-}
-if (child != null && state instanceof Starting && age().compareTo(START_LIMIT) > 0) {
-end(Outcome.of(Outcome.Kind.FAILED, "The job's driver did not start. Its log is " + folder.driverLog()));
-}
+            state = state();
+        }
+        if (child != null && state instanceof Starting && age().compareTo(START_LIMIT) > 0) {
+            end(Outcome.of(Outcome.Kind.FAILED, "The job's driver did not start. Its log is " + folder.driverLog()));
+        }
         return state;
     }
 
@@ -101,10 +101,11 @@ end(Outcome.of(Outcome.Kind.FAILED, "The job's driver did not start. Its log is 
     }
 
     private Duration age() {
-return Duration.ofMillis(System.currentTimeMillis() - folder.description().startTime());
-}
+        return Duration.ofMillis(
+                System.currentTimeMillis() - folder.description().startTime());
+    }
 
-private Outcome death() {
+    private Outcome death() {
         OptionalInt status = child == null ? OptionalInt.empty() : OptionalInt.of(child.exitValue());
         return Outcome.of(Outcome.Kind.FAILED, LocalFiles.describeDeath(folder.driverLog(), status));
     }

@@ -69,8 +69,8 @@ public record JvmCommand(String java, String classPath, List<String> options, Li
                 // A killed JVM would leave this file behind in /tmp.
                 "-XX:-UsePerfData",
                 // Java 17 would generate a class for each method that Tang or Jackson has called 15 times.
-"-Dsun.reflect.inflationThreshold=1000",
-"-Dfile.encoding=UTF-8"));
+                "-Dsun.reflect.inflationThreshold=1000",
+                "-Dfile.encoding=UTF-8"));
         command.addAll(options);
         command.addAll(List.of("-cp", classPath, ReefMain.class.getName(), configurationFile));
         bootstrap.forEach(binding -> command.add(binding.key() + "=" + binding.value()));

@@ -1,15 +1,15 @@
 package org.atoll.driver.internal.yarn;
 
-import org.atoll.tasks.BadInputException;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThatNoException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
 import org.atoll.driver.internal.launch.JobRuntime.Demand;
+import org.atoll.tasks.BadInputException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 
 class CapacityTest {
     private static final int DRIVER_MB = 1024;
@@ -41,7 +41,8 @@ class CapacityTest {
 
     @Test
     void aClusterWithNoNodesYetIsWaitedFor() {
-        assertThatNoException().isThrownBy(() -> new Capacity(4096, 8, List.of(), 1).check(demand(9, 1024, 1), DRIVER_MB));
+        assertThatNoException()
+                .isThrownBy(() -> new Capacity(4096, 8, List.of(), 1).check(demand(9, 1024, 1), DRIVER_MB));
     }
 
     private static Demand demand(int needed, int memoryMb, int cores) {

@@ -1,19 +1,21 @@
 package org.atoll.driver.internal.yarn;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import java.nio.charset.StandardCharsets;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class ContainerCommandTest {
     /** Does to the words what a NodeManager does: replaces its markers, and runs them in a shell within a shell. */
     @Test
     void anyWordReachesTheProgramAsItIs() throws IOException, InterruptedException {
-        List<String> words = new ArrayList<>(List.of("", "a b", "{{HOME}}", "{{{X}}}", "<LOG_DIR>", "<CPS>", "$HOME", "a\nb"));
+        List<String> words =
+                new ArrayList<>(List.of("", "a b", "{{HOME}}", "{{{X}}}", "<LOG_DIR>", "<CPS>", "$HOME", "a\nb"));
         Random random = new Random(1);
         String alphabet = "ab '\"\\$`{}<>*?;&|#~!()=-";
         for (int i = 0; i < 200; i++) {

@@ -1,17 +1,18 @@
 package org.atoll.driver.internal.yarn;
 
-import org.junit.jupiter.api.BeforeEach;
-import org.atoll.tasks.DataFiles;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import org.atoll.driver.internal.yarn.container.StagingFolder;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import org.apache.hadoop.conf.Configuration;
+import org.atoll.driver.internal.yarn.container.StagingFolder;
+import org.atoll.tasks.DataFiles;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** With this machine's file system in the place of HDFS. */
 class TransfersTest {
@@ -41,8 +42,12 @@ class TransfersTest {
 
         List<String> staged = DataFiles.list(List.of(transfers.sendInput(client.resolve("*"))));
 
-        assertThat(staged).map(file -> Files.readString(local(file))).containsExactly("a/12:30.gz", "a/part [1]", "b/part [1]");
-        assertThat(staged).map(file -> local(file).getFileName().toString()).containsExactly("12_30.gz", "part [1]", "part [1]");
+        assertThat(staged)
+                .map(file -> Files.readString(local(file)))
+                .containsExactly("a/12:30.gz", "a/part [1]", "b/part [1]");
+        assertThat(staged)
+                .map(file -> local(file).getFileName().toString())
+                .containsExactly("12_30.gz", "part [1]", "part [1]");
     }
 
     @Test

@@ -1,6 +1,5 @@
 package org.atoll.operators.internal.transport;
 
-import java.util.concurrent.locks.LockSupport;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.time.Duration;
@@ -12,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.concurrent.locks.LockSupport;
 import org.atoll.operators.internal.net.Address;
 import org.atoll.operators.internal.net.Network;
 

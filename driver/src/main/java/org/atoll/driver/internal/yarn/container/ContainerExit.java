@@ -31,7 +31,8 @@ record ContainerExit(int status, String diagnostics) {
                 "YARN killed its container for using too much virtual memory" + usage() + raise;
             case OUT_OF_HEAP -> "it ran out of memory" + raise;
             // A cluster that limits memory with cgroups leaves the killing to the kernel, and says no more than this.
-            case SIGNAL_BASE + SIGKILL -> "its process was ended by signal 9, perhaps for its memory" + raise.replace("; ", "; if so, ");
+            case SIGNAL_BASE + SIGKILL ->
+                "its process was ended by signal 9, perhaps for its memory" + raise.replace("; ", "; if so, ");
             case ContainerExitStatus.PREEMPTED -> "YARN took its container for another queue";
             case ContainerExitStatus.DISKS_FAILED -> "its node's disks failed";
             default -> {

@@ -1,9 +1,10 @@
 package org.atoll.driver.internal.yarn.container;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ContainerExitTest {
     @ParameterizedTest
@@ -21,6 +22,7 @@ class ContainerExitTest {
 
         assertThat(lost.explain("; raise")).isEqualTo("YARN ended its container: Container released on a *lost* node");
         assertThat(lost.mayBeTheNodesFault()).isTrue();
-        assertThat(new ContainerExit(137, "pages").explain("; raise")).isEqualTo("its process was ended by signal 9, perhaps for its memory; if so, raise");
+        assertThat(new ContainerExit(137, "pages").explain("; raise"))
+                .isEqualTo("its process was ended by signal 9, perhaps for its memory; if so, raise");
     }
 }

@@ -1,12 +1,13 @@
 package org.atoll.driver.internal.yarn.container;
 
-import java.util.stream.IntStream;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.util.stream.IntStream;
 import org.atoll.tasks.internal.shards.ShardPlacement;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class HostsTest {
     private static final List<ShardPlacement> SHARDS = List.of(

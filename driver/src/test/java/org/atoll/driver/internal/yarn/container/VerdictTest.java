@@ -1,12 +1,12 @@
 package org.atoll.driver.internal.yarn.container;
 
-import org.junit.jupiter.params.provider.EnumSource;
-import org.atoll.driver.internal.reef.Exit;
-import org.atoll.driver.internal.membership.Outcome;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
+import org.atoll.driver.internal.membership.Outcome;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class VerdictTest {
     @ParameterizedTest
