@@ -41,7 +41,7 @@ class ScriptIT {
         // This Java fails to make the class archive, which takes long and which the script must do without.
         Path java = Files.writeString(bin.resolve("java"), """
                 #!/bin/sh
-                [ "$1" = -jar ] && exec "$REAL_JAVA_HOME/bin/java" "$@"
+                [ "$1" != -cp ] && exec "$REAL_JAVA_HOME/bin/java" "$@"
                 """);
         assertThat(List.of(maven, java)).allMatch(program -> program.toFile().setExecutable(true));
         Path link = Files.createSymbolicLink(bin.resolve("atoll"), Path.of("../source tree/atoll"));

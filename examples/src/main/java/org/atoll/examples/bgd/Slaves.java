@@ -23,10 +23,8 @@ import org.jspecify.annotations.Nullable;
  * shards dealt again and repeats the round, so the optimiser never learns that a slave has died.
  */
 final class Slaves implements Data {
-    /** The operators may see a death before the driver does, and there is nothing to update until it has. */
-    private static final long PAUSE_MILLIS = 5;
-
-    private static final int MAX_PAUSES = 10_000;
+    /** Only the round after an update can miss the cover with no change pending, so any more would never end. */
+    private static final int MAX_IDLE_REPEATS = 100;
 
     private final ElasticGroup group;
     private final Broadcast.Sender<Request> requests;
@@ -53,15 +51,12 @@ final class Slaves implements Data {
 
     @Override
     public Tally ask(Query query) throws IOException, InterruptedException {
-        for (int pauses = 0; pauses < MAX_PAUSES; ) {
+        for (int idleRepeats = 0; idleRepeats < MAX_IDLE_REPEATS; ) {
             Contribution answer = exchange(query);
             if (answer != null && answer.covers(job.shardCount())) {
                 return answer.tally();
             }
-            if (!group.getTopologyChanges().exist()) {
-                Thread.sleep(PAUSE_MILLIS);
-                pauses++;
-            }
+            idleRepeats = group.getTopologyChanges().exist() ? 0 : idleRepeats + 1;
             group.updateTopology();
         }
         throw new IOException("The slaves do not hold each shard once, and the driver has no change to make");

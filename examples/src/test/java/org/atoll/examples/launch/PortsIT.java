@@ -1,39 +1,16 @@
 package org.atoll.examples.launch;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.io.EOFException;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.Socket;
-import java.net.SocketException;
-import java.net.URI;
-import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Base64;
-import java.util.HashSet;
-import java.util.HexFormat;
-import java.util.List;
-import java.util.Random;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.atoll.driver.JobEvent.DriverRunning;
 import org.atoll.driver.JobEvent.Iteration;
 import org.atoll.driver.JobEvent.TaskFailed;
-import org.atoll.driver.JobEvent.TaskRunning;
-import org.atoll.driver.internal.launch.JobFolder;
 import org.atoll.examples.harness.Atoll;
 import org.atoll.examples.harness.Jars;
 import org.atoll.examples.harness.Run;
 import org.atoll.examples.launch.programs.Rounds;
-import org.atoll.operators.internal.net.Address;
-import org.atoll.operators.internal.net.Network;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -42,11 +19,6 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 /** Two jobs run at once, and every port that the processes of one listen on is tried by peers that do not belong. */
 @EnabledOnOs(value = OS.LINUX, disabledReason = "It reads each process's ports from /proc")
 class PortsIT {
-    private static final Duration DROP_LIMIT = Duration.ofSeconds(40);
-    private static final String LISTENING = "0A";
-    /** 127.0.0.1, as /proc writes it for each family of socket. */
-    private static final List<String> LOOPBACK = List.of("0100007F", "0000000000000000FFFF00000100007F");
-
     @RegisterExtension
     final Atoll atoll = new Atoll();
 
@@ -54,43 +26,11 @@ class PortsIT {
     void strangersAreDroppedAndJobsDoNotCross() throws IOException {
         Path jar = Jars.ofPackage(Rounds.class, atoll.folder().resolve("programs.jar"));
         Path stop = atoll.folder().resolve("stop");
-        Run job = start(jar, stop, 3);
-        Run other = start(jar, stop, 50);
+        Run job = atoll.startJob("run", Strangers.arguments(jar, stop, 3));
+        Run other = atoll.startJob("run", Strangers.arguments(jar, stop, 50));
         job.awaitEvent(Iteration.class, event -> event.iteration() > 0);
         other.awaitEvent(Iteration.class, event -> event.iteration() > 0);
-        JobFolder folder = JobFolder.open(job.jobFolder());
-        Network own = Network.loopback(folder.secret());
-        Network foreign = Network.loopback(JobFolder.open(other.jobFolder()).secret());
-        int page = URI.create(folder.driverAddress().orElseThrow().page()).getPort();
-
-        List<Long> pids = new ArrayList<>(
-                List.of(job.pid(), job.events(DriverRunning.class).get(0).pid()));
-        job.events(TaskRunning.class).forEach(task -> pids.add(task.pid()));
-        List<Integer> ports = new ArrayList<>();
-        for (long pid : pids) {
-            ports.addAll(listeningPorts(pid));
-        }
-        // The driver has REEF's, the tasks', the clients' and the page; each evaluator has REEF's and its peers'.
-        assertThat(ports).hasSize(4 + 2 * 2).contains(page).allMatch(port -> port >= 23_000 && port <= 23_999);
-
-        List<Socket> strangers = new ArrayList<>();
-        byte[] noise = new byte[4096];
-        new Random(1).nextBytes(noise);
-        for (int port : ports) {
-            strangers.add(send(port, new byte[0]));
-            strangers.add(send(port, noise));
-            strangers.add(
-                    send(port, ByteBuffer.allocate(64).putInt(Integer.MAX_VALUE).array()));
-            if (port != page) {
-                Address address = new Address("127.0.0.1", port);
-                assertThatThrownBy(() -> foreign.connect(address, DROP_LIMIT)).isInstanceOf(EOFException.class);
-                own.connect(address, DROP_LIMIT).close();
-            }
-        }
-        assertSecretIsHidden(folder, pids);
-        for (Socket stranger : strangers) {
-            assertDropped(stranger);
-        }
+        Strangers.tryEveryPort(job, other);
 
         Files.createFile(stop);
         assertThat(job.succeeds().json().path("results"))
@@ -100,90 +40,5 @@ class PortsIT {
                 .extracting(sum -> sum.asText())
                 .containsExactly("100", "100");
         assertThat(job.events(TaskFailed.class)).isEmpty();
-    }
-
-    private Run start(Path jar, Path stop, int term) {
-        return atoll.startJob(
-                "run",
-                "--json",
-                "--jar",
-                jar,
-                "--task",
-                Rounds.class.getName(),
-                "--port-range",
-                "23000-23999",
-                "--set",
-                Rounds.StopFile.class.getName() + "=" + stop,
-                "--set",
-                Rounds.Term.class.getName() + "=" + term);
-    }
-
-    private static Socket send(int port, byte[] bytes) throws IOException {
-        Socket socket = new Socket(InetAddress.getLoopbackAddress(), port);
-        socket.setSoTimeout((int) DROP_LIMIT.toMillis());
-        socket.getOutputStream().write(bytes);
-        return socket;
-    }
-
-    /** A stranger gets a challenge or an HTTP error at most. A connection that stays open times the read out. */
-    private static void assertDropped(Socket stranger) throws IOException {
-        try (stranger) {
-            assertThat(stranger.getInputStream().readAllBytes()).hasSizeLessThan(256);
-        } catch (SocketException e) {
-            assertThat(e).hasMessageContaining("reset");
-        }
-    }
-
-    private static void assertSecretIsHidden(JobFolder folder, List<Long> pids) throws IOException {
-        List<Path> places = new ArrayList<>();
-        try (Stream<Path> files = Files.walk(folder.path())) {
-            files.filter(Files::isRegularFile)
-                    // status.json is replaced through a file that comes and goes.
-                    .filter(file -> !file.equals(folder.secretFile())
-                            && !file.toString().endsWith(".part"))
-                    .forEach(places::add);
-        }
-        for (long pid : pids) {
-            places.addAll(List.of(Path.of("/proc/" + pid + "/cmdline"), Path.of("/proc/" + pid + "/environ")));
-        }
-        byte[] secret = folder.secret().bytes();
-        for (Path place : places) {
-            assertThat(new String(Files.readAllBytes(place), StandardCharsets.ISO_8859_1))
-                    .as(place.toString())
-                    .doesNotContain(new String(secret, StandardCharsets.ISO_8859_1))
-                    .doesNotContain(Base64.getEncoder().withoutPadding().encodeToString(secret))
-                    .doesNotContainIgnoringCase(HexFormat.of().formatHex(secret));
-        }
-    }
-
-    /** Returns the ports of one process's own listening sockets, all of which must be on loopback. */
-    private static List<Integer> listeningPorts(long pid) throws IOException {
-        Set<String> descriptors = new HashSet<>();
-        try (Stream<Path> links = Files.list(Path.of("/proc/" + pid + "/fd"))) {
-            for (Path link : links.toList()) {
-                descriptors.add(target(link));
-            }
-        }
-        List<Integer> ports = new ArrayList<>();
-        for (String table : List.of("tcp", "tcp6")) {
-            Path file = Path.of("/proc/" + pid + "/net/" + table);
-            for (String line : Files.exists(file) ? Files.readAllLines(file) : List.<String>of()) {
-                String[] columns = line.strip().split("\\s+");
-                if (columns[3].equals(LISTENING) && descriptors.contains("socket:[" + columns[9] + "]")) {
-                    String[] address = columns[1].split(":");
-                    assertThat(address[0]).isIn(LOOPBACK);
-                    ports.add(Integer.parseInt(address[1], 16));
-                }
-            }
-        }
-        return ports;
-    }
-
-    private static String target(Path descriptor) throws IOException {
-        try {
-            return Files.readSymbolicLink(descriptor).toString();
-        } catch (NoSuchFileException e) {
-            return "closed meanwhile";
-        }
     }
 }

@@ -29,8 +29,8 @@ public final class SlowProblem {
         return file;
     }
 
-    /** Returns the arguments of {@code bgd} for exactly this many iterations, followed by more. */
-    public static Object[] arguments(Path input, Path model, int iterations, Object... more) {
+    /** Returns the arguments of {@code bgd} on a path or a URI for exactly this many iterations, followed by more. */
+    public static Object[] arguments(Object input, Path model, int iterations, Object... more) {
         Stream<Object> own = Stream.of(
                 "--input",
                 input,
