@@ -2,6 +2,7 @@ package org.atoll.driver;
 
 import org.apache.reef.tang.Configuration;
 import org.atoll.driver.internal.local.ForeignSubmissions;
+import org.atoll.driver.internal.yarn.ForeignApplications;
 
 /**
  * Moves a REEF application that has a driver of its own to Atoll.
@@ -21,5 +22,13 @@ public final class AtollConfiguration {
      */
     public static Configuration local() {
         return ForeignSubmissions.configuration();
+    }
+
+    /**
+     * Returns the same, to merge with REEF's {@code YarnClientConfiguration}. The cluster is the one that {@code
+     * $HADOOP_CONF_DIR} describes, and the job's processes listen on their nodes' addresses.
+     */
+    public static Configuration yarn() {
+        return ForeignApplications.configuration();
     }
 }

@@ -62,7 +62,7 @@ class JobTest {
                 mistake("--heartbeat-timeout", job -> job.set(HeartbeatTimeout.class, 0.0)),
                 mistake("--operation-timeout", job -> job.set(OperationTimeout.class, Double.NaN)),
                 mistake("--allocation-timeout", job -> job.set(AllocationTimeout.class, 1e300)),
-                mistake("--psuccess", job -> job.set(SuccessProbability.class, 0.0)),
+                mistake("--psuccess", job -> job.set(SuccessProbability.class, -0.1)),
                 mistake("--port-range", job -> job.portRange(50_000, 40_000)),
                 mistake("--port-range", job -> job.portRange(60_000, 70_000)),
                 mistake("--runtime is local or yarn", job -> job.runtime("mesos")),

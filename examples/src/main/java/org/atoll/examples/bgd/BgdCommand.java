@@ -171,9 +171,6 @@ public final class BgdCommand implements Subcommand {
         require(eps >= 0, "--eps must be 0 or more, not " + eps);
         require(dimensions == null || dimensions > 0, "--dim must be 1 or more, not " + dimensions);
         require(indexBase == null || indexBase == 0 || indexBase == 1, "--index-base must be 0 or 1, not " + indexBase);
-        require(
-                successProbability >= 0 && successProbability <= 1,
-                "--psuccess must be from 0 to 1, not " + successProbability);
 
         require(
                 !options.detached() || tests.isEmpty(),

@@ -55,6 +55,7 @@ public final class BroadcastCommand implements Subcommand {
     public void run(Terminal terminal) {
         require(dimensions >= 0 && dimensions <= MAX_DIMENSIONS, "--dim", "from 0 to " + MAX_DIMENSIONS, dimensions);
         require(rounds >= 0, "--iterations", "0 or more", rounds);
+        require(success > 0, "--psuccess", "above 0, or no round could pass", success);
         Job job = Job.of(SlaveTask.class)
                 .master(MasterTask.class)
                 .groups(BroadcastGroup.class)

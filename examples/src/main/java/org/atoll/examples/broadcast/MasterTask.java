@@ -26,7 +26,6 @@ public final class MasterTask implements Task {
     private static final int ROUNDS_ALL_REPORTED = 1000;
 
     private static final long REPORT_INTERVAL_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
-    private static final long NEWCOMER_POLL_MILLIS = 10;
 
     /** The number of rounds. */
     @NamedParameter(doc = "The number of rounds.", default_value = "10")
@@ -109,10 +108,7 @@ public final class MasterTask implements Task {
                 }
                 return answered;
             }
-            // No slave is left. If none comes back, the driver ends the job.
-            while (!group.getTopologyChanges().exist()) {
-                Thread.sleep(NEWCOMER_POLL_MILLIS);
-            }
+            // No slave is left. This waits for one, and if none comes back, the driver ends the job.
             group.updateTopology();
         }
     }

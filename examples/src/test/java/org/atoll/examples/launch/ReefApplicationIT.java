@@ -2,20 +2,14 @@ package org.atoll.examples.launch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.reef.examples.group.broadcast.BroadcastDriver;
-import org.apache.reef.poison.PoisonedConfiguration;
 import org.atoll.examples.harness.Atoll;
-import org.atoll.examples.harness.Jars;
 import org.atoll.examples.harness.Run;
-import org.atoll.examples.launch.programs.ReefBroadcast;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -31,7 +25,7 @@ class ReefApplicationIT {
     void runsUnchanged() throws IOException {
         for (int count = 0; count < Integer.getInteger("atoll.runs", 1); count++) {
             Path root = atoll.folder().resolve("reef " + count);
-            Run run = start(root).succeeds();
+            Run run = ReefApplication.start(atoll, root, 3).succeeds();
             assertThat(run.out()).as(run::toString).contains("The job is COMPLETED");
             assertThat(logs(root)).containsPattern("Received CompletedTask: .*MasterTask");
             assertThat(files(root)).noneMatch(file -> file.endsWith("secret"));
@@ -40,7 +34,7 @@ class ReefApplicationIT {
 
     @Test
     void theClientHearsOfAKilledDriver() {
-        Run run = start(atoll.folder().resolve("reef"));
+        Run run = ReefApplication.start(atoll, atoll.folder().resolve("reef"), 3);
         ProcessHandle driver = run.awaitValue(
                 "a driver with an evaluator",
                 () -> ProcessHandle.of(run.pid()).stream()
@@ -52,21 +46,6 @@ class ReefApplicationIT {
         run.signal(driver.pid(), "KILL");
         run.within(Duration.ofSeconds(20)).awaitNoProcess();
         assertThat(run.out()).contains("The job is FAILED", "The job's driver died: it was ended by signal 9");
-    }
-
-    private Run start(Path root) {
-        String classPath = Stream.concat(
-                        Stream.of(Atoll.jar()),
-                        Stream.of(
-                                        ReefBroadcast.class,
-                                        BroadcastDriver.class,
-                                        PoisonedConfiguration.class,
-                                        org.mortbay.log.Log.class)
-                                .map(Jars::holding))
-                .map(Path::toString)
-                .collect(Collectors.joining(File.pathSeparator));
-        Path java = Path.of(System.getProperty("java.home"), "bin", "java");
-        return atoll.startProgram(java, "-cp", classPath, ReefBroadcast.class.getName(), root);
     }
 
     private static String logs(Path root) throws IOException {

@@ -13,7 +13,7 @@ record GatedJdk(Path home) {
         Files.writeString(java, """
                 #!/bin/sh
                 for gate in '%s'/*Task*; do
-                  while [ -e "$gate" ] && grep -qs "${gate##*/}[^0-9]" reef/evaluator.conf; do sleep 0.05; done
+                  while [ -e "$gate" ] && grep -qs "${gate##*/}[^0-9]" reef/local/evaluator.conf; do sleep 0.05; done
                 done
                 exec '%s/bin/java' "$@"
                 """.formatted(home, System.getProperty("java.home")));

@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -60,6 +62,19 @@ final class TestCluster {
         } catch (IOException | YarnException e) {
             throw new AssertionError("YARN has no report of " + job, e);
         }
+    }
+
+    /** Returns the application that was submitted last. */
+    ApplicationReport latest() {
+        try {
+            return Collections.max(yarn.getApplications(), Comparator.comparing(ApplicationReport::getApplicationId));
+        } catch (IOException | YarnException e) {
+            throw new AssertionError("YARN has no list of its applications", e);
+        }
+    }
+
+    void kill(ApplicationReport application, String reason) throws IOException, YarnException {
+        yarn.killApplication(application.getApplicationId(), reason);
     }
 
     int containers() {

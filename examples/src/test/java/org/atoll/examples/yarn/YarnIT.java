@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
+import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.atoll.driver.JobEvent.DriverRunning;
 import org.atoll.driver.JobEvent.Iteration;
 import org.atoll.driver.JobEvent.JobFinished;
@@ -20,6 +21,7 @@ import org.atoll.driver.JobEvent.TaskRunning;
 import org.atoll.examples.harness.Atoll;
 import org.atoll.examples.harness.Jars;
 import org.atoll.examples.harness.Run;
+import org.atoll.examples.launch.ReefApplication;
 import org.atoll.examples.launch.Strangers;
 import org.atoll.examples.launch.programs.Rounds;
 import org.atoll.examples.recovery.SlowProblem;
@@ -180,6 +182,27 @@ class YarnIT {
     }
 
     @Test
+    void aReefApplicationRunsUnchanged() {
+        Run client = ReefApplication.start(atoll, "yarn", 2).succeeds();
+
+        assertThat(client.out()).as(client::toString).contains("The job is COMPLETED");
+        assertThat(cluster.latest().getName()).isEqualTo("BroadcastDriver");
+        assertThat(cluster.latest().getFinalApplicationStatus()).isEqualTo(FinalApplicationStatus.SUCCEEDED);
+        assertNothingIsLeft();
+    }
+
+    @Test
+    void aReefApplicationHearsThatYarnKilledIt() throws IOException, YarnException {
+        // More evaluators than fit, so it would wait for ever.
+        Run client = ReefApplication.start(atoll, "yarn", 9);
+        client.awaitThat("an evaluator", () -> cluster.containers() > 1);
+        cluster.kill(cluster.latest(), "The queue is closing");
+
+        assertThat(client.succeeds().out()).contains("The job is FAILED", "The queue is closing");
+        assertNothingIsLeft();
+    }
+
+    @Test
     void aContainerThatYarnKillsForMemorySaysSo() {
         String hoard = "head -c 400000000 /dev/zero | tail -c 400000000 | sleep 600";
 
@@ -234,8 +257,12 @@ class YarnIT {
                 .extracting(end -> end.state().name())
                 .containsExactly(status.name());
         job.awaitNoProcess();
+        assertNothingIsLeft();
+        return report;
+    }
+
+    private static void assertNothingIsLeft() {
         cluster.daemons().awaitThat("no container", () -> cluster.containers() == 0);
         assertThat(cluster.staging()).isEmpty();
-        return report;
     }
 }

@@ -56,7 +56,7 @@ final class Limits {
         seconds(HeartbeatTimeout.class, "--heartbeat-timeout");
         seconds(OperationTimeout.class, "--operation-timeout");
         double success = get(SuccessProbability.class);
-        require(success > 0 && success <= 1, "--psuccess", "above 0 and at most 1", success);
+        require(success >= 0 && success <= 1, "--psuccess", "from 0 to 1", success);
         PortRange ports = spec.processes().ports();
         require(
                 ports.equals(PortRange.ANY)

@@ -1,6 +1,5 @@
 package org.atoll.driver.internal.local;
 
-import com.google.protobuf.ByteString;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -15,9 +14,6 @@ import java.util.concurrent.TimeUnit;
 import javax.inject.Inject;
 import org.apache.reef.client.FailedRuntime;
 import org.apache.reef.client.parameters.ResourceManagerErrorHandler;
-import org.apache.reef.io.network.group.api.driver.GroupCommDriver;
-import org.apache.reef.io.network.group.api.driver.GroupCommServiceDriver;
-import org.apache.reef.proto.ReefServiceProtos.RuntimeErrorProto;
 import org.apache.reef.runtime.common.client.DriverConfigurationProvider;
 import org.apache.reef.runtime.common.client.api.JobSubmissionEvent;
 import org.apache.reef.runtime.common.client.api.JobSubmissionHandler;
@@ -25,14 +21,12 @@ import org.apache.reef.runtime.common.files.ClasspathProvider;
 import org.apache.reef.runtime.common.files.FileResource;
 import org.apache.reef.runtime.common.files.REEFFileNames;
 import org.apache.reef.runtime.local.client.parameters.RootFolder;
-import org.apache.reef.tang.ClassHierarchy;
 import org.apache.reef.tang.Configuration;
 import org.apache.reef.tang.InjectionFuture;
 import org.apache.reef.tang.annotations.Parameter;
 import org.apache.reef.tang.formats.ConfigurationSerializer;
 import org.apache.reef.wake.EventHandler;
-import org.apache.reef.wake.remote.impl.ObjectSerializableCodec;
-import org.atoll.driver.internal.groups.ForeignGroupService;
+import org.atoll.driver.internal.launch.ForeignDriver;
 import org.atoll.driver.internal.launch.JobFolder;
 import org.atoll.driver.internal.reef.Binding;
 import org.atoll.driver.internal.reef.Exit;
@@ -46,11 +40,6 @@ final class ForeignLauncher implements JobSubmissionHandler {
 
     /** For a driver that has been told to close, or has finished, to exit by itself. */
     private static final long EXIT_WAIT_SECONDS = 5;
-
-    /** These stand in for REEF's defaults, so an application that binds either itself keeps its own. */
-    private static final List<Binding> GROUPS = List.of(
-            Binding.of(GroupCommDriver.class, ForeignGroupService.class),
-            Binding.of(GroupCommServiceDriver.class, ForeignGroupService.class));
 
     private final Path root;
     private final Network network;
@@ -132,16 +121,11 @@ final class ForeignLauncher implements JobSubmissionHandler {
         Configuration theirs = configurations.getDriverConfiguration(
                 folder.toUri(), job.getRemoteId(), job.getIdentifier(), job.getConfiguration());
         Path file = home.resolve(names.getDriverConfigurationPath());
-        ClassHierarchy classes = theirs.getClassHierarchy();
-        List<Binding> bindings = Binding.override(GROUPS, Binding.allOf(theirs), classes);
         serializer.toFile(
-                Binding.build(Binding.override(bindings, command.forEvaluators(), classes), classes), file.toFile());
-
-        // REEF's local runtime ignores a driver's request, so programs rely on more than its default of 256 MB.
-        int memoryMb =
-                Math.max(JvmCommand.DRIVER_MEMORY_MB, job.getDriverMemory().orElse(0));
+                Binding.build(ForeignDriver.bindings(theirs, command.forEvaluators()), theirs.getClassHierarchy()),
+                file.toFile());
         Path log = home.resolve(names.getDriverStderrFileName());
-        Process process = DriverProcess.of(command.driver(memoryMb, file.toString()), home)
+        Process process = DriverProcess.of(command.driver(ForeignDriver.memoryMb(job), file.toString()), home)
                 .redirectOutput(home.resolve(names.getDriverStdoutFileName()).toFile())
                 .redirectError(log.toFile())
                 .start();
@@ -149,19 +133,10 @@ final class ForeignLauncher implements JobSubmissionHandler {
         Daemon.start("atoll-driver-watch", () -> watch(process, job.getIdentifier(), log));
     }
 
-    /** REEF's client hears only what a driver says, and so would wait for ever for one that was killed. */
     private void watch(Process driver, String job, Path log) {
         int status = driver.onExit().join().exitValue();
         if (status != 0 && status != Exit.ORPHANED && !closed) {
-            String message = LocalFiles.describeDeath(log, OptionalInt.of(status));
-            errors.get()
-                    .onNext(new FailedRuntime(RuntimeErrorProto.newBuilder()
-                            .setName("atoll")
-                            .setIdentifier(job)
-                            .setMessage(message)
-                            .setException(ByteString.copyFrom(
-                                    new ObjectSerializableCodec<Exception>().encode(new IOException(message))))
-                            .build()));
+            errors.get().onNext(ForeignDriver.lost(job, LocalFiles.describeDeath(log, OptionalInt.of(status))));
         }
     }
 

@@ -1,21 +1,14 @@
 package org.atoll.driver.internal.local;
 
-import java.util.ArrayList;
-import java.util.List;
 import javax.inject.Inject;
 import org.apache.reef.runtime.common.client.api.JobSubmissionHandler;
 import org.apache.reef.tang.Configuration;
 import org.apache.reef.tang.ExternalConstructor;
-import org.atoll.driver.internal.reef.Binding;
-import org.atoll.driver.internal.reef.LegacyLibraries;
-import org.atoll.driver.internal.reef.WakeTransports;
+import org.atoll.driver.internal.launch.ForeignDriver;
 import org.atoll.operators.internal.net.Network;
 import org.atoll.operators.internal.net.Secret;
 
-/**
- * Puts a {@link ForeignLauncher} in the place of REEF's own. REEF's configuration has bound an implementation already,
- * and Tang refuses a second; but it allows a constructor beside it, and prefers that.
- */
+/** Puts a {@link ForeignLauncher} in the place of REEF's own. */
 public final class ForeignSubmissions implements ExternalConstructor<JobSubmissionHandler> {
     private final ForeignLauncher launcher;
 
@@ -26,11 +19,7 @@ public final class ForeignSubmissions implements ExternalConstructor<JobSubmissi
 
     /** Returns the bindings of a REEF client whose drivers are the user's own. */
     public static Configuration configuration() {
-        LegacyLibraries.allow();
-        List<Binding> bindings = new ArrayList<>(WakeTransports.bindings());
-        bindings.add(Binding.of(Network.class, ClientNetwork.class));
-        bindings.add(Binding.of(JobSubmissionHandler.class, ForeignSubmissions.class));
-        return Binding.build(bindings);
+        return ForeignDriver.client(ClientNetwork.class, ForeignSubmissions.class);
     }
 
     @Override

@@ -15,7 +15,6 @@ import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.apache.hadoop.fs.FileStatus;
-import org.atoll.driver.internal.launch.JobSpec;
 import org.atoll.driver.internal.launch.UserClasses;
 import org.atoll.driver.internal.yarn.container.StagingFolder;
 
@@ -27,21 +26,26 @@ final class Bundle {
     static final String FOLDER = "reef";
     static final String DRIVER_CONFIGURATION = "local/driver.json";
 
+    /** Where REEF itself looks for an application's libraries. */
+    static final List<String> LIBRARIES = List.of("'reef/local/*'", "'reef/global/*'");
+
     private static final String GLOBAL = "global/";
+    private static final String LOCAL = "local/";
     /** Entries go by number, since two jars may have one name. */
     private static final String CLASS_PATH = GLOBAL + ".classpath/";
 
     private final Map<String, Path> entries = new LinkedHashMap<>();
     private final List<String> classPath = new ArrayList<>();
 
-    Bundle(JobSpec.Program program) {
-        Stream.concat(UserClasses.ownClassPath().stream(), program.jars().stream())
-                .forEach(entry -> {
-                    String name = CLASS_PATH + classPath.size() + (Files.isDirectory(entry) ? "" : ".jar");
-                    entries.put(name, entry);
-                    classPath.add(FOLDER + "/" + name);
-                });
-        program.files().forEach(file -> entries.put(GLOBAL + file.getFileName(), file));
+    /** The class path is this process's, and then the jars. */
+    Bundle(List<Path> jars, List<Path> globalFiles, List<Path> driverFiles) {
+        Stream.concat(UserClasses.ownClassPath().stream(), jars.stream()).forEach(entry -> {
+            String name = CLASS_PATH + classPath.size() + (Files.isDirectory(entry) ? "" : ".jar");
+            entries.put(name, entry);
+            classPath.add(FOLDER + "/" + name);
+        });
+        globalFiles.forEach(file -> entries.put(GLOBAL + file.getFileName(), file));
+        driverFiles.forEach(file -> entries.put(LOCAL + file.getFileName(), file));
     }
 
     /** Returns paths below a container's working directory. */

@@ -5,15 +5,20 @@ import java.io.IOException;
 import java.net.ConnectException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
+import org.apache.hadoop.yarn.api.records.NodeReport;
+import org.apache.hadoop.yarn.api.records.NodeState;
 import org.apache.hadoop.yarn.client.api.YarnClient;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.exceptions.ApplicationNotFoundException;
 import org.apache.hadoop.yarn.exceptions.YarnException;
+import org.atoll.operators.internal.net.Interfaces;
 import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.internal.storage.HadoopSite;
 
@@ -29,6 +34,9 @@ final class YarnCluster implements Closeable {
             0,
             "ipc.client.connect.max.retries.on.timeouts",
             0);
+
+    /** One of these is not the host that asks, and the third is a spare. */
+    private static final int LANDMARK_NODES = 3;
 
     private final YarnConfiguration settings;
     private final YarnClient client = YarnClient.createYarnClient();
@@ -89,6 +97,37 @@ final class YarnCluster implements Closeable {
                 return Optional.empty();
             }
         });
+    }
+
+    void kill(ApplicationId id, String diagnostics) throws IOException {
+        call(yarn -> {
+            yarn.killApplication(id, diagnostics);
+            return id;
+        });
+    }
+
+    List<NodeReport> nodes() throws IOException {
+        return call(yarn -> yarn.getNodeReports(NodeState.RUNNING));
+    }
+
+    List<String> hosts() throws IOException {
+        return nodes().stream()
+                .map(node -> node.getNodeId().getHost())
+                .distinct()
+                .toList();
+    }
+
+    /** Returns hosts whose routes show a process which of its addresses the rest of a job can reach. */
+    List<String> landmarks() throws IOException {
+        List<String> landmarks =
+                new ArrayList<>(hosts().stream().limit(LANDMARK_NODES).toList());
+        landmarks.add(settings.getSocketAddr(
+                        YarnConfiguration.RM_ADDRESS,
+                        YarnConfiguration.DEFAULT_RM_ADDRESS,
+                        YarnConfiguration.DEFAULT_RM_PORT)
+                .getHostString());
+        landmarks.add(Interfaces.facing(landmarks).getHostAddress());
+        return landmarks.stream().distinct().toList();
     }
 
     /** YARN calls an application finished while its master still runs, so its containers are counted too. */

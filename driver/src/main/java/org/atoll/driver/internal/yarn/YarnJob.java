@@ -11,6 +11,7 @@ import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.YarnApplicationState;
+import org.atoll.driver.JobEvent.State;
 import org.atoll.driver.internal.launch.Deployment;
 import org.atoll.driver.internal.launch.JobFolder;
 import org.atoll.driver.internal.membership.Outcome;
@@ -49,13 +50,6 @@ final class YarnJob implements Deployment {
         staging = StagingFolder.at(cluster.settings(), receipt.staging());
     }
 
-    static void kill(YarnCluster cluster, ApplicationId id, String diagnostics) throws IOException {
-        cluster.call(yarn -> {
-            yarn.killApplication(id, diagnostics);
-            return id;
-        });
-    }
-
     @Override
     public State await(@Nullable State known, Duration timeout) throws IOException, InterruptedException {
         long deadlineNanos = System.nanoTime() + timeout.toNanos();
@@ -89,7 +83,7 @@ final class YarnJob implements Deployment {
     @Override
     public void kill() throws IOException {
         if (cluster.report(id).isPresent()) {
-            kill(cluster, id, "The job was killed.");
+            cluster.kill(id, "The job was killed.");
         }
     }
 
@@ -152,6 +146,6 @@ final class YarnJob implements Deployment {
         String message = "The queue '" + report.getQueue() + "' had no room for the job's driver within "
                 + receipt.allocationTimeoutSeconds() + " s. Raise --allocation-timeout, or choose another --queue.";
         verdict = Outcome.of(Outcome.Kind.FAILED, message);
-        kill(cluster, id, message);
+        cluster.kill(id, message);
     }
 }

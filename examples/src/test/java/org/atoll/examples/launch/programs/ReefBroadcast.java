@@ -8,6 +8,7 @@ import org.apache.reef.examples.group.broadcast.BroadcastDriver;
 import org.apache.reef.examples.group.broadcast.parameters.NumberOfReceivers;
 import org.apache.reef.io.network.group.impl.driver.GroupCommService;
 import org.apache.reef.runtime.local.client.LocalRuntimeConfiguration;
+import org.apache.reef.runtime.yarn.client.YarnClientConfiguration;
 import org.apache.reef.tang.Configuration;
 import org.apache.reef.tang.Configurations;
 import org.apache.reef.tang.Tang;
@@ -18,13 +19,16 @@ import org.atoll.driver.AtollConfiguration;
 public final class ReefBroadcast {
     private ReefBroadcast() {}
 
+    /** Takes "yarn" or the local runtime's folder, and the number of receivers. */
     public static void main(String[] arguments) throws InjectionException {
-        Configuration runtime = Configurations.merge(
-                LocalRuntimeConfiguration.CONF
-                        .set(LocalRuntimeConfiguration.MAX_NUMBER_OF_EVALUATORS, 20)
-                        .set(LocalRuntimeConfiguration.RUNTIME_ROOT_FOLDER, arguments[0])
-                        .build(),
-                AtollConfiguration.local());
+        Configuration runtime = arguments[0].equals("yarn")
+                ? Configurations.merge(YarnClientConfiguration.CONF.build(), AtollConfiguration.yarn())
+                : Configurations.merge(
+                        LocalRuntimeConfiguration.CONF
+                                .set(LocalRuntimeConfiguration.MAX_NUMBER_OF_EVALUATORS, 20)
+                                .set(LocalRuntimeConfiguration.RUNTIME_ROOT_FOLDER, arguments[0])
+                                .build(),
+                        AtollConfiguration.local());
         Configuration handlers = DriverConfiguration.CONF
                 .set(DriverConfiguration.DRIVER_IDENTIFIER, "BroadcastDriver")
                 .set(DriverConfiguration.ON_DRIVER_STARTED, handler("StartHandler"))
@@ -36,7 +40,7 @@ public final class ReefBroadcast {
         Configuration driver = Tang.Factory.getTang()
                 .newConfigurationBuilder(handlers, GroupCommService.getConfiguration())
                 .bindNamedParameter(ModelDimensions.class, "1000")
-                .bindNamedParameter(NumberOfReceivers.class, "3")
+                .bindNamedParameter(NumberOfReceivers.class, arguments[1])
                 .build();
         LauncherStatus status = DriverLauncher.getLauncher(runtime).run(driver);
         System.out.println("The job is " + status);

@@ -75,7 +75,7 @@ public record StagingFolder(FileSystem files, Path path) {
         return new Path(path, "results");
     }
 
-    Path reef() {
+    public Path reef() {
         return new Path(job(), "reef");
     }
 

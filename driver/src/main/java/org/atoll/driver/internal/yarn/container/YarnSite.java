@@ -99,12 +99,18 @@ public final class YarnSite implements DriverSite, ProgressProvider {
         bindings.addAll(List.of(
                 Binding.of(DriverSite.class, YarnSite.class),
                 Binding.of(ProgressProvider.class, YarnSite.class),
-                Binding.of(SecurityTokenProvider.class, JobCredentials.class),
-                Binding.of(RackNameFormatter.class, Containers.class),
-                Binding.of(RuntimeParameters.ResourceStatusHandler.class, Containers.class),
                 Binding.of(Folder.class, staging.path().toString()),
                 Binding.of(HostCount.class, Integer.toString(hostCount))));
+        bindings.addAll(remedies());
         return bindings;
+    }
+
+    /** Returns what any driver on YARN needs, an application's own too. */
+    public static List<Binding> remedies() {
+        return List.of(
+                Binding.of(SecurityTokenProvider.class, JobCredentials.class),
+                Binding.of(RackNameFormatter.class, Containers.class),
+                Binding.of(RuntimeParameters.ResourceStatusHandler.class, Containers.class));
     }
 
     @Override
