@@ -10,6 +10,7 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hdfs.server.namenode.NameNode;
 import org.apache.hadoop.yarn.server.resourcemanager.ResourceManager;
+import org.apache.hadoop.yarn.util.resource.ResourceUtils;
 
 /** Starts the NameNode and the ResourceManager on free ports, and adds their addresses to the site's settings. */
 final class Masters {
@@ -61,6 +62,8 @@ final class Masters {
         settings.setInt("yarn.resourcemanager.nodemanagers.heartbeat-interval-ms", 250);
         settings.setInt("yarn.nm.liveness-monitor.expiry-interval-ms", 30_000);
 
+        // The limits on a container are read once for the JVM, and otherwise from the class path's defaults.
+        ResourceUtils.resetResourceTypes(settings);
         ResourceManager manager = new ResourceManager();
         manager.init(settings);
         manager.start();

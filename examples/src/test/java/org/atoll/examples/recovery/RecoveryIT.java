@@ -74,6 +74,7 @@ class RecoveryIT {
         run.signalTask("SlaveTask-3", "KILL");
         run.signalTask(MASTER, "CONT");
         awaitTrainingOn(run, 1);
+        assertThat(run.events(TaskRunning.class)).allMatch(task -> task.attempt() == 1);
 
         jdk.admit("SlaveTask-0");
         whileTheMasterStands(run, () -> run.awaitTask("SlaveTask-0", 2));
