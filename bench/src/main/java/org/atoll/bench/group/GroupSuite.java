@@ -20,16 +20,10 @@ import org.atoll.bench.Workbench;
 /** {@code Group} beside Open MPI, on TCP and on shared memory, and beside Gloo, which has only TCP. */
 public final class GroupSuite implements Suite {
     private static final List<Case> CASES = List.of(
-            new Case(8, 100, 150, 40),
-            new Case(1 << 20, 10, 30, 20),
-            new Case(16 << 20, 1, 3, 9),
+            new Case(8, 100, 100, 40),
+            new Case(1 << 20, 10, 5, 20),
+            new Case(16 << 20, 1, 2, 9),
             new Case(64 << 20, 1, 1, 4));
-
-    /** The peers have no compiler to warm up. */
-    private static final List<Case> PEER_CASES = CASES.stream()
-            .map(each ->
-                    new Case(each.bytes(), each.calls(), Math.min(each.warmUps(), 3), Math.min(each.samples(), 15)))
-            .toList();
 
     /** Keeps malloc from handing scratch buffers back to the kernel, which would fault them in on every call. */
     private static final Map<String, String> KEEP_MEMORY =
@@ -118,7 +112,7 @@ public final class GroupSuite implements Suite {
 
         private void peer(String name, String settings, String command) throws IOException, InterruptedException {
             List<Object> words = new ArrayList<>(List.of(command.split(" ", -1)));
-            words.addAll(PEER_CASES);
+            words.addAll(CASES);
             record(name, settings, workbench.run(words, KEEP_MEMORY, LIMIT).output());
         }
 

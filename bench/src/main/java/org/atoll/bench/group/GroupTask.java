@@ -8,11 +8,14 @@ import org.apache.reef.task.Task;
 import org.atoll.bench.Case;
 import org.atoll.bench.Cases;
 import org.atoll.bench.Timing;
+import org.atoll.bench.Warmth;
 import org.atoll.operators.Group;
 import org.atoll.operators.Op;
 
 /** Times {@link Group} just as {@code harness.h} times the peers. Rank 0 returns the timings. */
 public final class GroupTask implements Task {
+    private static final int WARM_PASSES = 2;
+
     private final Group group;
     private final List<Case> cases;
 
@@ -23,14 +26,24 @@ public final class GroupTask implements Task {
     }
 
     @Override
-    public byte[] call(byte[] memento) {
+    public byte[] call(byte[] memento) throws InterruptedException {
+        // Each size takes branches of its own, so the compiler is given all of them before any counts.
+        for (int pass = 0; pass < WARM_PASSES; pass++) {
+            measure();
+            Warmth.awaitCompiler();
+        }
+        String report = measure();
+        return group.rank() == 0 ? report.getBytes(StandardCharsets.UTF_8) : new byte[0];
+    }
+
+    private String measure() {
         StringBuilder report = new StringBuilder();
         for (Case each : cases) {
             double[] values = new double[each.bytes() / Double.BYTES];
             report.append(new Timing("allreduce", each.bytes(), time(each, values, true)).line());
             report.append(new Timing("broadcast+reduce", each.bytes(), time(each, values, false)).line());
         }
-        return group.rank() == 0 ? report.toString().getBytes(StandardCharsets.UTF_8) : new byte[0];
+        return report.toString();
     }
 
     /** Returns the slowest member's time for each sample. */

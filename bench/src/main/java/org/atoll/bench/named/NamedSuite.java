@@ -19,7 +19,7 @@ public final class NamedSuite implements Suite {
     static final int MEMORY_MB = 2048;
 
     private static final String CASES =
-            Case.join(List.of(new Case(8, 100, 60, 20), new Case(1 << 20, 10, 15, 10), new Case(16 << 20, 1, 10, 10)));
+            Case.join(List.of(new Case(8, 100, 40, 20), new Case(1 << 20, 10, 8, 10), new Case(16 << 20, 1, 4, 10)));
 
     /** Lets stock REEF start on today's Java, with the collector that Atoll's evaluators use. */
     private static final String STOCK_OPTIONS = "-XX:+IgnoreUnrecognizedVMOptions -XX:-UsePerfData -XX:+UseSerialGC"

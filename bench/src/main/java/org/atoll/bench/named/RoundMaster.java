@@ -14,6 +14,7 @@ import org.apache.reef.task.Task;
 import org.atoll.bench.Case;
 import org.atoll.bench.Cases;
 import org.atoll.bench.Timing;
+import org.atoll.bench.Warmth;
 
 /** Times rounds, and returns the timings. It knows only REEF's interfaces, so it runs on either implementation. */
 public final class RoundMaster implements Task {
@@ -34,6 +35,15 @@ public final class RoundMaster implements Task {
 
     @Override
     public byte[] call(byte[] memento) throws NetworkException, InterruptedException {
+        // Each size takes branches of its own, so the compiler is given all of them before any counts.
+        measure();
+        Warmth.awaitCompiler();
+        String report = measure();
+        control.send(new double[] {0});
+        return report.getBytes(StandardCharsets.UTF_8);
+    }
+
+    private String measure() throws NetworkException, InterruptedException {
         StringBuilder report = new StringBuilder();
         for (Case each : cases) {
             double[] values = new double[each.bytes() / Double.BYTES];
@@ -48,8 +58,7 @@ public final class RoundMaster implements Task {
             }
             report.append(new Timing("round", each.bytes(), millis).line());
         }
-        control.send(new double[] {0});
-        return report.toString().getBytes(StandardCharsets.UTF_8);
+        return report.toString();
     }
 
     private long round(double[] values) throws NetworkException, InterruptedException {

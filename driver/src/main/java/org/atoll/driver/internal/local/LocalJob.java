@@ -80,6 +80,10 @@ final class LocalJob implements Deployment {
     }
 
     private State state() throws IOException {
+        // A driver that has cleared up has only to exit, for which a JVM with threads in system calls takes 0.3 s.
+        if (child != null && Files.exists(folder.outcome()) && !Files.exists(folder.work())) {
+            child.destroyForcibly();
+        }
         if (!driverMayRun()) {
             return new Ended(LocalFiles.outcome(folder).orElseGet(this::death));
         }

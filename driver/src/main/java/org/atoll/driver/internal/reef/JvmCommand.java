@@ -25,6 +25,9 @@ public record JvmCommand(String java, String classPath, List<String> options, Li
     /** Above this, a serial collection could pause for long enough to look like a stall. */
     private static final int MAX_SERIAL_HEAP_MB = 4096;
 
+    /** Huge pages slow a start by a tenth, which a job that is content with the default memory seldom wins back. */
+    private static final int MAX_SMALL_MEMORY_MB = 1024;
+
     private static final Pattern COLLECTOR = Pattern.compile("-XX:\\+Use\\w+GC");
 
     /** Carries the command from the client to the driver's {@link EvaluatorProcesses}. */
@@ -52,22 +55,30 @@ public record JvmCommand(String java, String classPath, List<String> options, Li
 
     public List<String> evaluator(int memoryMb, String configurationFile) {
         // A heap that never grows is never collected just to make it grow. Pages that nothing touches cost nothing.
-        return command(List.of("-Xms" + heapMb(memoryMb) + "m"), memoryMb, configurationFile);
+        List<String> own = new ArrayList<>(List.of("-Xms" + heapMb(memoryMb) + "m"));
+        if (heapMb(memoryMb) <= MAX_SERIAL_HEAP_MB && options.stream().noneMatch(COLLECTOR.asMatchPredicate())) {
+            // No threads of its own and the cheapest write barrier; shards live long, so most of the heap is old.
+            own.addAll(List.of("-XX:+UseSerialGC", "-XX:NewRatio=4"));
+        }
+        if (memoryMb > MAX_SMALL_MEMORY_MB && System.getProperty("os.name").equals("Linux")) {
+            // Shards and large messages otherwise spend a sixth of their time on page faults.
+            own.add("-XX:+UseTransparentHugePages");
+        }
+        own.addAll(CompilerHints.options());
+        return command(own, memoryMb, configurationFile);
     }
 
     private List<String> command(List<String> roleOptions, int memoryMb, String configurationFile) {
         List<String> command = new ArrayList<>(List.of(java, "-Xmx" + heapMb(memoryMb) + "m"));
         command.addAll(roleOptions);
-        if (heapMb(memoryMb) <= MAX_SERIAL_HEAP_MB && options.stream().noneMatch(COLLECTOR.asMatchPredicate())) {
-            // No threads of its own and the cheapest write barrier; shards live long, so most of the heap is old.
-            command.addAll(List.of("-XX:+UseSerialGC", "-XX:NewRatio=4"));
-        }
         command.addAll(List.of(
                 // A JVM that has run out of memory in some thread or other cannot be trusted to go on.
                 "-XX:+ExitOnOutOfMemoryError",
                 "-XX:+DisplayVMOutputToStderr",
                 // A killed JVM would leave this file behind in /tmp.
                 "-XX:-UsePerfData",
+                // Code that runs only at the start is otherwise compiled too, on cores that other starts need.
+                "-XX:CompileThresholdScaling=4",
                 // Java 17 would generate a class for each method that Tang or Jackson has called 15 times.
                 "-Dsun.reflect.inflationThreshold=1000",
                 "-Dfile.encoding=UTF-8"));

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Call<A> {
     /** Small enough to stay in a core's cache between two steps, and large enough to hide the cost of a step. */
-    static final int CHUNK_BYTES = 256 << 10;
+    static final int CHUNK_BYTES = 512 << 10;
 
     final int rank;
     final int size;

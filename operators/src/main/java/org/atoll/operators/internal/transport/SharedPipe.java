@@ -17,7 +17,8 @@ import java.nio.channels.SocketChannel;
  * reads the flag. All four accesses are volatile, so at least one of the two sees the other's write.
  */
 final class SharedPipe implements Pipe {
-    private static final int RING_BYTES = 512 << 10;
+    /** Holds a whole chunk of a collective with room to spare, so that its sender need not wait for a core. */
+    private static final int RING_BYTES = 1 << 20;
     /** The most that is written or read before the peer is told, so that the two copy at the same time. */
     private static final int STRIDE_BYTES = 64 << 10;
 

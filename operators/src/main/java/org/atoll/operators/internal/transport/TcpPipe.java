@@ -12,8 +12,11 @@ import java.nio.channels.SocketChannel;
  */
 final class TcpPipe implements Pipe {
     private static final int SMALL_BUFFER_BYTES = 4 << 10;
-    /** A chunk and its header fit, and so take one system call. */
-    private static final int LARGE_BUFFER_BYTES = (256 << 10) + 64;
+    /**
+     * Two of loopback's largest segments, in whole words. A write then ends in no small segment, and is short enough
+     * that the kernel sends it at once where it would pace a longer one.
+     */
+    private static final int LARGE_BUFFER_BYTES = 2 * 65_480;
 
     private final SocketChannel channel;
     private Staging out = new Staging(SMALL_BUFFER_BYTES);

@@ -1,0 +1,39 @@
+package org.atoll.driver.internal.reef;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Keeps the optimising compiler from inlining the whole path from a collective down to the socket into each of its
+ * callers. It would do so again whenever a payload of another size took a new branch, at half a second a time, and on a
+ * core that the tasks need. Each of these methods is worth at least a system call or a cache miss, so a call is free.
+ */
+final class CompilerHints {
+    private static final String OPERATORS = "org.atoll.operators.internal.";
+
+    /** The JVM passes over a name that it does not know, so a test checks these. */
+    static final List<String> NOT_INLINED = List.of(
+            OPERATORS + "group.Call::complete",
+            OPERATORS + "group.Call::push",
+            OPERATORS + "group.Call::pull",
+            OPERATORS + "group.Transfer::read",
+            OPERATORS + "group.Transfer::write",
+            OPERATORS + "named.Pump::perform",
+            OPERATORS + "named.Pump::work",
+            OPERATORS + "healing.HealingMember::issue",
+            OPERATORS + "healing.HealingMember::receive",
+            OPERATORS + "transport.MeshMailbox::send",
+            OPERATORS + "transport.SocketMesh::await",
+            OPERATORS + "transport.SocketMesh::ready",
+            OPERATORS + "transport.SocketMesh::sleep",
+            "sun.nio.ch.SocketChannelImpl::read",
+            "sun.nio.ch.SocketChannelImpl::write");
+
+    private CompilerHints() {}
+
+    static List<String> options() {
+        return Stream.concat(Stream.of("quiet"), NOT_INLINED.stream().map(method -> "dontinline," + method))
+                .map(command -> "-XX:CompileCommand=" + command)
+                .toList();
+    }
+}
