@@ -4,11 +4,11 @@ trap 'if (($?)); then echo "The files are kept in $work" >&2; else rm -rf "$work
 
 atoll() { timeout 600 java -jar "$jar" "$@"; }
 
-# await WHAT COMMAND...: waits up to five minutes for the command to succeed.
+# await WHAT COMMAND...: waits for the command to succeed, up to five minutes and while the last background job lives.
 await() {
   local deadline=$((SECONDS + 300))
   until "${@:2}"; do
-    if ((SECONDS > deadline)); then echo "FAILED: no sign of $1" >&2; exit 1; fi
+    if ((SECONDS > deadline)) || ! kill -0 $! 2> /dev/null; then echo "FAILED: no sign of $1" >&2; exit 1; fi
     sleep 0.2
   done
 }

@@ -58,6 +58,8 @@ final class Masters {
         settings.setInt("yarn.scheduler.capacity.root.default.capacity", 100);
         // With the default of a tenth, a second job would wait for the first.
         settings.setFloat("yarn.scheduler.capacity.maximum-am-resource-percent", 0.5f);
+        // By default a small request goes anywhere before each node has had one chance to serve it.
+        settings.setInt("yarn.scheduler.capacity.rack-locality-additional-delay", 1);
         // Containers are granted, and their ends noticed, at the nodes' heartbeats.
         settings.setInt("yarn.resourcemanager.nodemanagers.heartbeat-interval-ms", 250);
         settings.setInt("yarn.nm.liveness-monitor.expiry-interval-ms", 30_000);

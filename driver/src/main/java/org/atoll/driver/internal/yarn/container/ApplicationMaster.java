@@ -2,6 +2,7 @@ package org.atoll.driver.internal.yarn.container;
 
 import java.io.IOException;
 import java.lang.reflect.Field;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -32,7 +33,8 @@ final class ApplicationMaster {
 
     void avoid(String host) {
         LOG.warning("Containers keep failing on " + host + ", so no more are taken there");
-        client.updateBlacklist(List.of(host), List.of());
+        // Hadoop removes from the lists that it is given.
+        client.updateBlacklist(new ArrayList<>(List.of(host)), new ArrayList<>());
     }
 
     /** Ends the application. REEF would report any end but success as a failure, with a stack trace. */
