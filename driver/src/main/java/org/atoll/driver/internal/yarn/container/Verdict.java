@@ -16,6 +16,10 @@ public final class Verdict {
             Pattern.compile("^Application \\S+ failed .* exited with +exitCode: (-?\\d{1,9})"
                     + "\\s+(Failing this attempt\\.Diagnostics: )?");
 
+    /** REEF's account of an exception that ended the driver, up to the first line of the stack trace. */
+    private static final Pattern DRIVER_EXCEPTION =
+            Pattern.compile("^Application failed due to:\\R(?s:.*?)\\RWith stack trace:\\R(.*)");
+
     private Verdict() {}
 
     static FinalApplicationStatus status(Outcome outcome) {
@@ -44,6 +48,10 @@ public final class Verdict {
         if (death.find()) {
             String cause = new ContainerExit(Integer.parseInt(death.group(1)), text.substring(death.end())).explain("");
             return Outcome.of(Outcome.Kind.FAILED, "The job's driver died in its last attempt: " + cause);
+        }
+        Matcher thrown = DRIVER_EXCEPTION.matcher(text);
+        if (thrown.find()) {
+            return Outcome.of(Outcome.Kind.FAILED, "The job's driver threw " + thrown.group(1) + "; its log has more");
         }
         return Outcome.of(Outcome.Kind.FAILED, text);
     }

@@ -19,6 +19,20 @@ class VerdictTest {
     }
 
     @Test
+    void aStackTraceStaysInTheDriversLog() {
+        String diagnostics = """
+                Application failed due to:
+                null
+                With stack trace:
+                java.lang.UnsupportedOperationException
+                    at app.Driver.onNext(Driver.java:12)
+                """;
+
+        assertThat(Verdict.outcome(FinalApplicationStatus.FAILED, diagnostics).message())
+                .isEqualTo("The job's driver threw java.lang.UnsupportedOperationException; its log has more");
+    }
+
+    @Test
     void aDeadDriversPagesOfDiagnosticsBecomeALine() {
         String diagnostics = """
                 Application application_1_0001 failed 4 times due to AM Container for appattempt_1_0001_000004 \
