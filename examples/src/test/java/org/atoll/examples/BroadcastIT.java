@@ -43,6 +43,18 @@ class BroadcastIT {
     }
 
     @Test
+    void brokenClusterSettingsAreBadInput() throws IOException {
+        Files.writeString(atoll.folder().resolve("yarn-site.xml"), "<configuration><property>");
+        atoll.environment("HADOOP_CONF_DIR", atoll.folder().toString());
+
+        Run run = atoll.job("broadcast", "--runtime", "yarn").exits(2);
+
+        assertThat(run.err())
+                .contains("Hadoop cannot use the settings in " + atoll.folder(), "yarn-site.xml")
+                .doesNotContain("\tat ");
+    }
+
+    @Test
     void runsQuietlyOnJava25() throws IOException {
         atoll.launcher(Atoll.java(Needs.jdk(25), Atoll.jar()));
 

@@ -59,7 +59,8 @@ final class ForeignSubmitter implements JobSubmissionHandler {
             @Parameter(JobQueue.class) String queue,
             Network network,
             DriverConfigurationProvider configurations,
-            @Parameter(ResourceManagerErrorHandler.class) InjectionFuture<EventHandler<FailedRuntime>> errors) {
+            @Parameter(ResourceManagerErrorHandler.class) InjectionFuture<EventHandler<FailedRuntime>> errors)
+            throws IOException {
         this.queue = queue;
         this.network = network;
         this.configurations = configurations;

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.NodeReport;
@@ -58,13 +59,19 @@ final class YarnCluster implements Closeable {
         client.start();
     }
 
-    static YarnCluster connect() {
+    static YarnCluster connect() throws IOException {
         YarnConfiguration settings = new YarnConfiguration(HadoopSite.configuration());
         String folder = Objects.toString(System.getenv(HadoopSite.VARIABLE), "");
         if (settings.getResource("yarn-site.xml") == null && !Files.exists(Path.of(folder, "yarn-site.xml"))) {
             throw new BadInputException("YARN needs " + HadoopSite.VARIABLE
                     + " to name the folder with the cluster's yarn-site.xml, and it is "
                     + (folder.isEmpty() ? "not set." : "'" + folder + "', which has none."));
+        }
+        if (UserGroupInformation.isSecurityEnabled()) {
+            UserGroupInformation user = UserGroupInformation.getCurrentUser();
+            if (!user.hasKerberosCredentials() && user.getTokens().isEmpty() && user.getRealUser() == null) {
+                throw new BadInputException("The cluster wants Kerberos, and there is no ticket. Run kinit first.");
+            }
         }
         return new YarnCluster(settings);
     }

@@ -5,6 +5,8 @@ import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.security.UserGroupInformation;
+import org.atoll.tasks.BadInputException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The cluster's settings. Hadoop looks for them on the class path alone, where its own launcher puts
@@ -13,13 +15,20 @@ import org.apache.hadoop.security.UserGroupInformation;
 public final class HadoopSite {
     public static final String VARIABLE = "HADOOP_CONF_DIR";
 
-    private static final Configuration SITE = load();
+    private static @Nullable Configuration loaded;
 
     private HadoopSite() {}
 
-    /** Returns a copy, which the caller may change. */
-    public static Configuration configuration() {
-        return new Configuration(SITE);
+    /**
+     * Returns a copy, which the caller may change.
+     *
+     * @throws BadInputException if Hadoop refuses the settings
+     */
+    public static synchronized Configuration configuration() {
+        if (loaded == null) {
+            loaded = load();
+        }
+        return new Configuration(loaded);
     }
 
     private static Configuration load() {
@@ -28,12 +37,16 @@ public final class HadoopSite {
         site.setBoolean("fs.automatic.close", false);
         String folder = System.getenv(VARIABLE);
         if (folder != null && !folder.isEmpty()) {
-            for (String name : List.of("core-site.xml", "hdfs-site.xml", "yarn-site.xml")) {
-                // Hadoop passes over a file that is not there.
-                site.addResource(new Path(new File(folder, name).getAbsolutePath()));
+            try {
+                for (String name : List.of("core-site.xml", "hdfs-site.xml", "yarn-site.xml")) {
+                    // Hadoop passes over a file that is not there.
+                    site.addResource(new Path(new File(folder, name).getAbsolutePath()));
+                }
+                // This is where Hadoop learns that the cluster wants Kerberos.
+                UserGroupInformation.setConfiguration(site);
+            } catch (RuntimeException e) {
+                throw new BadInputException("Hadoop cannot use the settings in " + folder + ": " + e.getMessage(), e);
             }
-            // This is where Hadoop learns that the cluster wants Kerberos.
-            UserGroupInformation.setConfiguration(site);
         }
         return site;
     }
