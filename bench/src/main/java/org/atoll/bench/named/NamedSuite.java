@@ -18,14 +18,15 @@ import org.atoll.bench.Workbench;
 public final class NamedSuite implements Suite {
     static final int MEMORY_MB = 2048;
 
+    /** The warm-ups last until the optimising compiler has had every method, and every page of the heap is touched. */
     private static final String CASES =
-            Case.join(List.of(new Case(8, 100, 40, 20), new Case(1 << 20, 10, 8, 10), new Case(16 << 20, 1, 4, 10)));
+            Case.join(List.of(new Case(8, 100, 250, 40), new Case(1 << 20, 10, 30, 20), new Case(16 << 20, 1, 4, 10)));
 
     /** Lets stock REEF start on today's Java, with the collector that Atoll's evaluators use. */
     private static final String STOCK_OPTIONS = "-XX:+IgnoreUnrecognizedVMOptions -XX:-UsePerfData -XX:+UseSerialGC"
             + " -Dorg.apache.avro.SERIALIZABLE_PACKAGES=org.apache.reef";
 
-    private static final Duration STOCK_LIMIT = Duration.ofMinutes(2);
+    private static final Duration STOCK_LIMIT = Duration.ofMinutes(3);
 
     @Override
     public String name() {
