@@ -22,6 +22,7 @@ import org.atoll.examples.users.Programs;
 import org.atoll.examples.users.ReefBroadcastGroups;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.mortbay.log.Log;
 
@@ -137,24 +138,31 @@ class RunIT {
         assertThat(error(run)).contains("SlaveTask-1", "barrier", "--operation-timeout");
     }
 
-    /** Its slaves throw at random, at worst in each of the ten rounds, and each failure uses up an attempt. */
+    /**
+     * Its slaves throw at random, at worst in each of the ten rounds, and each failure uses up an attempt.
+     * {@code -Datoll.runs=20} repeats it.
+     */
     @Test
+    @Timeout(3600)
     void theTasksOfReefsBroadcastExampleRunUnchanged() {
-        Run run = start(
-                        SlaveTask.class,
-                        "--jar",
-                        Jars.holding(MasterTask.class),
-                        Jars.holding(Log.class),
-                        "--master=" + MasterTask.class.getName(),
-                        "--groups=" + ReefBroadcastGroups.class.getName(),
-                        "--set=" + ModelDimensions.class.getName() + "=1000",
-                        "--workers=3",
-                        "--max-attempts=11",
-                        "--json")
-                .succeeds();
+        for (int count = 0; count < Integer.getInteger("atoll.runs", 1); count++) {
+            Run run = start(
+                            SlaveTask.class,
+                            "--jar",
+                            Jars.holding(MasterTask.class),
+                            Jars.holding(Log.class),
+                            "--master=" + MasterTask.class.getName(),
+                            "--groups=" + ReefBroadcastGroups.class.getName(),
+                            "--set=" + ModelDimensions.class.getName() + "=1000",
+                            "--workers=3",
+                            "--max-attempts=11",
+                            "--json")
+                    .succeeds();
 
-        assertThat(run.json().get("results").get(MasterTask.TASK_ID).isNull()).isTrue();
-        assertThat(run.events(JobEvent.TaskFailed.class))
-                .allMatch(failure -> failure.reason().contains("Simulated Failure"));
+            assertThat(run.json().get("results").get(MasterTask.TASK_ID).isNull())
+                    .isTrue();
+            assertThat(run.events(JobEvent.TaskFailed.class))
+                    .allMatch(failure -> failure.reason().contains("Simulated Failure"));
+        }
     }
 }
