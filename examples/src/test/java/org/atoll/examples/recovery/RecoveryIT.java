@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.apache.reef.runtime.common.driver.evaluator.EvaluatorManager;
+import org.atoll.driver.JobEvent.DriverRunning;
 import org.atoll.driver.JobEvent.Iteration;
 import org.atoll.driver.JobEvent.TaskFailed;
 import org.atoll.driver.JobEvent.TaskRunning;
@@ -174,6 +176,23 @@ class RecoveryIT {
         run.succeeds();
         assertThat(model()).hasSameBinaryContentAs(reference);
         assertThat(failures(run)).containsExactly("SlaveTask-0");
+    }
+
+    @Test
+    void theDriverLetsGoOfDeadEvaluators() {
+        Run run = atoll.startJob("broadcast", "--receivers", 1, "--iterations", Integer.MAX_VALUE, "--max-attempts", 4);
+        for (int attempt = 1; attempt < 4; attempt++) {
+            run.awaitTask("SlaveTask-0", attempt);
+            run.signalTask("SlaveTask-0", "KILL");
+        }
+        run.awaitTask("SlaveTask-0", 4);
+
+        LiveHeap driver =
+                LiveHeap.of(atoll, run.events(DriverRunning.class).get(0).pid());
+
+        assertThat(driver.instances(EvaluatorManager.class))
+                .as("the two that run, and at most the last that died")
+                .isBetween(2L, 3L);
     }
 
     @Test

@@ -192,12 +192,7 @@ class RecoverySoak {
     }
 
     private Usage usage(long pid) throws IOException {
-        Path jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd");
-        String histogram = atoll.startProgram(jcmd, pid, "GC.class_histogram")
-                .succeeds()
-                .out()
-                .strip();
-        long liveBytes = Long.parseLong(histogram.substring(histogram.lastIndexOf(' ') + 1));
+        long liveBytes = LiveHeap.of(atoll, pid).bytes();
         return new Usage(count("/proc/" + pid + "/task"), count("/proc/" + pid + "/fd"), liveBytes >> 10);
     }
 

@@ -40,11 +40,13 @@ public final class ReefMain {
         }
         Configuration stored =
                 bootstrap.getInstance(ConfigurationSerializer.class).fromFile(new File(arguments[0]));
+        List<Binding> given = Binding.allOf(stored);
         own.addAll(WakeTransports.bindings());
+        own.addAll(EndedEvaluators.bindings(given));
         own.add(Binding.of(RemoteConfiguration.ManagerName.class, "REEF"));
         own.add(Binding.of(RemoteConfiguration.ErrorHandler.class, REEFErrorHandler.class));
         own.add(Binding.of(RemoteConfiguration.MessageCodec.class, REEFMessageCodec.class));
-        List<Binding> all = Binding.override(Binding.allOf(stored), own, stored.getClassHierarchy());
+        List<Binding> all = Binding.override(given, own, stored.getClassHierarchy());
         try (REEFEnvironment reef = REEFEnvironment.fromConfiguration(Binding.build(all))) {
             reef.run();
         }
