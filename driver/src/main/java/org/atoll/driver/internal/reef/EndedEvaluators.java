@@ -15,7 +15,7 @@ import org.apache.reef.wake.EventHandler;
 
 /**
  * Makes a driver let go of evaluators that have ended. REEF does so only if an evaluator's events have all been handled
- * at the moment of its last status, which has just queued one more. It otherwise keeps a quarter of a megabyte for ever.
+ * at the moment of its last status, which has just queued one more. Otherwise it keeps 250 KB of each for ever.
  *
  * <p>No lock is held here, because REEF may report a status while it holds any of its own.
  */
@@ -56,7 +56,7 @@ final class EndedEvaluators implements EventHandler<ResourceStatusEvent> {
         }
     }
 
-    /** Returns whether the evaluator is gone now. If its events are still being handled, the next status tries again. */
+    /** Returns whether the evaluator is gone. If its events are still being handled, the next status tries again. */
     private boolean letGo(String id) {
         Optional<EvaluatorManager> held = evaluators.get(id);
         if (held.isPresent() && held.get().isClosed()) {
