@@ -7,7 +7,6 @@ import javax.inject.Inject;
 import org.apache.reef.runtime.common.driver.api.RuntimeParameters;
 import org.apache.reef.runtime.common.driver.evaluator.EvaluatorManager;
 import org.apache.reef.runtime.common.driver.evaluator.Evaluators;
-import org.apache.reef.runtime.common.driver.evaluator.pojos.State;
 import org.apache.reef.runtime.common.driver.resourcemanager.ResourceStatusEvent;
 import org.apache.reef.runtime.common.driver.resourcemanager.ResourceStatusHandler;
 import org.apache.reef.util.Optional;
@@ -19,9 +18,7 @@ import org.apache.reef.wake.EventHandler;
  *
  * <p>No lock is held here, because REEF may report a status while it holds any of its own.
  */
-final class EndedEvaluators implements EventHandler<ResourceStatusEvent> {
-    private static final Set<State> FINAL = Set.of(State.DONE, State.FAILED, State.KILLED);
-
+public final class EndedEvaluators implements EventHandler<ResourceStatusEvent> {
     private final ResourceStatusHandler reef;
     private final Evaluators evaluators;
     private final Set<String> lingering = ConcurrentHashMap.newKeySet();
@@ -32,26 +29,23 @@ final class EndedEvaluators implements EventHandler<ResourceStatusEvent> {
         this.evaluators = evaluators;
     }
 
-    /** Returns the binding that puts this in front of REEF's handler, if the configuration is a driver's. */
+    /** Returns the binding that puts this in front of REEF's handler, unless another stands there and calls this. */
     static List<Binding> bindings(List<Binding> configuration) {
-        String parameter = RuntimeParameters.ResourceStatusHandler.class.getName();
-        return configuration.stream().anyMatch(binding -> binding.key().equals(parameter))
-                ? List.of(new Binding(parameter, EndedEvaluators.class.getName()))
+        return configuration.contains(handler(ResourceStatusHandler.class))
+                ? List.of(handler(EndedEvaluators.class))
                 : List.of();
     }
 
+    private static Binding handler(Class<? extends EventHandler<ResourceStatusEvent>> type) {
+        return Binding.of(RuntimeParameters.ResourceStatusHandler.class, type);
+    }
+
+    /** Takes no status after an evaluator's final one: REEF throws at news of one that it has let go of. */
     @Override
     public void onNext(ResourceStatusEvent status) {
-        try {
-            reef.onNext(status);
-        } catch (RuntimeException e) {
-            // YARN can report one end twice, and REEF throws at news of an evaluator that it has let go of.
-            if (!evaluators.wasClosed(status.getIdentifier())) {
-                throw e;
-            }
-        }
+        reef.onNext(status);
         lingering.removeIf(this::letGo);
-        if (FINAL.contains(status.getState())) {
+        if (status.getState().isCompleted()) {
             lingering.add(status.getIdentifier());
         }
     }

@@ -7,10 +7,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import javax.inject.Inject;
 import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.reef.runtime.common.driver.resourcemanager.ResourceStatusEvent;
-import org.apache.reef.runtime.common.driver.resourcemanager.ResourceStatusHandler;
 import org.apache.reef.runtime.yarn.driver.RackNameFormatter;
 import org.apache.reef.tang.InjectionFuture;
 import org.apache.reef.wake.EventHandler;
+import org.atoll.driver.internal.reef.EndedEvaluators;
 
 /**
  * Keeps what REEF hears from YARN about containers and passes on to nobody: their nodes and how they ended. It listens
@@ -19,10 +19,10 @@ import org.apache.reef.wake.EventHandler;
 final class Containers implements RackNameFormatter, EventHandler<ResourceStatusEvent> {
     private final Map<String, Container> granted = new ConcurrentHashMap<>();
     private final Map<String, ContainerExit> exits = new ConcurrentHashMap<>();
-    private final InjectionFuture<ResourceStatusHandler> reef;
+    private final InjectionFuture<EndedEvaluators> reef;
 
     @Inject
-    Containers(InjectionFuture<ResourceStatusHandler> reef) {
+    Containers(InjectionFuture<EndedEvaluators> reef) {
         this.reef = reef;
     }
 
