@@ -108,6 +108,11 @@ public final class Targets {
 
     /** The decoder of control frames, in both directions. */
     public static final class Frame {
+        /** Jazzer instruments Jackson's classes as they load, which must not count against one input's time limit. */
+        public static void fuzzerInitialize() {
+            Json.MAPPER.readerFor(ToDriver.Hello.class);
+        }
+
         public static void fuzzerTestOneInput(byte[] input) {
             for (Class<?> type : List.of(ToDriver.class, ToTask.class)) {
                 try {
