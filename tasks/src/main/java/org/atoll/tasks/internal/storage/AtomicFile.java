@@ -35,7 +35,7 @@ public final class AtomicFile {
 
     /**
      * Replaces a file in a job's folder, or leaves it as it was. Such files change often, and none is worth a wait for
-     * the disk.
+     * the disk. The new file is its owner's alone.
      */
     public static void replaceUnsynced(Path file, Content content) throws IOException {
         of(LocalStore.UNSYNCED, file.toAbsolutePath().toString()).replaceOrDiscard(content);

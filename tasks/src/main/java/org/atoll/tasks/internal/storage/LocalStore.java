@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -25,7 +26,10 @@ import java.util.function.Predicate;
 final class LocalStore implements Store {
     static final LocalStore INSTANCE = new LocalStore(/* syncs= */ true);
 
-    /** Does not wait for the disk, so a crash of the machine may lose what was written. */
+    /**
+     * For a job's folder. Its new files are their owner's alone. It does not wait for the disk, so a crash of the
+     * machine may lose what was written.
+     */
     static final LocalStore UNSYNCED = new LocalStore(/* syncs= */ false);
 
     private final boolean syncs;
@@ -104,6 +108,9 @@ final class LocalStore implements Store {
     @Override
     public OutputStream create(String file) throws IOException {
         Path path = local(file);
+        if (!syncs && !Files.exists(path)) {
+            Files.createFile(path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        }
         return new FileOutputStream(path.toFile()) {
             @Override
             public void close() throws IOException {
