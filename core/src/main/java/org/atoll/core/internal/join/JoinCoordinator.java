@@ -18,9 +18,7 @@ import org.atoll.core.internal.control.ResultStore;
 import org.atoll.core.internal.json.Json;
 import org.atoll.core.internal.membership.Command;
 import org.atoll.core.internal.membership.Event;
-import org.atoll.core.internal.membership.JobMode;
-import org.atoll.core.internal.membership.ManagedMembership;
-import org.atoll.core.internal.membership.MembershipConfig;
+import org.atoll.core.internal.membership.JoinedMembership;
 import org.atoll.core.internal.membership.Notification;
 import org.atoll.core.internal.membership.Outcome;
 import org.atoll.core.internal.membership.Snapshot;
@@ -33,7 +31,6 @@ import org.atoll.core.internal.net.Listener;
 import org.atoll.core.internal.net.Network;
 import org.atoll.core.internal.net.PortRange;
 import org.atoll.core.internal.spec.TaskSpec;
-import org.atoll.core.internal.topology.Topology;
 import org.atoll.core.internal.view.TaskIds;
 import org.jspecify.annotations.Nullable;
 
@@ -60,7 +57,7 @@ public final class JoinCoordinator implements Closeable {
     private int evaluators;
     private boolean formed;
 
-    private record Job(int size, ManagedMembership membership, ControlLoop loop) {}
+    private record Job(int size, JoinedMembership membership, ControlLoop loop) {}
 
     /** Listens at the network's address, on this port. Events come on the membership's thread. */
     public JoinCoordinator(Network network, int port, Timeouts timeouts, Consumer<Notification> events)
@@ -169,9 +166,7 @@ public final class JoinCoordinator implements Closeable {
     }
 
     private Job start(int size) throws IOException {
-        MembershipConfig config = new MembershipConfig(
-                JobMode.JOINED, size, 0, Integer.MAX_VALUE, List.of(), List.of(), Topology.of("auto", 0));
-        ManagedMembership membership = new ManagedMembership(config, timeouts);
+        JoinedMembership membership = new JoinedMembership(size, timeouts);
         // Joined members return nothing, so the store stays empty and its folder is never made.
         ControlLoop loop = new ControlLoop(membership, network, timeouts, new ResultStore(Path.of("results")));
         Job started = new Job(size, membership, loop);
@@ -183,7 +178,7 @@ public final class JoinCoordinator implements Closeable {
     private void admit(Applicant applicant, Job running) {
         byRank.put(applicant.rank, applicant);
         applicant.evaluator = "process-" + ++evaluators;
-        running.loop.post(new Event.Joined(applicant.evaluator, applicant.host, TaskIds.slave(applicant.rank)));
+        running.loop.post(new Event.Joined(applicant.evaluator, applicant.host, TaskIds.slave(applicant.rank), false));
     }
 
     /** A holder that answers a probe which was sent after another process asked for its rank is alive beside it. */

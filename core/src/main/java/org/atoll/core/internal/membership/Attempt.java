@@ -41,6 +41,9 @@ final class Attempt {
     /** Whether its process is being ended, and it waits to leave between two steps. */
     boolean terminating;
 
+    /** Whether it has left without knowing that its program succeeded. */
+    boolean unconfirmed;
+
     /** Whether the cluster has taken its evaluator away, or has given notice of that. */
     boolean revoked;
 

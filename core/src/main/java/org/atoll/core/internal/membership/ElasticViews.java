@@ -61,9 +61,6 @@ final class ElasticViews {
 
     /** Returns whether every task is present that no view can do without. */
     boolean allowsView(Set<String> wanted) {
-        if (job.isJoined()) {
-            return true;
-        }
         Set<String> present = Set.copyOf(Attempt.tasks(job.strict.candidates()));
         return wanted.stream().allMatch(task -> present.contains(task) || !(ending || task.equals(TaskIds.MASTER)));
     }

@@ -21,8 +21,12 @@ public sealed interface Event {
     /** The job is to end once it has saved a checkpoint, or after this long. */
     record SaveAndHalt(Outcome outcome, long limitMillis) implements Event {}
 
-    /** A process that something else has started asks to run a task. It counts as that task's evaluator. */
-    record Joined(String evaluator, String host, String task) implements Event {}
+    /**
+     * A process that something else has started asks to run a task. It counts as that task's evaluator.
+     *
+     * @param fixedSize whether it needs every rank in every view
+     */
+    record Joined(String evaluator, String host, String task, boolean fixedSize) implements Event {}
 
     /** The runtime has granted an evaluator. */
     record Allocated(String evaluator, String host, String log, boolean revocable) implements Event {

@@ -14,9 +14,7 @@ public enum JobMode {
     /** Peers that start only together, and all start again when one fails. */
     GANG,
     /** A gang, one of whose tasks is a master. */
-    MASTER_SLAVE_GANG,
-    /** Peers that something else starts, and may never start again. So the job's end waits for no replacement. */
-    JOINED;
+    MASTER_SLAVE_GANG;
 
     public static JobMode of(boolean hasMaster, boolean gang) {
         if (gang) {

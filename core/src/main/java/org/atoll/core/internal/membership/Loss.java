@@ -8,7 +8,8 @@ package org.atoll.core.internal.membership;
 record Loss(Attempt attempt, boolean threw, int view) {
     /** Returns the message of a job that ends with this loss. */
     String message() {
-        String cause = attempt.task() + " failed: " + attempt.reason + " (log: " + attempt.evaluator.log() + ")";
+        String log = attempt.evaluator.log();
+        String cause = attempt.task() + " failed: " + attempt.reason + (log.isEmpty() ? "" : " (log: " + log + ")");
         return threw
                 ? cause
                 : cause + "\nThe other tasks did not carry on without it. For that, use Elastic, or catch"

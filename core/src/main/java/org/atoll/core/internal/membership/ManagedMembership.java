@@ -13,13 +13,12 @@ import java.util.stream.Stream;
 import org.atoll.core.internal.membership.Snapshot.Phase;
 import org.atoll.core.internal.protocol.ToDriver;
 import org.atoll.core.internal.protocol.ToTask;
-import org.atoll.core.internal.view.Member;
 import org.atoll.core.internal.view.RankOrder;
 import org.atoll.core.internal.view.TaskIds;
 import org.jspecify.annotations.Nullable;
 
 /** Membership under Atoll's own driver: it keeps the wanted tasks running, and knows when the job is over. */
-public final class ManagedMembership extends Membership {
+public sealed class ManagedMembership extends Membership permits JoinedMembership {
     static final String SCALED_DOWN = "the job was scaled down";
 
     static final String PREEMPTED = "the cluster wanted its evaluator back";
@@ -33,8 +32,9 @@ public final class ManagedMembership extends Membership {
     private static final String SHARDS_UNREAD =
             " failed after the job was scaled down, and no other task took over its shards";
 
+    final EvaluatorAllocator evaluators = new EvaluatorAllocator(outbox, clock, attempts);
+
     private final MembershipConfig config;
-    private final EvaluatorAllocator evaluators = new EvaluatorAllocator(outbox, clock, attempts);
     private final ElasticViews elastic = new ElasticViews(this, evaluators);
     private final FailureLog failures;
     /** Tasks that nobody let in. They start again when a member next could, or when the job needs them. */
@@ -132,8 +132,6 @@ public final class ManagedMembership extends Membership {
         if (event instanceof Event.Allocated allocated) {
             evaluators.allocated(
                     new Evaluator(allocated.evaluator(), allocated.host(), allocated.log(), allocated.revocable()));
-        } else if (event instanceof Event.Joined joined) {
-            evaluators.joined(new Evaluator(joined.evaluator(), joined.host(), "", false), joined.task());
         } else if (event instanceof Event.SaveAndHalt halt && halting == null) {
             halting = halt;
             attempts.in(Phase.RUNNING).forEach(each -> outbox.send(each, new ToTask.Preempted()));
@@ -217,16 +215,6 @@ public final class ManagedMembership extends Membership {
         }
     }
 
-    /** A joined program has no client to tell its user why. */
-    @Override
-    String endReason(Outcome outcome) {
-        return isJoined() && !outcome.message().isEmpty() ? outcome.message() : super.endReason(outcome);
-    }
-
-    boolean isJoined() {
-        return config.mode() == JobMode.JOINED;
-    }
-
     @Override
     void turnAway(Attempt newcomer, String reason) {
         super.turnAway(newcomer, reason);
@@ -253,9 +241,9 @@ public final class ManagedMembership extends Membership {
     void cannotRejoin(Attempt attempt, String reason) {
         fatalLoss = fatalLoss == null ? loss() : fatalLoss;
         if (fatalLoss == null && resized && !strict.hasRejoined()) {
-            String warning = "warning: " + attempt.task() + " did not catch the ViewChangedException of a resize, so"
+            String warning = attempt.task() + " did not catch the ViewChangedException of a resize, so"
                     + " every task starts again, on " + workers + " workers. With Elastic they would carry on.";
-            outbox.emit(new Notification.Reported(clock.now(), attempt.task(), new ToDriver.Output(true, warning)));
+            outbox.emit(new Notification.Reported(clock.now(), attempt.task(), new ToDriver.Warning(warning)));
             restartAll("the job was scaled");
             // A late worker would end the view again.
             everFormed = false;
@@ -329,7 +317,7 @@ public final class ManagedMembership extends Membership {
                 .forEach(each -> dismiss(each, reason));
     }
 
-    private boolean usesElastic() {
+    final boolean usesElastic() {
         return joinMode() == JoinMode.BETWEEN_STEPS;
     }
 
@@ -360,8 +348,7 @@ public final class ManagedMembership extends Membership {
             } else {
                 publishMembers();
                 finish(lost.map(task -> Outcome.of(Outcome.Kind.FAILED, task + SHARDS_UNREAD))
-                        .or(this::lostMember)
-                        .orElse(Outcome.of(Outcome.Kind.SUCCEEDED, "")));
+                        .orElseGet(this::outcomeOfReturns));
                 return;
             }
         }
@@ -386,22 +373,25 @@ public final class ManagedMembership extends Membership {
                     + StallDetector.names(Attempt.tasks(attempts.where(each -> each.live && !each.isMember())))
                     + " to join");
         }
-        if (starvation.millis(starved) <= timeouts.allocationMillis()) {
-            return;
+        if (starvation.millis(starved) > timeouts.allocationMillis()) {
+            giveUp(describeStarvation());
         }
-        if (isJoined()) {
-            List<String> missing = wanted.stream()
-                    .filter(task -> !evaluators.hasEvaluator(task))
-                    .map(task -> "rank " + TaskIds.number(task))
-                    .toList();
-            giveUp("The group of " + workers + " has waited " + Timeouts.seconds(timeouts.allocationMillis())
-                    + " in vain for " + StallDetector.names(missing) + " to join");
-        } else {
-            giveUp("Only " + evaluators.held() + " of " + (evaluators.held() + evaluators.pending())
-                    + " evaluators were granted within the --allocation-timeout of "
-                    + Timeouts.seconds(timeouts.allocationMillis())
-                    + ". Ask for fewer --workers or less --memory, or start sooner with --min-workers");
-        }
+    }
+
+    String describeStarvation() {
+        return "Only " + evaluators.held() + " of " + (evaluators.held() + evaluators.pending())
+                + " evaluators were granted within the --allocation-timeout of "
+                + Timeouts.seconds(timeouts.allocationMillis())
+                + ". Ask for fewer --workers or less --memory, or start sooner with --min-workers";
+    }
+
+    boolean canBeInFirstView(Attempt attempt) {
+        return attempt.is(Phase.JOINING);
+    }
+
+    /** Returns whether every task is present that the next view of the strict group cannot do without. */
+    boolean allowsView() {
+        return !usesElastic() || elastic.allowsView(wanted);
     }
 
     /** Starts the job if it can, and otherwise returns what it waits for. */
@@ -409,8 +399,7 @@ public final class ManagedMembership extends Membership {
         if (!gracePeriods.isEmpty()) {
             return "its stopped tasks to end";
         }
-        // A joined program gets no failure from a replacement's absence, so its first view must have everyone.
-        List<Attempt> first = attempts.where(each -> each.is(Phase.JOINING) && (!isJoined() || strict.isAsking(each)));
+        List<Attempt> first = attempts.where(this::canBeInFirstView);
         int slaves = first.size() - (config.mode().hasMaster() ? 1 : 0);
         int least =
                 config.mode().isGang() || config.minWorkers() == 0 ? workers : Math.min(config.minWorkers(), workers);
@@ -436,7 +425,7 @@ public final class ManagedMembership extends Membership {
     private String admit(List<String> vacancies) {
         attempts.in(Phase.JOINING).forEach(this::prepare);
         admissions.announceChanges();
-        if (usesElastic() && strict.isDue() && !elastic.allowsView(wanted)) {
+        if (strict.isDue() && !allowsView()) {
             return "a replacement to start";
         }
         // Waiting a little for replacements spares the program a second change of view. To Elastic that costs no work.
@@ -515,13 +504,17 @@ public final class ManagedMembership extends Membership {
             return attempts.hasReturned(TaskIds.MASTER);
         }
         return !attempts.where(attempt -> attempt.phase == Phase.RETURNED).isEmpty()
-                && (joinMode().heals()
-                        || (isJoined()
-                                && attempts.where(each -> each.live && !each.isMember())
-                                        .isEmpty())
-                        || strict.view().members().stream()
-                                .map(Member::task)
-                                .allMatch(task -> attempts.hasReturned(task) || !wanted.contains(task)));
+                && (joinMode().heals() || !awaitsLostMember());
+    }
+
+    /** Returns whether a task of the last view has yet to run again, when all the others have returned. */
+    boolean awaitsLostMember() {
+        return strict.view().tasks().stream().anyMatch(task -> !attempts.hasReturned(task) && wanted.contains(task));
+    }
+
+    /** Returns the outcome of a job that is over, and has read all its input. */
+    Outcome outcomeOfReturns() {
+        return Outcome.of(Outcome.Kind.SUCCEEDED, "");
     }
 
     /**
@@ -532,15 +525,6 @@ public final class ManagedMembership extends Membership {
         return shards.owners().stream()
                 .filter(task -> !config.mode().hasMaster() && !attempts.hasReturned(task))
                 .min(RankOrder.INSTANCE);
-    }
-
-    /** Only a joined job ends without such a member. Under {@code Elastic} the others had all its state. */
-    private Optional<Outcome> lostMember() {
-        return strict.view().tasks().stream()
-                .filter(task -> isJoined() && !usesElastic() && !attempts.hasReturned(task))
-                .findFirst()
-                .map(task -> Outcome.of(
-                        Outcome.Kind.FAILED, "Rank " + TaskIds.number(task) + " ended without closing the group"));
     }
 
     private boolean isVacant(String task) {
@@ -565,7 +549,7 @@ public final class ManagedMembership extends Membership {
                 config.groups().stream().flatMap(group -> group.spec().roots().stream()));
     }
 
-    private void giveUp(String message) {
+    final void giveUp(String message) {
         finish(Outcome.of(Outcome.Kind.FAILED, message));
     }
 }

@@ -64,6 +64,10 @@ public abstract sealed class Membership permits ManagedMembership, OwnDriverMemb
      *     that every task causes is settled once, at its end; otherwise a recovery would be quadratic
      */
     public final List<Command> handle(Event event, long now, boolean more) {
+        if (event instanceof Event.Tick && !finished && isSuspended(now)) {
+            // The clock takes the gap between two events for a pause, which no limit counts.
+            return List.of();
+        }
         clock.advanceTo(now);
         boolean routine = isRoutine(event);
         if (!routine) {
@@ -105,6 +109,11 @@ public abstract sealed class Membership permits ManagedMembership, OwnDriverMemb
 
     /** Returns the attempt that a hello comes from, or null to turn it away. */
     abstract @Nullable Attempt recognise(AttemptId id);
+
+    /** Returns whether all the tasks seem to have been suspended, while the driver runs on. */
+    boolean isSuspended(long now) {
+        return false;
+    }
 
     /** Returns whether members that are no longer wanted may leave now. */
     boolean allowsLeaving() {
@@ -219,6 +228,8 @@ public abstract sealed class Membership permits ManagedMembership, OwnDriverMemb
             saved();
         } else if (message instanceof ToDriver.Terminating) {
             attempt.terminating = true;
+        } else if (message instanceof ToDriver.Unconfirmed) {
+            attempt.unconfirmed = true;
         } else if (message instanceof ToDriver.Rejoin rejoin) {
             // Elastic's members agree on when to leave a view, so no call of theirs has to be cut short.
             if (strict.ask(attempt, rejoin.after()) && joinMode != JoinMode.BETWEEN_STEPS) {
@@ -280,8 +291,8 @@ public abstract sealed class Membership permits ManagedMembership, OwnDriverMemb
         if (attempt.isMember()) {
             finish(Outcome.of(Outcome.Kind.FAILED, attempt.task() + " has " + wait.reason()));
         } else {
-            String warning = "warning: the job goes on without " + attempt.task() + ", which has " + wait.reason();
-            outbox.emit(new Notification.Reported(clock.now(), attempt.task(), new ToDriver.Output(true, warning)));
+            String warning = "The job goes on without " + attempt.task() + ", which has " + wait.reason();
+            outbox.emit(new Notification.Reported(clock.now(), attempt.task(), new ToDriver.Warning(warning)));
             turnAway(attempt, "it " + wait.reason());
         }
     }

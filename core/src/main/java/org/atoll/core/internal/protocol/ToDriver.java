@@ -92,6 +92,9 @@ public sealed interface ToDriver {
      */
     record Returned(@Nullable Integer resultBytes, Report report) implements ToDriver {}
 
+    /** Comes before the return of a joined member that cannot tell whether its program has thrown. */
+    record Unconfirmed() implements ToDriver {}
+
     /** The task has thrown. */
     record Failed(Fault fault, String reason) implements ToDriver {}
 

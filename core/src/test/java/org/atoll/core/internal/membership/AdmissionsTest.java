@@ -115,8 +115,8 @@ class AdmissionsTest {
         String reason = "waited past the --operation-timeout of 1800 s for " + awaited;
         assertThat(harness.sent(SECOND, ToTask.Stop.class)).containsExactly(new ToTask.Stop("it " + reason, false));
         assertThat(harness.events(Notification.Reported.class))
-                .extracting(each -> ((ToDriver.Output) each.message()).line())
-                .containsExactly("warning: the job goes on without SlaveTask-1, which has " + reason);
+                .extracting(Notification.Reported::message)
+                .containsExactly(new ToDriver.Warning("The job goes on without SlaveTask-1, which has " + reason));
         harness.vacate(SECOND);
         harness.pass(OPERATION_MILLIS);
         assertThat(harness.all(Command.Launch.class)).isEmpty();
