@@ -11,6 +11,8 @@ import org.atoll.tasks.internal.shards.ShardReader;
  * however often, gets the same data, or else a {@link BadInputException} that names the file that has changed.
  */
 public final class Shard {
+    final LoaderFailure failure = new LoaderFailure();
+
     private final int number;
     private final ShardReader input;
     private final LongConsumer memory;
@@ -46,7 +48,7 @@ public final class Shard {
      * Text}.
      */
     public <K, V> void read(BiConsumer<K, V> records) throws IOException, InterruptedException {
-        input.read(number, records);
+        input.read(number, failure.follow(records));
     }
 
     /**

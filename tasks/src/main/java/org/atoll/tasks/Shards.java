@@ -2,12 +2,12 @@ package org.atoll.tasks;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -18,9 +18,10 @@ import org.apache.reef.tang.annotations.Parameter;
 import org.atoll.parameters.Cores;
 import org.atoll.parameters.MinWorkers;
 import org.atoll.tasks.internal.shards.Assignment;
+import org.atoll.tasks.internal.shards.DataSet.Loaded;
 import org.atoll.tasks.internal.shards.ShardCache;
-import org.atoll.tasks.internal.shards.ShardCache.Loaded;
 import org.atoll.tasks.internal.shards.ShardReader;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A task's share of the job's input. The share changes when the job's members do, so a task that outlives such changes
@@ -47,7 +48,7 @@ public final class Shards {
     private final int cores;
     private final boolean startsEarly;
     private final AtomicLong reservedBytes = new AtomicLong();
-    private final Set<Integer> reported = ConcurrentHashMap.newKeySet();
+    private final Map<Integer, Long> reportedBytes = new HashMap<>();
     private long capacityBytes =
             (long) (DEFAULT_SHARE_OF_HEAP * Runtime.getRuntime().maxMemory());
 
@@ -73,25 +74,28 @@ public final class Shards {
     }
 
     /**
-     * Returns the loaded form of each current shard, by its number. The evaluator keeps these forms, even for the
-     * task's next attempt, so only a shard that is new to it is read. Those that have moved away are dropped first: let
-     * go of the last result before this call, and do not change a form.
+     * Returns the loaded form of each current shard, by its number. The evaluator keeps each loader's forms, even for
+     * the task's next attempt, so only a shard that is new to the loader is read. Those that have moved away are dropped
+     * first: let go of the last result before this call, and do not change a form.
      *
-     * @throws BadInputException if they do not fit in memory
+     * <p>A loader is known by its code and by the contents of what it has captured. It reads the shards again when those
+     * have changed, unless it has changed them itself, or they are fields that have proved to make no difference.
+     *
+     * @throws BadInputException if the forms do not fit in memory, or the loader throws for another reason than I/O
      */
     public <T> SortedMap<Integer, T> load(Class<T> form, Loader<? extends T> loader)
             throws IOException, InterruptedException {
-        List<Integer> numbers = assignment.current();
-        cache.retain(numbers, form);
-        reservedBytes.set(cache.heapBytes());
-        loadAll(numbers.stream().filter(number -> cache.get(number) == null).toList(), loader);
-        SortedMap<Integer, T> forms = new TreeMap<>();
-        for (int number : numbers) {
-            Loaded loaded = Objects.requireNonNull(cache.get(number));
-            report(number, loaded);
-            forms.put(number, form.cast(loaded.form()));
-        }
-        return forms;
+        return forms(form, null, loader);
+    }
+
+    /**
+     * Does the same for a loader that is known by its code and a key, whatever it has captured.
+     *
+     * @param key an immutable value, which {@code equals} an earlier one only if the loader would make the same forms
+     */
+    public <T> SortedMap<Integer, T> load(Class<T> form, Object key, Loader<? extends T> loader)
+            throws IOException, InterruptedException {
+        return forms(form, Objects.requireNonNull(key, "A loader's key must not be null"), loader);
     }
 
     /**
@@ -104,29 +108,43 @@ public final class Shards {
             capacityBytes = heapBytes;
             assignment.capacity(heapBytes);
         }
-        if (reservedBytes.get() > heapBytes) {
-            throw doesNotFit();
-        }
+        makeRoom(reservedBytes.get());
     }
 
-    private void loadAll(List<Integer> numbers, Loader<?> loader) throws IOException, InterruptedException {
-        if (numbers.isEmpty()) {
+    private <T> SortedMap<Integer, T> forms(Class<T> form, @Nullable Object key, Loader<? extends T> loader)
+            throws IOException, InterruptedException {
+        List<Integer> numbers = assignment.current();
+        SortedMap<Integer, T> forms = new TreeMap<>();
+        cache.load(form, key, loader, numbers, held -> fill(held, numbers, loader))
+                .forEach((number, loaded) -> forms.put(number, form.cast(loaded.form())));
+        return forms;
+    }
+
+    private void fill(Map<Integer, Loaded> held, List<Integer> numbers, Loader<?> loader)
+            throws IOException, InterruptedException {
+        reservedBytes.set(held.values().stream().mapToLong(Loaded::heapBytes).sum());
+        held.forEach(this::report);
+        List<Integer> missing =
+                numbers.stream().filter(number -> !held.containsKey(number)).toList();
+        if (missing.isEmpty()) {
             return;
         }
-        ExecutorService threads = Executors.newFixedThreadPool(Math.min(cores, numbers.size()));
+        ExecutorService threads = Executors.newFixedThreadPool(Math.min(cores, missing.size()));
         try {
             List<Future<Loaded>> loads = new ArrayList<>();
-            for (int number : numbers) {
+            for (int number : missing) {
                 loads.add(threads.submit(() -> loadOne(number, loader)));
             }
-            for (int i = 0; i < numbers.size(); i++) {
+            for (int i = 0; i < missing.size(); i++) {
                 Loaded loaded = loads.get(i).get();
-                cache.put(numbers.get(i), loaded);
-                report(numbers.get(i), loaded);
+                held.put(missing.get(i), loaded);
+                report(missing.get(i), loaded);
             }
         } catch (ExecutionException e) {
             if (e.getCause() instanceof RuntimeException unchecked) {
                 throw unchecked;
+            } else if (e.getCause() instanceof IOException fault) {
+                throw fault;
             }
             throw new IOException("Cannot load a shard: " + e.getCause(), e.getCause());
         } finally {
@@ -136,17 +154,30 @@ public final class Shards {
 
     private Loaded loadOne(int number, Loader<?> loader) throws IOException, InterruptedException {
         AtomicLong size = new AtomicLong();
-        Object form = loader.load(new Shard(number, input, bytes -> {
+        Shard shard = new Shard(number, input, bytes -> {
             size.addAndGet(bytes);
-            if (reservedBytes.addAndGet(bytes) > capacityBytes) {
-                throw doesNotFit();
-            }
-        }));
-        return new Loaded(form, size.get());
+            makeRoom(reservedBytes.addAndGet(bytes));
+        });
+        try {
+            return new Loaded(loader.load(shard), size.get());
+        } catch (IOException | RuntimeException e) {
+            shard.failure.explain(e, shard);
+            throw e;
+        }
     }
 
+    /** The latest loader's shards must fit. Those of other loaders can be read again, and so give way. */
+    private void makeRoom(long neededBytes) {
+        if (neededBytes > capacityBytes) {
+            throw doesNotFit();
+        }
+        cache.shrinkOthersTo(capacityBytes - neededBytes);
+    }
+
+    /** For the same reason, the driver reckons with a shard's largest form. */
     private void report(int number, Loaded loaded) {
-        if (reported.add(number)) {
+        if (loaded.heapBytes() > reportedBytes.getOrDefault(number, -1L)) {
+            reportedBytes.put(number, loaded.heapBytes());
             assignment.loaded(number, loaded.heapBytes());
         }
     }

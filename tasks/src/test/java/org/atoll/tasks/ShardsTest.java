@@ -7,6 +7,8 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.lang.ref.WeakReference;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -78,13 +80,12 @@ class ShardsTest {
                 text.append("x".repeat(trial == 0 ? 63 : random.nextInt(longest)))
                         .append('\n');
             }
-            cache.retain(List.of(), String.class);
             text.append(trial % 2 == 0 ? "" : "no line feed");
             Shards shards =
                     all(null, Files.writeString(folder.resolve("data"), text).toString());
 
-            List<String> parts =
-                    List.copyOf(shards.load(String.class, ShardsTest::text).values());
+            List<String> parts = List.copyOf(
+                    shards.load(String.class, trial, ShardsTest::text).values());
 
             assertThat(parts).hasSizeGreaterThan(4);
             assertThat(String.join("", parts)).isEqualTo(text.toString());
@@ -225,6 +226,171 @@ class ShardsTest {
         assertThatThrownBy(() -> second.load(String.class, loader))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining("--memory or --workers");
+    }
+
+    @Test
+    void eachLoaderGetsItsOwnDataAndReadsItOnce() throws Exception {
+        Shards shards = twoShards();
+        int[] reads = {0};
+        for (int step = 0; step < 5; step++) {
+            assertThat(first(shards, shard -> "one")).isEqualTo("one");
+            assertThat(first(shards, shard -> "two")).isEqualTo("two");
+            for (int column = 0; column < 3; column++) {
+                int c = column;
+                assertThat(first(shards, shard -> count(reads, "column " + c))).isEqualTo("column " + c);
+                assertThat(first(shards, new Prefix(List.of("p" + c), reads)::read))
+                        .isEqualTo("[p" + c + "]");
+            }
+            assertThat(shards.load(Integer.class, shard -> count(reads, 7))).containsValue(7);
+        }
+
+        assertThat(reads[0]).isEqualTo(2 * 7);
+    }
+
+    @Test
+    void aChangeInsideACapturedVariableMakesAnotherLoader() throws Exception {
+        Shards shards = twoShards();
+        double[] scale = {0};
+        List<String> names = new ArrayList<>();
+        Shards.Loader<String> loader = shard -> scale[0] < 2 ? "small " + names : "large " + names;
+
+        assertThat(first(shards, loader)).isEqualTo("small []");
+        scale[0] = 1;
+        assertThat(first(shards, loader)).isEqualTo("small []");
+        scale[0] = 2;
+        assertThat(first(shards, loader)).isEqualTo("large []");
+        names.add("x");
+        assertThat(first(shards, loader)).isEqualTo("large [x]");
+    }
+
+    @Test
+    void aFieldCountsIfItMakesADifferenceAndTheDataOutlivesTheTaskObject() throws Exception {
+        Shards shards = twoShards();
+        int[] reads = {0};
+        Program task = new Program(shards, reads);
+        for (int step = 0; step < 20; step++) {
+            for (task.column = 0; task.column < 2; task.column++) {
+                assertThat(task.data()).isEqualTo("column " + task.column);
+            }
+            task.model[0]++;
+        }
+        // Each column is read once more, when the model first changes.
+        assertThat(reads[0]).isEqualTo(2 * 2 * 2);
+
+        assertThat(new Program(twoShards(), reads).data()).isEqualTo("column 0");
+        assertThat(reads[0]).isEqualTo(2 * 2 * 2);
+    }
+
+    @Test
+    void aLoaderThatFillsANewObjectRunsAgain() throws Exception {
+        for (int attempt = 0; attempt < 2; attempt++) {
+            Map<Integer, String> dictionary = new ConcurrentHashMap<>();
+            first(twoShards(), shard -> dictionary.computeIfAbsent(shard.number(), number -> "word"));
+
+            assertThat(dictionary).hasSize(2);
+        }
+    }
+
+    @Test
+    void aKeyStandsForWhatALoaderHasCaptured() throws Exception {
+        Shards shards = twoShards();
+        List<String> loaded = new ArrayList<>();
+        for (int step = 0; step < 4; step++) {
+            String text = "step " + step;
+            loaded.add(shards.load(String.class, step / 2, shard -> text).get(0));
+        }
+
+        assertThat(loaded).containsExactly("step 0", "step 0", "step 2", "step 2");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, 32", "100, 3"})
+    void aLoaderThatCapturesTheStepHoldsABoundedNumberOfDataSets(int declaredBytes, int held) throws Exception {
+        Shards shards = twoShards();
+        shards.capacity(600);
+        List<WeakReference<int[]>> forms = new ArrayList<>();
+        for (int step = 0; step < 100; step++) {
+            int[] own = {step};
+            forms.add(new WeakReference<>(shards.load(int[].class, shard -> {
+                        shard.reserve(declaredBytes);
+                        return own.clone();
+                    })
+                    .get(0)));
+            assertThat(forms.get(step).get()).containsExactly(step);
+        }
+        System.gc();
+
+        assertThat(forms).filteredOn(form -> form.get() != null).hasSizeBetween(1, held);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"data.txt,", "data.gz,", "data.txt, org.apache.hadoop.mapred.TextInputFormat"})
+    void aLoadersParseErrorNamesTheFileAndTheLine(String name, String format) throws Exception {
+        String text = "1\n".repeat(3210) + "oops\n" + "1\n".repeat(1000);
+        Path file = Files.write(
+                folder.resolve(name),
+                name.endsWith(".gz") ? compress(".gz", text) : text.getBytes(StandardCharsets.UTF_8));
+
+        assertThatThrownBy(() -> all(format, file.toString()).load(String.class, shard -> {
+                    shard.read((offset, line) -> Double.valueOf(line.toString()));
+                    return "";
+                }))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContainingAll(file + ", line 3211: ", "NumberFormatException", "oops", "ShardsTest.java");
+    }
+
+    @Test
+    void aLoaderThatOpensItsShardIsRefusedByFileAndOnlyAFaultOfIoIsLeftToAnotherAttempt() throws Exception {
+        Shards shards = twoShards();
+        String file = folder.resolve("data").toString();
+
+        assertThatThrownBy(() -> shards.load(Double.class, shard -> Double.valueOf(text(shard))))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining(file + ": the loader threw java.lang.NumberFormatException");
+        assertThatThrownBy(() -> shards.load(String.class, shard -> {
+                    throw new UncheckedIOException(new IOException("connection reset"));
+                }))
+                .isInstanceOf(IOException.class)
+                .hasMessageContainingAll(file, "connection reset");
+    }
+
+    private record Prefix(List<String> words, int[] reads) {
+        String read(Shard shard) {
+            return count(reads, words.toString());
+        }
+    }
+
+    private static final class Program {
+        final Shards shards;
+        final int[] reads;
+        final double[] model = {0};
+        int column;
+
+        Program(Shards shards, int[] reads) {
+            this.shards = shards;
+            this.reads = reads;
+        }
+
+        String data() throws Exception {
+            return first(shards, shard -> count(reads, "column " + column));
+        }
+    }
+
+    private static synchronized <T> T count(int[] reads, T form) {
+        reads[0]++;
+        return form;
+    }
+
+    private static String first(Shards shards, Shards.Loader<String> loader) throws Exception {
+        return shards.load(String.class, loader).get(0);
+    }
+
+    private Shards twoShards() throws Exception {
+        Shards shards = all(
+                null,
+                Files.writeString(folder.resolve("data"), "1\n".repeat(4000)).toString());
+        assignment.current = List.of(0, 1);
+        return shards;
     }
 
     private void assertRefused(String format, String path, String message) {

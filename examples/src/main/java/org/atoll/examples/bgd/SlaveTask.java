@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import javax.inject.Inject;
 import org.apache.reef.exception.evaluator.NetworkException;
 import org.apache.reef.io.network.group.api.operators.Broadcast;
@@ -49,9 +48,6 @@ final class SlaveTask implements Task {
     private int features;
     private @Nullable Columns columns;
     private @Nullable Encoding encoding;
-
-    /** A form of its own for the evaluator's cache. Every master of a job arrives at the same encoding. */
-    private record Encoded(Rows rows) {}
 
     @Inject
     SlaveTask(
@@ -124,13 +120,10 @@ final class SlaveTask implements Task {
     private Map<Integer, Rows> load() throws IOException, InterruptedException {
         shards.capacity(footprint.rowBytes(features));
         Encoding numbering = encoding;
-        if (numbering == null) {
-            return shards.load(Rows.class, shard -> loader.read(part(shard)));
-        }
-        Map<Integer, Rows> share = new TreeMap<>();
-        shards.load(Encoded.class, shard -> new Encoded(loader.read(part(shard), numbering)))
-                .forEach((number, encoded) -> share.put(number, encoded.rows));
-        return share;
+        // Every master of a job arrives at the same encoding, so the keys need not tell one from another.
+        return numbering == null
+                ? shards.load(Rows.class, "as written", shard -> loader.read(part(shard)))
+                : shards.load(Rows.class, "encoded", shard -> loader.read(part(shard), numbering));
     }
 
     private ShardLoader.Part part(Shard shard) throws IOException {
