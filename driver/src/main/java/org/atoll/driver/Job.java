@@ -336,7 +336,10 @@ public final class Job {
         return this;
     }
 
-    /** Hears the address of the job's live page once the driver serves it, and again if a new driver moves it. */
+    /**
+     * Hears the address of the job's live page once the driver serves it, and again if a new driver moves it. The
+     * address holds a key, so whoever learns it sees the page.
+     */
     public Job onPage(Consumer<URI> listener) {
         onPage = listener;
         return this;

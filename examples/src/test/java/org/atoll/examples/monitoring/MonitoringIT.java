@@ -222,7 +222,8 @@ class MonitoringIT {
         HttpServer proxy = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         proxy.createContext(PROXY_PATH, exchange -> {
             String rest = exchange.getRequestURI().getPath().substring(PROXY_PATH.length());
-            var upstream = URI.create(page).resolve(rest).toURL().openConnection();
+            var upstream =
+                    URI.create(page + rest.replaceFirst("^/", "")).toURL().openConnection();
             try (exchange;
                     InputStream body = upstream.getInputStream()) {
                 exchange.getResponseHeaders().set("Content-Type", upstream.getContentType());

@@ -162,7 +162,7 @@ class PageIT {
     }
 
     @Test
-    void badInputIsToldOnceAndWholeOnlyInTheReport() throws IOException {
+    void badInputIsToldOnceAndWholeButNotAtTheTrackingUrl() throws IOException {
         String message = "/data/rows, line 3, \"1 private\": \"private\" has no value.";
         addTask("SlaveTask-0", Snapshot.BAD_INPUT + message);
         service.record(new JobEvent.TaskFailed(0, "SlaveTask-0", 1, Snapshot.BAD_INPUT + message));
@@ -171,9 +171,10 @@ class PageIT {
         service.finishAlone(Outcome.of(Outcome.Kind.BAD_INPUT, message), new JobFolder(folder, job));
 
         browser.open(service.pageUrl());
+        assertThat(browser.text("body")).containsOnlyOnce(message);
+        browser.open(service.trackingUrl());
         assertThat(browser.text("body"))
-                .containsOnlyOnce("rows, line 3: \"…\" has no value")
-                .containsOnlyOnce("report.html")
+                .contains("SlaveTask-0", "atoll status job-1")
                 .doesNotContain("private");
         browser.open(folder.resolve("report.html").toUri().toString());
         assertThat(browser.text("body")).containsOnlyOnce(message);
@@ -182,8 +183,8 @@ class PageIT {
     @Test
     void attemptsThatAreUsedUpShowTheirReasons() {
         String message = "SlaveTask-0 failed once, which is all that --max-attempts allows:\n"
-                + "  attempt 1 of SlaveTask-0: it broke";
-        service.finish(Outcome.of(Outcome.Kind.FAILED, message + " (log: /logs/a.log)"));
+                + "  attempt 1 of SlaveTask-0: it broke (log: /logs/a.log)";
+        service.finish(Outcome.of(Outcome.Kind.FAILED, message));
         browser.open(service.pageUrl());
         assertThat(browser.text("#notices")).isEqualTo(message);
     }

@@ -103,6 +103,10 @@ class YarnIT {
                 browser.open(cluster.report(job).getTrackingUrl());
                 return browser.text("#state").equals("running");
             });
+            assertThat(browser.text("#notices")).contains("shows no messages");
+            browser.open(cluster.report(job).getTrackingUrl() + pageKey(job) + "/");
+            assertThat(browser.text("#state")).isEqualTo("running");
+            assertThat(browser.text("#notices")).doesNotContain("shows no messages");
             job.signal(first.pid(), "KILL");
             DriverRunning second = job.awaitEvent(DriverRunning.class, event -> event.pid() != first.pid());
             job.awaitThat(
@@ -119,6 +123,15 @@ class YarnIT {
         assertThat(job.err()).contains("Resuming from the checkpoint");
         assertThat(job.events(TaskFailed.class)).extracting(TaskFailed::task).containsExactly("SlaveTask-1");
         assertThat(atoll.folder().resolve("saved")).isNotEmptyDirectory();
+    }
+
+    private String pageKey(Run job) {
+        String page = atoll.run("status", job.jobFolder(), "--json")
+                .succeeds()
+                .json()
+                .path("page")
+                .asText();
+        return URI.create(page).getPath().replace("/", "");
     }
 
     @Test
@@ -209,8 +222,15 @@ class YarnIT {
         });
         String proxy = cluster.report(job).getTrackingUrl();
         assertThat(proxy).contains("/proxy/" + id);
-        try (InputStream data = URI.create(proxy + "data").toURL().openStream()) {
-            assertThat(data).asString(StandardCharsets.UTF_8).contains(id, "SlaveTask-0");
+        String key = pageKey(job);
+        assertThat(cluster.report(job).getOriginalTrackingUrl()).doesNotContain(key);
+        for (String route : List.of("data", "metrics", key + "/data")) {
+            try (InputStream data = URI.create(proxy + route).toURL().openStream()) {
+                assertThat(data)
+                        .asString(StandardCharsets.UTF_8)
+                        .contains(id, "SlaveTask-0")
+                        .doesNotContain(key);
+            }
         }
         atoll.run("kill", id).succeeds();
 

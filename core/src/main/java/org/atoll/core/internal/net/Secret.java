@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
+import java.util.HexFormat;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,8 @@ public final class Secret {
 
     /** Keeps the certificate's key apart from the proofs of a {@link Handshake}, which have other roles. */
     private static final byte CERTIFICATE = 'K';
+
+    private static final byte DERIVED = 'D';
 
     private final byte[] key;
     private @Nullable Tls tls;
@@ -46,6 +49,11 @@ public final class Secret {
     /** Returns the key, for an owner-only file or YARN's credentials and nothing else. */
     public byte[] bytes() {
         return key.clone();
+    }
+
+    /** Returns 128 bits in hexadecimal, which tell nothing of this secret or of the key for another purpose. */
+    public String derive(String purpose) {
+        return HexFormat.of().formatHex(sign(DERIVED, purpose.getBytes(StandardCharsets.UTF_8), new byte[0]), 0, 16);
     }
 
     /** Made at the first use, since a job on one host has none and should not wait for it. */

@@ -75,9 +75,14 @@ public final class JobService implements Closeable {
         return port.address();
     }
 
-    /** Returns the page's address, as {@code http://host:port/}. */
+    /** Returns the page's address, as {@code http://host:port/KEY/}. Only the job's owner may learn it. */
     public String pageUrl() {
         return page.url();
+    }
+
+    /** Returns the address of the page without its messages, for a cluster's list of jobs. */
+    public String trackingUrl() {
+        return page.trackingUrl();
     }
 
     /** Names the job to show and steer. Until then, {@code scale} and {@code kill} wait. */

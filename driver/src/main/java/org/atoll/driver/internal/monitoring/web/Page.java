@@ -28,7 +28,7 @@ public final class Page {
 
     /** Writes the last status of a job, and its report. */
     public static void saveFinal(JobFolder folder, JobStatus status, Timeline timeline) {
-        String data = new PageData(folder.description().title(), status, timeline).whole(folder);
+        String data = new PageData(folder.description().title(), status, timeline).forReport(folder);
         new StatusFiles(folder.path()).saveFinal(status, html(data));
     }
 

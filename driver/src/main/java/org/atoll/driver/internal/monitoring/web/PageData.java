@@ -18,22 +18,26 @@ import org.atoll.driver.internal.spi.Invocation;
 import org.atoll.driver.internal.spi.JobTitle;
 import org.jspecify.annotations.Nullable;
 
-/** What the page is given. docs/page.md lists what the live page leaves out. */
+/** What the page is given, as JSON. It never holds the page's own address, since that has the owner's key. */
 public record PageData(JobTitle title, JobStatus status, Timeline timeline) {
-    /** Returns it as JSON for anyone who reaches the port. */
-    String withoutSecret() {
-        Map<String, @Nullable Object> data = fields(PublicText::of, log -> null);
-        if (status.badInput()) {
-            data.put("message", PublicText.ofBadInput(status.message()));
-        }
+    private static final String WITHHELD = "(withheld)";
+
+    /** For the live page, with every message whole. */
+    String forOwner() {
+        return Json.write(fields(PageData::toldOnce, log -> null));
+    }
+
+    /** For YARN's tracking URL. Any message may quote the job's data, so none is shown. */
+    String forTracking() {
+        Map<String, @Nullable Object> data = fields(text -> text.isEmpty() ? text : WITHHELD, log -> null);
+        data.put("withheld", true);
         return Json.write(data);
     }
 
-    /** Returns it as JSON for the report, which lies in the job's folder beside the logs. */
-    String whole(JobFolder folder) {
+    /** For the report, which lies in the job's folder beside the logs. */
+    String forReport(JobFolder folder) {
         Map<String, @Nullable Object> data = fields(
-                // The job's own message says it once.
-                text -> text.startsWith(Snapshot.BAD_INPUT) ? PublicText.of(text) : text,
+                PageData::toldOnce,
                 log -> log.isEmpty()
                         ? null
                         : folder.path().relativize(folder.logOf(log)).toString());
@@ -44,8 +48,14 @@ public record PageData(JobTitle title, JobStatus status, Timeline timeline) {
         return Json.write(data);
     }
 
+    /** Bad input ends the job, whose own message then tells of it. */
+    private static String toldOnce(String text) {
+        return text.startsWith(Snapshot.BAD_INPUT) ? "Bad input" : text;
+    }
+
     private Map<String, @Nullable Object> fields(UnaryOperator<String> shown, Function<String, @Nullable String> logs) {
         Map<String, @Nullable Object> data = Json.fields(status);
+        data.remove("page");
         data.put("title", title);
         data.put("message", shown.apply(status.message()));
         Map<String, @Nullable Object> reported = Json.fields(status.reported());

@@ -11,6 +11,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -20,8 +21,9 @@ import java.util.function.Supplier;
 import org.atoll.core.internal.net.Network;
 
 /**
- * Serves the page, its data and the metrics. This is the one port of a job that asks for no secret, so it changes
- * nothing, and what any request can cost it is bounded. The classes that make the answers load on first use.
+ * Serves the page, its data and the metrics, below the {@link PageKeys}. This is the one port of a job that has no
+ * handshake, so it changes nothing, and what any request can cost it is bounded. It never redirects, and no error
+ * repeats a path. The classes that make the answers load on first use.
  */
 public final class PageServer implements Closeable {
     static final int MAX_CONNECTIONS = 128;
@@ -36,6 +38,8 @@ public final class PageServer implements Closeable {
     private static final int MAX_WAITERS = MAX_CONNECTIONS / 4;
     private static final String JSON = "application/json";
     private static final String TEXT = "text/plain; charset=utf-8";
+    private static final String NO_KEY =
+            "This address lacks the job's key. 'atoll status' shows the whole address to the job's owner.\n";
 
     static {
         // The JDK's server takes its limits from these alone, and reads them once. Times are in seconds.
@@ -57,19 +61,21 @@ public final class PageServer implements Closeable {
     /** One for each connection that is being served: their limit bounds these, and a slow one delays no other. */
     private final ExecutorService threads = Executors.newCachedThreadPool();
 
+    private final PageKeys keys;
     private final Supplier<PageData> source;
     private final CountDownLatch ended = new CountDownLatch(1);
     private final Semaphore waiters = new Semaphore(MAX_WAITERS);
 
     private volatile long viewedNanos = System.nanoTime() - VIEWER_INTERVAL.toNanos();
 
-    private PageServer(Supplier<PageData> source) throws IOException {
+    private PageServer(PageKeys keys, Supplier<PageData> source) throws IOException {
         this.server = HttpServer.create();
+        this.keys = keys;
         this.source = source;
     }
 
     public static PageServer start(Network network, Supplier<PageData> source) throws IOException {
-        PageServer page = new PageServer(source);
+        PageServer page = new PageServer(new PageKeys(network.secret()), source);
         page.bind(network);
         page.server.setExecutor(page.threads);
         page.server.createContext("/", page::serve);
@@ -77,7 +83,17 @@ public final class PageServer implements Closeable {
         return page;
     }
 
+    /** Returns the address for the job's owner. */
     public String url() {
+        return root() + keys.owner() + "/";
+    }
+
+    /** Returns an address that others may learn. */
+    public String trackingUrl() {
+        return root() + keys.tracking() + "/";
+    }
+
+    private String root() {
         InetSocketAddress bound = server.getAddress();
         String host = bound.getAddress().getHostAddress();
         return "http://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + bound.getPort() + "/";
@@ -118,45 +134,53 @@ public final class PageServer implements Closeable {
 
     private void serve(HttpExchange exchange) throws IOException {
         try (exchange) {
-            if (!List.of("GET", "HEAD").contains(exchange.getRequestMethod())) {
+            Optional<PageKeys.Access> access =
+                    keys.check(exchange.getRequestURI().getPath());
+            if (access.isEmpty()) {
+                send(exchange, HttpURLConnection.HTTP_FORBIDDEN, TEXT, NO_KEY);
+            } else if (!List.of("GET", "HEAD").contains(exchange.getRequestMethod())) {
                 exchange.getResponseHeaders().set("Allow", "GET, HEAD");
                 send(exchange, HttpURLConnection.HTTP_BAD_METHOD, TEXT, "This page is read-only.\n");
-                return;
-            }
-            switch (exchange.getRequestURI().getPath()) {
-                case "/" ->
-                    send(
-                            exchange,
-                            HttpURLConnection.HTTP_OK,
-                            "text/html; charset=utf-8",
-                            Page.html(source.get().withoutSecret()));
-                case "/data" -> sendData(exchange);
-                case "/end" -> sendEnd(exchange);
-                case "/metrics" ->
-                    send(
-                            exchange,
-                            HttpURLConnection.HTTP_OK,
-                            Metrics.CONTENT_TYPE,
-                            Metrics.text(source.get().status()));
-                default -> send(exchange, HttpURLConnection.HTTP_NOT_FOUND, TEXT, "There are / and /metrics.\n");
+            } else {
+                answer(exchange, access.get());
             }
         }
     }
 
-    private void sendData(HttpExchange exchange) throws IOException {
+    private void answer(HttpExchange exchange, PageKeys.Access access) throws IOException {
+        switch (access.route()) {
+            case "" -> send(exchange, HttpURLConnection.HTTP_OK, "text/html; charset=utf-8", Page.html(data(access)));
+            case "data" -> sendData(exchange, access);
+            case "end" -> sendEnd(exchange, access);
+            case "metrics" ->
+                send(
+                        exchange,
+                        HttpURLConnection.HTTP_OK,
+                        Metrics.CONTENT_TYPE,
+                        Metrics.text(source.get().status()));
+            default ->
+                send(exchange, HttpURLConnection.HTTP_NOT_FOUND, TEXT, "There are only the page and 'metrics'.\n");
+        }
+    }
+
+    private String data(PageKeys.Access access) {
+        return access.isOwner() ? source.get().forOwner() : source.get().forTracking();
+    }
+
+    private void sendData(HttpExchange exchange, PageKeys.Access access) throws IOException {
         viewedNanos = System.nanoTime();
-        send(exchange, HttpURLConnection.HTTP_OK, JSON, source.get().withoutSecret());
+        send(exchange, HttpURLConnection.HTTP_OK, JSON, data(access));
     }
 
     /** A browser stops the timers of a hidden tab, but not its requests. So the page keeps one open, for the end. */
-    private void sendEnd(HttpExchange exchange) throws IOException {
+    private void sendEnd(HttpExchange exchange, PageKeys.Access access) throws IOException {
         if (!waiters.tryAcquire()) {
             send(exchange, HttpURLConnection.HTTP_UNAVAILABLE, TEXT, "Too many pages are open.\n");
             return;
         }
         try {
             ended.await(END_WAIT.toMillis(), TimeUnit.MILLISECONDS);
-            sendData(exchange);
+            sendData(exchange, access);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } finally {
@@ -168,6 +192,7 @@ public final class PageServer implements Closeable {
         exchange.getResponseHeaders().set("Content-Type", type);
         exchange.getResponseHeaders().set("Cache-Control", "no-store");
         exchange.getResponseHeaders().set("X-Content-Type-Options", "nosniff");
+        exchange.getResponseHeaders().set("Referrer-Policy", "no-referrer");
         if (exchange.getRequestMethod().equals("HEAD")) {
             exchange.sendResponseHeaders(code, -1);
         } else {

@@ -30,7 +30,10 @@ function showNotices() {
   const notice = (tone, text) => html('p', {class: `notice ${tone}`}, text);
   const lost = 'The driver does not answer: it has stalled, moved or ended. A job that has ended leaves report.html in '
     + 'its folder.';
+  const withheld = 'Other users can open this address, so it shows no messages. To see them, add the key that ends the '
+    + `address in 'atoll status ${job.job}'.`;
   update(byId('notices'), [
+    ...job.withheld ? [notice('changed', withheld)] : [],
     ...connected || hasEnded() ? [] : [notice('failed', lost)],
     ...job.start_time === firstStart ? [] :
       [notice('changed', `A new driver took over at ${new Date(job.start_time).toLocaleTimeString()}.`)],

@@ -17,8 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.atoll.core.internal.control.ResultStore;
+import org.atoll.core.internal.json.Json;
 import org.atoll.core.internal.membership.Outcome;
-import org.atoll.core.internal.membership.Snapshot;
 import org.atoll.core.internal.net.Encryption;
 import org.atoll.core.internal.net.Network;
 import org.atoll.core.internal.net.PortRange;
@@ -85,18 +85,58 @@ class PageServerTest {
     }
 
     @Test
-    void thePageShowsWhyAnAttemptFailedButNoInputOutputOrPath() throws Exception {
-        String reason = "NumberFormatException: For input string: \"a \"private\" row\"\nCaused by: private";
+    void theOwnerSeesWholeMessagesAndTheTrackingUrlNone() throws Exception {
+        String reason = "NumberFormatException: For input string: \"private\"\nCaused by: a private cause";
         job.fail("SlaveTask-0", reason, Report.NONE);
         service.record(new JobEvent.TaskFailed(0, "SlaveTask-0", 1, reason));
-        service.record(new JobEvent.Output(0, "SlaveTask-0", false, "private"));
-        assertThat(get("data")).contains("For input string").doesNotContain("private", "/logs/");
+        service.record(new JobEvent.Warning(0, "SlaveTask-0", "a private warning"));
 
-        job.fail("SlaveTask-1", Snapshot.BAD_INPUT + "line 3: 1 private:1", Report.NONE);
-        assertThat(get("")).doesNotContain("private");
+        assertThat(get("data")).contains(Json.write(reason), "a private warning");
+        for (String route : List.of("", "data", "metrics")) {
+            assertThat(read(service.trackingUrl() + route))
+                    .contains("job-1", "SlaveTask-0")
+                    .doesNotContain("private", key(service.pageUrl()));
+        }
+
         service.finish(Outcome.of(Outcome.Kind.BAD_INPUT, "line 3: 1 private:1"));
-        assertThat(get("end")).contains("Bad input").doesNotContain("private");
-        assertThat(service.status().message()).contains("private");
+        assertThat(get("end")).contains("line 3: 1 private:1");
+        assertThat(read(service.trackingUrl() + "end")).contains("failed").doesNotContain("private");
+    }
+
+    @Test
+    void withoutAKeyNothingOfTheJobIsServed() throws Exception {
+        String key = key(service.pageUrl());
+        String root = service.pageUrl().replace(key + "/", "");
+        assertThat(service.pageUrl()).matches("http://127.0.0.1:\\d+/[0-9a-f]{32}/");
+
+        for (String path :
+                List.of("", "data", "end", "metrics", key.substring(1) + "/", key + "0/", "x/" + key + "/")) {
+            HttpResponse<String> refusal = request("GET", root + path);
+            assertThat(refusal.statusCode()).as(path).isEqualTo(403);
+            assertThat(refusal.body() + refusal.headers()).doesNotContain("job-1", key, key(service.trackingUrl()));
+        }
+        assertThat(read(root + key)).contains("job-1").doesNotContain(key);
+        assertThat(send("GET", "").headers().firstValue("Referrer-Policy")).contains("no-referrer");
+    }
+
+    @Test
+    void theOwnersKeyAlsoWorksBelowTheTrackingUrl() throws Exception {
+        service.record(new JobEvent.Warning(0, "SlaveTask-0", "a private warning"));
+
+        assertThat(read(service.trackingUrl() + key(service.pageUrl()) + "/data"))
+                .contains("a private warning");
+        assertThat(request("GET", service.trackingUrl() + "0".repeat(32) + "/data")
+                        .statusCode())
+                .isEqualTo(404);
+    }
+
+    @Test
+    void aJobsDriversShareItsKeyAndNoOtherJobHasIt() throws Exception {
+        Network network = Network.loopback(Secret.random());
+        try (PageServer first = PageServer.start(network, () -> null);
+                PageServer second = PageServer.start(network, () -> null)) {
+            assertThat(key(first.url())).isEqualTo(key(second.url())).isNotEqualTo(key(service.pageUrl()));
+        }
     }
 
     @Test
@@ -139,15 +179,27 @@ class PageServerTest {
         }
     }
 
+    private static String key(String url) {
+        return URI.create(url).getPath().replace("/", "");
+    }
+
     private String get(String path) throws Exception {
-        HttpResponse<String> response = send("GET", path);
+        return read(service.pageUrl() + path);
+    }
+
+    private static String read(String url) throws Exception {
+        HttpResponse<String> response = request("GET", url);
         assertThat(response.statusCode()).isEqualTo(200);
         return response.body();
     }
 
     private HttpResponse<String> send(String method, String path) throws Exception {
+        return request(method, service.pageUrl() + path);
+    }
+
+    private static HttpResponse<String> request(String method, String url) throws Exception {
         return HTTP.send(
-                HttpRequest.newBuilder(URI.create(service.pageUrl() + path))
+                HttpRequest.newBuilder(URI.create(url))
                         .method(method, HttpRequest.BodyPublishers.noBody())
                         .build(),
                 HttpResponse.BodyHandlers.ofString());

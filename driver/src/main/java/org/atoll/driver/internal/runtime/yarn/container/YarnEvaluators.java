@@ -145,7 +145,7 @@ public final class YarnEvaluators extends ReefEvaluators implements ProgressProv
     @Override
     protected void announce(JobService service) throws IOException {
         this.service = service;
-        master.track(service.pageUrl());
+        master.track(service.trackingUrl());
         staging.recordDriver(attempt(), new JobFolder.DriverAddress(service.address(), service.pageUrl()));
         if (detached) {
             recorder =
