@@ -189,7 +189,7 @@ public final class JobOptions {
     public Optional<Map<String, byte @Nullable []>> run(Job job, Terminal terminal, Consumer<JobEvent> events) {
         apply(job, terminal);
         EventPrinter printer = new EventPrinter(json ? terminal::err : terminal::out, terminal::err);
-        job.onPage(page -> terminal.err("Live page: " + page)).onSubmitted((submitted, path) -> {
+        job.onPage(page -> terminal.err(EventPrinter.pageLine(page))).onSubmitted((submitted, path) -> {
             id = submitted;
             folder = path;
             terminal.err("Job " + id + ", with its events and logs in " + path);

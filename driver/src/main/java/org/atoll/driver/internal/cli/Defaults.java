@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
-import org.atoll.driver.internal.folder.JobFolder;
+import org.atoll.driver.internal.folder.AtollHome;
 import org.atoll.tasks.BadInputException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -34,7 +34,7 @@ final class Defaults implements CommandLine.IDefaultValueProvider {
     private Defaults() {}
 
     static Defaults read(CommandLine.Model.CommandSpec command, List<String> words) throws IOException {
-        Path file = JobFolder.home().resolve("defaults.properties");
+        Path file = AtollHome.current().defaults();
         Defaults defaults = new Defaults();
         if (!Files.exists(file)) {
             return defaults;

@@ -20,6 +20,7 @@ import org.atoll.driver.command.CommandFailure;
 import org.atoll.driver.command.JobOptions;
 import org.atoll.driver.command.Subcommand;
 import org.atoll.driver.command.Terminal;
+import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.reef.Preloader;
 import org.atoll.driver.internal.runtime.local.ArchiveMaker;
 import org.atoll.tasks.BadInputException;
@@ -174,7 +175,8 @@ final class Dispatcher {
             Path file = jobFolder.isPresent()
                     ? jobFolder.get().resolve("client-error.log")
                     : Files.createTempFile("atoll-error-", ".log");
-            return "The stack trace is in " + Files.writeString(file, trace.toString());
+            JobFolder.write(file, trace.toString());
+            return "The stack trace is in " + file;
         } catch (IOException e) {
             return trace.toString();
         }

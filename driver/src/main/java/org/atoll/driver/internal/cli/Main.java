@@ -16,6 +16,7 @@ import java.util.logging.LogManager;
 import java.util.stream.Stream;
 import org.atoll.driver.command.Subcommand;
 import org.atoll.driver.command.Terminal;
+import org.atoll.driver.internal.folder.AtollHome;
 import org.atoll.driver.internal.plan.UserClasses;
 
 /** The jar's entry point: it readies the process, and leaves the rest to the {@link Dispatcher}. */
@@ -45,6 +46,7 @@ public final class Main {
         LogManager.getLogManager().reset();
         // Standard output carries results alone, whatever a user's class prints in this process.
         System.setOut(System.err);
+        AtollHome.current().restrict();
         Terminal terminal = new Terminal(utf8(FileDescriptor.out), utf8(FileDescriptor.err), errIsTerminal());
         Dispatcher dispatcher =
                 new Dispatcher(ServiceLoader.load(Subcommand.class).stream().toList(), terminal);

@@ -1,9 +1,14 @@
 package org.atoll.driver.internal.client;
 
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 import org.atoll.core.internal.membership.Snapshot;
 import org.atoll.driver.JobEvent;
+import org.atoll.driver.internal.folder.OwnerOnly;
 
 /** Tells the user what happens to a job's tasks, in a line an event. */
 public final class EventPrinter implements Consumer<JobEvent> {
@@ -19,6 +24,25 @@ public final class EventPrinter implements Consumer<JobEvent> {
     public EventPrinter(Consumer<String> out, Consumer<String> err) {
         this.out = out;
         this.err = err;
+    }
+
+    /**
+     * Returns the line for standard error that tells where the page is. The address holds the page's key, so it stays
+     * out of a file that others can read, as a batch job's output often is.
+     */
+    public static String pageLine(URI page) {
+        return "Live page: "
+                + (errIsExposed() ? "'atoll status' has its address, since other users can read this output" : page);
+    }
+
+    private static boolean errIsExposed() {
+        Path err = Path.of("/proc/self/fd/2");
+        try {
+            return Files.isRegularFile(err) && OwnerOnly.othersMayRead(err);
+        } catch (IOException e) {
+            // The file has no name any more, or this user cannot reach it by that.
+            return false;
+        }
     }
 
     @Override

@@ -11,7 +11,6 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * job.json      what the job is; its version is that of the whole folder
- * secret        for the owner only
+ * secret        the key to the job's ports
  * driver.json   where the latest driver listened
  * driver.pid    outcome.json: a local job's driver, and how it ended
  * events.jsonl  status.json  report.html  logs/
@@ -45,7 +44,9 @@ import org.jspecify.annotations.Nullable;
  * earlier/ID/   the files of earlier jobs that used this folder
  * </pre>
  *
- * Each job is also known by its id, as {@code jobs/ID} in Atoll's home: the folder itself, or a link to it.
+ * Each is for the owner only, since the folder itself may be one of the user's that others can read.
+ *
+ * <p>Each job is also known by its id, as {@code jobs/ID} in Atoll's home: the folder itself, or a link to it.
  */
 public record JobFolder(Path path, Description description) {
     public static final int VERSION = 1;
@@ -90,14 +91,6 @@ public record JobFolder(Path path, Description description) {
     /** The contents of {@code driver.json}. */
     public record DriverAddress(Address clientPort, String page) {}
 
-    /** Returns {@code $ATOLL_HOME}, or else {@code ~/.atoll}. */
-    public static Path home() {
-        String home = System.getenv("ATOLL_HOME");
-        return home == null || home.isEmpty()
-                ? Path.of(System.getProperty("user.home"), ".atoll")
-                : Path.of(home).toAbsolutePath();
-    }
-
     /** Returns the folder of a job that names none. */
     public static Path defaultPath(String id) {
         return index().resolve(id);
@@ -105,7 +98,7 @@ public record JobFolder(Path path, Description description) {
 
     /** Returns the folder that has each job's own, or a link to it. */
     public static Path index() {
-        return home().resolve("jobs");
+        return AtollHome.current().jobs();
     }
 
     /**
@@ -167,8 +160,9 @@ public record JobFolder(Path path, Description description) {
         try {
             write(path.resolve(DESCRIPTION), Json.write(folder.description));
             writeSecret(folder.secretFile(), Secret.random());
-            Files.createFile(folder.events());
-            Files.createDirectory(folder.logs());
+            OwnerOnly.createFile(folder.events());
+            OwnerOnly.createFolder(folder.logs());
+            OwnerOnly.createFolder(folder.work());
         } catch (IOException e) {
             // Half a folder would look like a job that is about to start, and keep the next one out.
             for (String entry : ENTRIES) {
@@ -185,7 +179,7 @@ public record JobFolder(Path path, Description description) {
         FileChannel channel;
         try {
             channel = FileChannel.open(
-                    Files.createDirectories(path).resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+                    OwnerOnly.createFolder(path).resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         } catch (IOException e) {
             throw unwritable(path, e);
         }
@@ -202,11 +196,10 @@ public record JobFolder(Path path, Description description) {
 
     /** Makes a file that nobody but its owner could ever have opened. */
     public static void writeSecret(Path file, Secret secret) throws IOException {
-        Files.createFile(file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-        Files.write(file, secret.bytes());
+        Files.write(OwnerOnly.createFile(file), secret.bytes());
     }
 
-    /** Replaces a file in one step, so that a reader never sees half of it. */
+    /** Replaces a file in one step by one for its owner only, so that a reader never sees half of it. */
     public static void write(Path file, String text) throws IOException {
         try {
             AtomicFile.replaceUnsynced(file, out -> out.write(text.getBytes(StandardCharsets.UTF_8)));
@@ -300,7 +293,7 @@ public record JobFolder(Path path, Description description) {
     }
 
     private void moveAside() throws IOException {
-        Path target = Files.createDirectories(path.resolve("earlier").resolve(id()));
+        Path target = OwnerOnly.createFolder(path.resolve("earlier").resolve(id()));
         for (String entry : ENTRIES) {
             if (Files.exists(path.resolve(entry), LinkOption.NOFOLLOW_LINKS)) {
                 Files.move(path.resolve(entry), target.resolve(entry));
@@ -314,7 +307,7 @@ public record JobFolder(Path path, Description description) {
         Path link = defaultPath(id);
         try {
             if (!Files.isDirectory(link, LinkOption.NOFOLLOW_LINKS)) {
-                Files.createDirectories(link.getParent());
+                OwnerOnly.createFolder(index());
                 Files.deleteIfExists(link);
                 Files.createSymbolicLink(link, path);
             }

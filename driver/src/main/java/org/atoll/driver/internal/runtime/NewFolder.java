@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.atoll.core.internal.net.Quietly;
+import org.atoll.driver.internal.folder.AtollHome;
 import org.atoll.driver.internal.folder.EventLog;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.reef.ProcessLog;
@@ -37,6 +38,7 @@ public final class NewFolder implements Closeable {
     public JobFolder create(String id, String runtime) throws IOException {
         Path path = Objects.requireNonNullElseGet(jobDir, () -> JobFolder.defaultPath(id))
                 .toAbsolutePath();
+        AtollHome.current().prepare();
         lock = JobFolder.lock(path);
         JobFolder created = JobFolder.create(
                 path.toRealPath(),
