@@ -4,8 +4,10 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -46,6 +48,7 @@ public final class Job {
     private final Map<String, Long> resources = new LinkedHashMap<>();
     private final List<String> tags = new ArrayList<>();
     private final List<String> archives = new ArrayList<>();
+    private final Set<String> warnings = new LinkedHashSet<>();
     private List<String> arguments = List.of();
     private List<String> commandLine = List.of();
     private @Nullable String outputFolder;
@@ -237,6 +240,12 @@ public final class Job {
         return this;
     }
 
+    /** Adds a warning for the job to begin with. It becomes an event, and the status, page and report show it. */
+    public Job warning(String message) {
+        warnings.add(message);
+        return this;
+    }
+
     /** Sets the command and its arguments that the job's folder records, and {@code atoll list} shows. */
     public Job commandLine(List<String> words) {
         commandLine = List.copyOf(words);
@@ -401,6 +410,7 @@ public final class Job {
                         jobDir,
                         name,
                         commandLine,
+                        List.copyOf(warnings),
                         new JobSpec.Cluster(
                                 queue, nodeLabel, copy(resources), priority, List.copyOf(tags), List.copyOf(archives)),
                         detach),

@@ -47,7 +47,7 @@ public interface JobEvent {
     record Described(long time, long iterations, Map<String, Double> targets, Map<String, String> labels)
             implements JobEvent {}
 
-    /** A task has given a warning. */
+    /** A warning. In place of a task's id, {@code task} may be {@code driver} or {@code client}. */
     record Warning(long time, String task, String message) implements JobEvent {}
 
     /** The job was asked to run on another number of workers. */

@@ -74,6 +74,7 @@ public final class DriverProcess implements JobRuntime.Evaluators {
                         null,
                         "scale",
                         List.of(),
+                        List.of(),
                         new JobSpec.Cluster(null, null, Map.of(), null, List.of(), List.of()),
                         false),
                 new JobSpec.Processes(null, List.of(), Map.of(), Map.of(), null, PortRange.ANY));

@@ -5,9 +5,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -18,6 +20,7 @@ import org.atoll.driver.Job;
 import org.atoll.driver.JobEvent;
 import org.atoll.driver.JobResult;
 import org.atoll.driver.internal.client.EventPrinter;
+import org.atoll.driver.internal.client.LateWarnings;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.options.AddedJobOptions;
 import org.atoll.parameters.AllocationTimeout;
@@ -157,6 +160,7 @@ public final class JobOptions {
     @Spec(Spec.Target.MIXEE)
     private CommandSpec command;
 
+    private final Set<String> printedWarnings = new LinkedHashSet<>();
     private @Nullable Path folder;
     private @Nullable String id;
 
@@ -194,7 +198,7 @@ public final class JobOptions {
             folder = path;
             terminal.err("Job " + id + ", with its events and logs in " + path);
         });
-        JobResult result = job.run(printer.andThen(events));
+        JobResult result = runWithWarnings(job, terminal, printer, events);
         terminal.progress("");
         if (result.exitStatus() != 0) {
             throw new CommandFailure(result.exitStatus(), result.message());
@@ -212,6 +216,22 @@ public final class JobOptions {
             terminal.out(detachedId);
         }
         return Optional.empty();
+    }
+
+    /** Gives the job what the command warns of, before and after it. The terminal has printed that already. */
+    private JobResult runWithWarnings(Job job, Terminal terminal, EventPrinter printer, Consumer<JobEvent> events) {
+        printedWarnings.addAll(terminal.takeWarnings());
+        printedWarnings.forEach(job::warning);
+        JobResult result = job.run(event -> {
+            if (!(event instanceof JobEvent.Warning warning && printedWarnings.contains(warning.message()))) {
+                printer.accept(event);
+            }
+            events.accept(event);
+        });
+        if (folder != null && id != null) {
+            terminal.recordWarnings(new LateWarnings(folder, id)::add);
+        }
+        return result;
     }
 
     /** Keeps what the command has made of the job's results in the job's {@code job.json}, if that can be written. */

@@ -4,9 +4,13 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
+import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.function.Consumer;
 import org.atoll.core.internal.json.Json;
 import org.atoll.driver.internal.json.Databind;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a command prints: results on standard output, progress and errors on standard error. Every line passes through
@@ -19,9 +23,13 @@ public final class Terminal {
     /** Escapes make text up to six times as long, so a long line is made safe in pieces. */
     private static final int PIECE_CHARS = 1 << 16;
 
+    private static final int MAX_UNRECORDED = 1024;
+
     private final PrintWriter out;
     private final PrintWriter err;
     private final boolean interactive;
+    private final List<String> unrecorded = new ArrayList<>();
+    private @Nullable Consumer<String> recorder;
     private String progress = "";
 
     /** Prints to the given writers; {@code interactive} says that a person is watching the second. */
@@ -74,9 +82,28 @@ public final class Terminal {
         print(err, text);
     }
 
-    /** Prints a warning on standard error. */
-    public void warn(String text) {
+    /** Prints a warning on standard error. If the command runs a job, its events, status and report get it too. */
+    public synchronized void warn(String text) {
         err("warning: " + text);
+        if (recorder != null) {
+            recorder.accept(text);
+        } else if (unrecorded.size() < MAX_UNRECORDED) {
+            unrecorded.add(text);
+        }
+    }
+
+    /** Returns the warnings that no job has recorded, for one that is about to start. */
+    synchronized List<String> takeWarnings() {
+        List<String> taken = List.copyOf(unrecorded);
+        unrecorded.clear();
+        recorder = null;
+        return taken;
+    }
+
+    /** Hands over the warnings since {@link #takeWarnings}, and then each later one. */
+    synchronized void recordWarnings(Consumer<String> recorder) {
+        takeWarnings().forEach(recorder);
+        this.recorder = recorder;
     }
 
     /** Prints a map or a record on standard output, as one line of JSON in ASCII. */

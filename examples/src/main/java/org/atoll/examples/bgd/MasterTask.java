@@ -56,6 +56,7 @@ final class MasterTask implements Task {
     @Override
     public byte[] call(byte @Nullable [] memento) throws IOException, InterruptedException, NetworkException {
         Preparation prepared = new Preparation(slaves, plan, checkpoints.enabled(), footprint::check, reporter::err);
+        prepared.warnings().forEach(reporter::warn);
         Problem problem = prepared.problem();
         test.checkAgainst(prepared.classes(), plan.settings());
         reporter.err(String.format(

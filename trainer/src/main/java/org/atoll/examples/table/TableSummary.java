@@ -176,12 +176,21 @@ public final class TableSummary {
             lines.add("Column " + Excerpt.of(name) + ": "
                     + (column.isNumeric() ? "numeric" : "categorical, " + levels + " levels")
                     + (column.missing() > 0 ? ", " + column.missing() + " cells missing" : ""));
+        });
+        return lines;
+    }
+
+    /** Returns a warning for each column that seems to identify the rows. */
+    public List<String> warnings() {
+        List<String> warnings = new ArrayList<>();
+        columns.forEach((name, column) -> {
+            int levels = column.features(name).size();
             if (levels >= MANY_LEVELS && 2L * levels > rows - column.missing()) {
-                lines.add("Warning: the column " + Excerpt.of(name) + " has a level for nearly every row, so the model"
+                warnings.add("the column " + Excerpt.of(name) + " has a level for nearly every row, so the model"
                         + " will learn the rows by heart. Name it in --ignore or --id.");
             }
         });
-        return lines;
+        return warnings;
     }
 
     public byte[] toBytes() {

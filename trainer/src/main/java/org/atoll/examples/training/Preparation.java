@@ -55,6 +55,7 @@ public final class Preparation {
     private final ModelMapping mapping;
     private final Map<String, String> identity;
     private final long heldOutRows;
+    private final List<String> warnings;
     private double @Nullable [] initial;
 
     /**
@@ -76,6 +77,7 @@ public final class Preparation {
         int base = given.indexBase().orElse(first.hasIndexZero() ? 0 : 1);
         int width = Math.max(0, first.highestIndex() + 1 - base);
         Encoding encoding = options != null && table != null ? encode(table, options, report) : null;
+        warnings = table == null ? List.of() : table.warnings();
         double[] labels = given.loss() == Loss.SOFTMAX && table == null ? new LabelsQuery().ask(training) : null;
         int outputs = given.loss() != Loss.SOFTMAX
                 ? 1
@@ -106,6 +108,11 @@ public final class Preparation {
                 .named(mapping.features());
         heldOutRows = plan.validates() ? checkValidation() : census.rows();
         identity = identifies ? identify(original, encoding, width) : new HashMap<>();
+    }
+
+    /** Returns what is doubtful about the input. */
+    public List<String> warnings() {
+        return warnings;
     }
 
     private Encoding encode(TableSummary table, TableOptions options, Consumer<String> report) {

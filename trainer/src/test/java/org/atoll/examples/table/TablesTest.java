@@ -145,11 +145,7 @@ class TablesTest {
                 SOFTMAX, new TableOptions("Species", "", "", ignored, List.of(), true, Dialect.DEFAULT));
         assertThat(job.train(1, Needs.data("penguins_raw.csv")).fit().ending()).contains(Training.Ending.CONVERGED);
         assertThat(job.report).contains("Column \"Body Mass (g)\": numeric, 2 cells missing");
-        assertThat(job.report)
-                .filteredOn(line -> line.startsWith("Warning"))
-                .singleElement()
-                .asString()
-                .contains("Individual ID");
+        assertThat(job.warnings).singleElement().asString().contains("Individual ID");
     }
 
     @Test

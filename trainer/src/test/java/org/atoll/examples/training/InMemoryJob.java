@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 /** A whole job in this thread. Each file is a shard, and they are dealt anew for every query. */
 public final class InMemoryJob implements Input {
     public final List<String> report = new ArrayList<>();
+    public final List<String> warnings = new ArrayList<>();
 
     private final Plan plan;
     private final List<Rows> shards = new ArrayList<>();
@@ -92,6 +93,7 @@ public final class InMemoryJob implements Input {
         files = List.of(inputs);
         load(null);
         Preparation prepared = new Preparation(this, plan, true, (census, outputs, renumbered) -> {}, report::add);
+        warnings.addAll(prepared.warnings());
         if (initial != null) {
             prepared.startFrom(initial);
         }

@@ -107,7 +107,11 @@ final class Dispatcher {
                 Optional<Path> folder = jobFolder(syntax);
                 if (folder.isPresent()) {
                     terminal.progress("");
-                    ArchiveMaker.afterJob(folder.get(), parsed.matchedOptionValue("--java-home", null), terminal::err);
+                    ArchiveMaker.afterJob(
+                            folder.get(),
+                            parsed.matchedOptionValue("--java-home", null),
+                            terminal::err,
+                            terminal::warn);
                 }
             }
             return 0;

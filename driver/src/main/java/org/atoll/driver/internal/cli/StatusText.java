@@ -28,6 +28,7 @@ public final class StatusText {
                         status.reported().warnings().stream()
                                 .map(text -> "Warning: " + Terminal.safe(text))
                                 .collect(Collectors.joining("\n")),
+                        status.reported().moreWarnings() ? "There are more warnings; 'atoll logs' shows all." : "",
                         status.findings().stream().map(Terminal::safe).collect(Collectors.joining("\n")),
                         tasks(status),
                         failures(status),

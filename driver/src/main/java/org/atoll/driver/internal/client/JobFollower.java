@@ -3,6 +3,7 @@ package org.atoll.driver.internal.client;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -56,6 +57,7 @@ public final class JobFollower {
     public Optional<Outcome> follow(Consumer<JobEvent> events, BooleanSupplier driverMayAnswer)
             throws InterruptedException {
         while (true) {
+            shareWarnings();
             try (JsonChannel<Reply, Request> driver = client.send(new Request.Follow(journal, position))) {
                 return Optional.of(read(driver, events));
             } catch (IOException e) {
@@ -66,6 +68,29 @@ public final class JobFollower {
             if (!driverMayAnswer.getAsBoolean()) {
                 return Optional.empty();
             }
+        }
+    }
+
+    /** Puts a warning of the client's own into the status, the page and the report. */
+    void show(JobEvent.Warning warning) {
+        timeline.add(warning);
+        if (status.state().isFinal()) {
+            Page.saveFinal(folder, status, timeline);
+        } else {
+            saveStatus();
+            shareWarnings();
+        }
+    }
+
+    /** Tells the driver of the warnings so far, which may be the client's or an earlier driver's. */
+    void shareWarnings() {
+        List<String> warnings = timeline.reported().warnings();
+        try {
+            if (!warnings.isEmpty()) {
+                client.showWarnings(warnings);
+            }
+        } catch (IOException e) {
+            LOG.log(Level.FINE, "The driver is told of the warnings at the next connection", e);
         }
     }
 
@@ -90,7 +115,7 @@ public final class JobFollower {
                         });
             } else if (reply instanceof Reply.Status latest) {
                 status = latest.status();
-                new StatusFiles(folder.path()).save(status);
+                saveStatus();
             } else if (reply instanceof Reply.Ended ended) {
                 Outcome outcome = receiveResults(ended.outcome(), driver);
                 status = outcome.kind() == ended.outcome().kind()
@@ -101,6 +126,10 @@ public final class JobFollower {
                 return outcome;
             }
         }
+    }
+
+    private void saveStatus() {
+        new StatusFiles(folder.path()).save(timeline.addWarningsTo(status));
     }
 
     /** Results that cannot be saved fail a job that had succeeded; one that had failed keeps its own reason. */

@@ -75,6 +75,7 @@ public final class JobLauncher {
             }
             Outcome failure = interruption.explain("submit", e);
             try (JobMonitor monitor = new JobMonitor(folder.get().orElseThrow(), listeners, interruption)) {
+                manner.get().warnings().forEach(monitor::warn);
                 return monitor.finish(failure, false);
             }
         }

@@ -73,11 +73,12 @@ final class JobMonitor implements Closeable {
     JobResult follow(JobRuntime.Handle job, Manner manner) throws IOException {
         try {
             listeners.submitted().accept(folder.id(), folder.path());
-            manner.warnings.stream().map(EventLog::warning).forEach(this::record);
+            manner.warnings.forEach(this::warn);
             while (state instanceof DriverState.Starting) {
                 refresh(job, STATE_WAIT);
             }
             if (manner.detach && state instanceof DriverState.Running) {
+                follower.shareWarnings();
                 return RunResult.detached(folder);
             }
             Optional<Outcome> reported = follower.follow(this::record, () -> driverMayAnswer(job));
@@ -134,8 +135,20 @@ final class JobMonitor implements Closeable {
         if (event instanceof JobEvent.JobFinished) {
             return;
         }
-        log.append(event).ifPresent(listeners.events());
+        log.append(event).ifPresent(this::show);
         listeners.events().accept(event);
+    }
+
+    /** Gives a warning of the client's own. */
+    void warn(String text) {
+        JobEvent.Warning warning = EventLog.warning(text);
+        log.append(warning).ifPresent(this::show);
+        show(warning);
+    }
+
+    private void show(JobEvent.Warning warning) {
+        follower.show(warning);
+        listeners.events().accept(warning);
     }
 
     private void refresh(JobRuntime.Handle job, Duration wait) throws IOException, InterruptedException {
@@ -211,17 +224,14 @@ final class JobMonitor implements Closeable {
             follower.conclude(outcome);
         }
         if (!Files.exists(folder.report())) {
-            listeners.events().accept(EventLog.warning("could not write " + folder.report() + "; is its disk full?"));
+            warn("could not write " + folder.report() + "; is its disk full?");
         }
         JobEvent.JobFinished end =
                 new JobEvent.JobFinished(System.currentTimeMillis(), JobEvents.state(outcome.kind()));
         try {
             log.finish(end);
         } catch (IOException e) {
-            listeners
-                    .events()
-                    .accept(EventLog.warning(
-                            "cannot record the job's end in " + folder.events() + ": " + e.getMessage() + "."));
+            show(EventLog.warning("cannot record the job's end in " + folder.events() + ": " + e.getMessage() + "."));
         }
         listeners.events().accept(end);
         return RunResult.of(outcome, results, Optional.of(folder));

@@ -22,6 +22,7 @@ import org.atoll.core.internal.view.Progress;
 import org.atoll.driver.JobEvent;
 import org.atoll.driver.JobResult;
 import org.atoll.driver.internal.coordinator.Coordinator;
+import org.atoll.driver.internal.folder.EventLog;
 import org.atoll.driver.internal.plan.JobPlan;
 import org.atoll.driver.internal.plan.UserClasses;
 import org.atoll.driver.internal.runtime.JobRequest;
@@ -49,6 +50,7 @@ public final class ThreadedJob implements Backend.OnThreads<JobEvent, JobResult>
         try (JobRequest request = new JobRequest(spec)) {
             plan = ThreadDriver.plan(request);
             classes = request.classes();
+            request.warnings().stream().map(EventLog::warning).forEach(events::add);
         }
         resultFolder = Files.createTempDirectory("atoll-results-");
         store = new ResultStore(resultFolder);

@@ -56,13 +56,17 @@ public final class EventLog implements Closeable {
 
     /** Returns how the job ended, if that is the last event. */
     public static Optional<JobEvent.State> finalState(JobFolder folder) {
-        try (RandomAccessFile file = new RandomAccessFile(folder.events().toFile(), "r")) {
+        return recordedEnd(folder.events()).map(JobEvent.JobFinished::state);
+    }
+
+    private static Optional<JobEvent.JobFinished> recordedEnd(Path events) {
+        try (RandomAccessFile file = new RandomAccessFile(events.toFile(), "r")) {
             byte[] tail = new byte[(int) Math.min(TAIL_BYTES, file.length())];
             file.seek(file.length() - tail.length);
             file.readFully(tail);
             String text = new String(tail, StandardCharsets.UTF_8).strip();
             JobEvent last = Json.parse(text.substring(text.lastIndexOf('\n') + 1), JobEvent.class);
-            return last instanceof JobEvent.JobFinished finished ? Optional.of(finished.state()) : Optional.empty();
+            return last instanceof JobEvent.JobFinished finished ? Optional.of(finished) : Optional.empty();
         } catch (IOException e) {
             return Optional.empty();
         }
@@ -93,9 +97,15 @@ public final class EventLog implements Closeable {
         return length < (frequent ? maxBytes : maxBytes + maxBytes / 16);
     }
 
-    /** Returns a warning of the client's own, in the form in which listeners get those of tasks. */
-    public static JobEvent warning(String text) {
-        return new JobEvent.Output(System.currentTimeMillis(), CLIENT, true, "Warning: " + text);
+    /** Returns a warning of the client's own. */
+    public static JobEvent.Warning warning(String text) {
+        return new JobEvent.Warning(System.currentTimeMillis(), CLIENT, text);
+    }
+
+    /** Tells whether a client made the event, and no driver. The folders of earlier releases have such output. */
+    private static boolean isClients(JobEvent event) {
+        return (event instanceof JobEvent.Warning warning && warning.task().equals(CLIENT))
+                || (event instanceof JobEvent.Output output && output.task().equals(CLIENT));
     }
 
     /**
@@ -104,13 +114,13 @@ public final class EventLog implements Closeable {
      *
      * @return a warning for the user, the first time that the cap or the disk costs an event
      */
-    public Optional<JobEvent> append(JobEvent event) {
+    public Optional<JobEvent.Warning> append(JobEvent event) {
         try {
             if (hasRoom(end, event, maxBytes)) {
                 write(event);
             } else if (!capped) {
                 capped = true;
-                JobEvent warning = warning(path + " has reached " + (maxBytes >> 20)
+                JobEvent.Warning warning = warning(path + " has reached " + (maxBytes >> 20)
                         + " MiB. Further output and iterations are not recorded in it.");
                 write(warning);
                 return Optional.of(warning);
@@ -135,8 +145,7 @@ public final class EventLog implements Closeable {
         file.setLength(end);
         try (Stream<String> lines = Files.lines(path)) {
             lines.map(line -> Json.read(line, JobEvent.class))
-                    .filter(event -> !(event instanceof JobEvent.Output output
-                            && output.task().equals(CLIENT)))
+                    .filter(event -> !isClients(event))
                     .forEach(event -> {
                         if (event.time() != lastTime[0]) {
                             atLastTime.clear();
@@ -161,6 +170,18 @@ public final class EventLog implements Closeable {
             write(event);
         }
         file.setLength(end);
+    }
+
+    /** Records a warning of a client that has left the job. The job's end stays the last event. */
+    public void appendLate(String text) throws IOException {
+        Optional<JobEvent.JobFinished> finished = recordedEnd(path);
+        if (finished.isEmpty()) {
+            append(warning(text));
+            return;
+        }
+        end = lineStart(end - 1);
+        append(new JobEvent.Warning(finished.get().time(), CLIENT, text));
+        finish(finished.get());
     }
 
     @Override

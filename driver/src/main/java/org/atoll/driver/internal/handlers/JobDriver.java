@@ -204,8 +204,7 @@ public final class JobDriver {
             String task = message.getMessageSourceID();
             new String(message.get(), StandardCharsets.UTF_8)
                     .lines()
-                    .map(fault -> new JobEvent.Output(
-                            System.currentTimeMillis(), task, true, "Warning: " + task + ": " + fault))
+                    .map(fault -> new JobEvent.Warning(System.currentTimeMillis(), task, task + ": " + fault))
                     .forEach(service::record);
             evaluators.exited(message.getId());
         }

@@ -33,6 +33,7 @@ public final class JobRequest implements Closeable {
     /** Checks what needs no runtime, and throws a {@link BadInputException} that names what is wrong. */
     public JobRequest(JobSpec spec) throws IOException {
         this.spec = Debugging.placeAgent(spec);
+        warnings.addAll(spec.placement().warnings());
         planner = new Planner(this.spec);
         folder = new NewFolder(spec.placement().jobDir(), spec.placement().name(), Invocation.of(spec));
         allowSuspending(Debugging.tasks(this.spec.processes()));

@@ -69,6 +69,28 @@ class EventLogTest {
         assertThat(recorded()).containsExactly(OUTPUT, END);
     }
 
+    @Test
+    void aLateWarningGoesBeforeTheEnd() throws IOException {
+        Files.writeString(folder.events(), Json.write(OUTPUT) + "\n" + Json.write(END) + "\n");
+
+        try (EventLog log = new EventLog(folder)) {
+            log.appendLate("late");
+        }
+
+        assertThat(recorded()).containsExactly(OUTPUT, new JobEvent.Warning(END.time(), "client", "late"), END);
+    }
+
+    @Test
+    void aClientsWarningDoesNotCountAsHavingSeenTheDriversEvents() throws IOException {
+        JobEvent warning = EventLog.warning("its clock is ahead");
+        try (EventLog log = new EventLog(folder)) {
+            log.append(warning);
+            log.resume().accept(FAILURE);
+        }
+
+        assertThat(recorded()).containsExactly(warning, FAILURE);
+    }
+
     private void append(EventLog log, JobEvent event, int times) {
         for (int i = 0; i < times; i++) {
             log.append(event).ifPresent(warnings::add);

@@ -30,6 +30,7 @@ class DebuggingTest {
                                 null,
                                 "job",
                                 List.of(),
+                                List.of(),
                                 new JobSpec.Cluster(null, null, Map.of(), null, List.of(), List.of()),
                                 false),
                         new JobSpec.Processes(

@@ -20,7 +20,7 @@ import org.atoll.tasks.Reporter;
 final class TaskMetrics implements Reporter {
     private static final int MAX_COUNTERS = 256;
     private static final int MAX_SERIES = 16;
-    private static final int MAX_WARNING_CHARS = 4000;
+    private static final int MAX_WARNING_CHARS = 1 << 16;
     private static final int MAX_NAME_CHARS = 200;
     /** A longer line goes out as several, so that the queues between here and the client stay bounded. */
     private static final int MAX_LINE_CHARS = 1 << 20;
@@ -108,7 +108,8 @@ final class TaskMetrics implements Reporter {
 
     @Override
     public void warn(String message) {
-        link.relay(new ToDriver.Warning(message.substring(0, Math.min(message.length(), MAX_WARNING_CHARS))));
+        link.relay(new ToDriver.Warning(
+                message.length() > MAX_WARNING_CHARS ? message.substring(0, MAX_WARNING_CHARS) + " …" : message));
     }
 
     @Override

@@ -97,6 +97,9 @@ final class ClientPort implements Closeable {
                     .toList()));
         } else if (request instanceof Request.Scale scale) {
             client.send(scale(scale.workers()));
+        } else if (request instanceof Request.ShowWarnings warnings) {
+            tracker.timeline().addWarnings(warnings.messages());
+            client.send(new Reply.Done(0));
         } else if (request instanceof Request.Kill) {
             Optional<JobControl> controls = tracker.awaitControls();
             try {

@@ -50,6 +50,10 @@ public final class DriverClient {
         ask(new Request.Scale(workers), Reply.Done.class);
     }
 
+    public void showWarnings(List<String> messages) throws IOException {
+        ask(new Request.ShowWarnings(messages), Reply.Done.class);
+    }
+
     /** Tells the driver to end the job, and does not wait for that. Returns the time that its tasks have to end. */
     public Duration kill() throws IOException {
         return Duration.ofMillis(ask(new Request.Kill(), Reply.Done.class).graceMillis());

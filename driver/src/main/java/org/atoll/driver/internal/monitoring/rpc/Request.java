@@ -1,5 +1,7 @@
 package org.atoll.driver.internal.monitoring.rpc;
 
+import java.util.List;
+
 /** What a client asks of the driver. A connection carries one request. */
 public sealed interface Request {
     /**
@@ -20,6 +22,9 @@ public sealed interface Request {
 
     /** Sets the number of workers. */
     record Scale(int workers) implements Request {}
+
+    /** Has the status and the page show warnings that the client has recorded. They do not become events again. */
+    record ShowWarnings(List<String> messages) implements Request {}
 
     /** Ends the job as killed. */
     record Kill() implements Request {}

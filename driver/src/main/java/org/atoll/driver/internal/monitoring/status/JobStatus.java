@@ -50,14 +50,18 @@ public record JobStatus(
      *
      * @param iterations the most that the job will make; 0 if that is not known
      * @param series the latest finite value of each
+     * @param warnings those of the driver and the client too
+     * @param moreWarnings whether the events have warnings for which there was no room here
      */
+    @JsonNaming(SnakeCaseStrategy.class)
     public record Reported(
             long iterations,
             Map<String, Double> series,
             Map<String, Double> targets,
             Map<String, String> labels,
-            List<String> warnings) {
-        static final Reported NOTHING = new Reported(0, Map.of(), Map.of(), Map.of(), List.of());
+            List<String> warnings,
+            boolean moreWarnings) {
+        static final Reported NOTHING = new Reported(0, Map.of(), Map.of(), Map.of(), List.of(), false);
 
         public String label(String name) {
             return labels.getOrDefault(name, name);
@@ -136,6 +140,29 @@ public record JobStatus(
                 groups,
                 tasks,
                 reported);
+    }
+
+    JobStatus with(Reported newer) {
+        return new JobStatus(
+                version,
+                job,
+                state,
+                message,
+                badInput,
+                startTime,
+                time,
+                page,
+                progress,
+                iteration,
+                objective,
+                view,
+                workers,
+                pendingEvaluators,
+                findings,
+                counters,
+                groups,
+                tasks,
+                newer);
     }
 
     /** Returns this status as the job's last. */

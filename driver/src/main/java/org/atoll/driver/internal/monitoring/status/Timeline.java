@@ -3,10 +3,8 @@ package org.atoll.driver.internal.monitoring.status;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import org.atoll.driver.JobEvent;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +18,6 @@ public final class Timeline {
 
     static final int MAX_MARKS = 256;
     private static final int MAX_CURVES = 32;
-    private static final int MAX_WARNINGS = 16;
 
     /**
      * Something to mark on the curves.
@@ -31,7 +28,7 @@ public final class Timeline {
 
     private final Map<String, Curve> curves = new LinkedHashMap<>();
     private final Deque<Mark> marks = new ArrayDeque<>();
-    private final Set<String> warnings = new LinkedHashSet<>();
+    private final Warnings warnings = new Warnings();
     private JobEvent.Described described = new JobEvent.Described(0, 0, Map.of(), Map.of());
     private JobEvent.@Nullable Iteration last;
     private @Nullable Long lastIteration;
@@ -45,7 +42,7 @@ public final class Timeline {
             it.values().forEach((name, value) -> plot(name, new Curve.Point(it.iteration(), value, it.time())));
         } else if (event instanceof JobEvent.Described it) {
             described = it;
-        } else if (event instanceof JobEvent.Warning it && warnings.size() < MAX_WARNINGS) {
+        } else if (event instanceof JobEvent.Warning it) {
             warnings.add(it.message());
         } else if (event instanceof JobEvent.TaskFailed || event instanceof JobEvent.Scaled) {
             mark(event);
@@ -55,6 +52,11 @@ public final class Timeline {
             }
             driverSeen = true;
         }
+    }
+
+    /** Adds warnings whose events are recorded elsewhere. */
+    public synchronized void addWarnings(List<String> messages) {
+        messages.forEach(warnings::add);
     }
 
     public synchronized JobEvent.@Nullable Iteration last() {
@@ -81,7 +83,27 @@ public final class Timeline {
         Map<String, Double> targets = new TreeMap<>(described.targets());
         targets.values().removeIf(value -> !Double.isFinite(value));
         return new JobStatus.Reported(
-                described.iterations(), latest, targets, described.labels(), List.copyOf(warnings));
+                described.iterations(),
+                latest,
+                targets,
+                described.labels(),
+                warnings.messages(),
+                warnings.isIncomplete());
+    }
+
+    /** Returns a status with this timeline's warnings too. Its driver may not have heard of them all. */
+    public synchronized JobStatus addWarningsTo(JobStatus status) {
+        JobStatus.Reported given = status.reported();
+        Warnings all = new Warnings();
+        given.warnings().forEach(all::add);
+        warnings.messages().forEach(all::add);
+        return status.with(new JobStatus.Reported(
+                given.iterations(),
+                given.series(),
+                given.targets(),
+                given.labels(),
+                all.messages(),
+                given.moreWarnings() || warnings.isIncomplete() || all.isIncomplete()));
     }
 
     private void plot(String name, Curve.Point point) {

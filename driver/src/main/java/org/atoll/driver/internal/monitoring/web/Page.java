@@ -27,7 +27,8 @@ public final class Page {
     private Page() {}
 
     /** Writes the last status of a job, and its report. */
-    public static void saveFinal(JobFolder folder, JobStatus status, Timeline timeline) {
+    public static void saveFinal(JobFolder folder, JobStatus last, Timeline timeline) {
+        JobStatus status = timeline.addWarningsTo(last);
         String data = new PageData(folder.description().title(), status, timeline).forReport(folder);
         new StatusFiles(folder.path()).saveFinal(status, html(data));
     }

@@ -66,9 +66,11 @@ public final class ArchiveMaker {
      * failed.
      *
      * @param javaHome the job's JDK, if not this one
-     * @param user hears why the command goes on, and of a failure
+     * @param user hears why the command goes on
+     * @param warnings hears of a failure
      */
-    public static void afterJob(Path jobFolder, @Nullable String javaHome, Consumer<String> user)
+    public static void afterJob(
+            Path jobFolder, @Nullable String javaHome, Consumer<String> user, Consumer<String> warnings)
             throws InterruptedException {
         if ("false".equals(System.getenv(SWITCH))) {
             return;
@@ -78,13 +80,13 @@ public final class ArchiveMaker {
                 return;
             }
             ClassArchive archive = ClassArchive.of(UserClasses.ownClassPath().get(0), DriverProcess.java(javaHome));
-            new ArchiveMaker(archive).makeUnlessFailed(user);
+            new ArchiveMaker(archive).makeUnlessFailed(user, warnings);
         } catch (IOException e) {
             LOG.log(Level.FINE, "There is no place for a class archive", e);
         }
     }
 
-    void makeUnlessFailed(Consumer<String> user) throws IOException, InterruptedException {
+    void makeUnlessFailed(Consumer<String> user, Consumer<String> warnings) throws IOException, InterruptedException {
         if (archive.find().isPresent() || !hasTraining()) {
             return;
         }
@@ -95,7 +97,7 @@ public final class ArchiveMaker {
         try {
             make(() -> user.accept("Archiving Atoll's classes, once, so that later jobs start faster."));
         } catch (IOException e) {
-            user.accept("warning: could not archive Atoll's classes. " + e.getMessage());
+            warnings.accept("could not archive Atoll's classes. " + e.getMessage());
             Files.writeString(failed, String.valueOf(e.getMessage()));
         }
     }

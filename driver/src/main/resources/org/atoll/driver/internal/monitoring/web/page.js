@@ -38,8 +38,10 @@ function showNotices() {
     ...job.start_time === firstStart ? [] :
       [notice('changed', `A new driver took over at ${new Date(job.start_time).toLocaleTimeString()}.`)],
     ...job.message ? [notice(job.state, job.message)] : [],
-    ...job.reported.warnings.map(warning => notice('warned', `Warning: ${warning}`)),
     ...job.findings.map(finding => notice('slow', finding)),
+    ...job.reported.warnings.map(warning => notice('warned', `Warning: ${warning}`)),
+    ...job.reported.more_warnings ?
+      [notice('warned', `There are more warnings; 'atoll logs ${job.job}' shows all.`)] : [],
   ]);
 }
 

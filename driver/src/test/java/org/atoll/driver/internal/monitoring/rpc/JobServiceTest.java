@@ -95,6 +95,29 @@ class JobServiceTest {
     }
 
     @Test
+    void aNewDriverShowsTheWarningsOfTheOneBefore() throws Exception {
+        JobEvent warning = new JobEvent.Warning(1, "MasterTask", "a checkpoint was not saved");
+        service.record(warning);
+        FutureTask<Optional<Outcome>> following =
+                new FutureTask<>(() -> follower().follow(seen::add, () -> true));
+        new Thread(following).start();
+        assertThat(seen.take()).isEqualTo(warning);
+
+        JobService first = service;
+        startDriver();
+        first.close();
+        JobEvent running = new JobEvent.DriverRunning(2, 2, "host");
+        service.record(running);
+        assertThat(seen.take()).isEqualTo(running);
+
+        assertThat(client.status().reported().warnings()).containsExactly("a checkpoint was not saved");
+        service.finish(SUCCESS);
+        assertThat(following.get()).isPresent();
+        assertThat(seen).isEmpty();
+        assertThat(folder.resolve("report.html")).content().contains("a checkpoint was not saved");
+    }
+
+    @Test
     void aResultThatCannotBeSavedFailsTheJobAndNamesItsFile() throws Exception {
         Files.createFile(folder.resolve("task-results"));
         service.finish(

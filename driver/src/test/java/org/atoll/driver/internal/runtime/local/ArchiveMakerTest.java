@@ -48,7 +48,7 @@ class ArchiveMakerTest {
     }
 
     private Path make() throws Exception {
-        new ArchiveMaker(archive()).makeUnlessFailed(said::add);
+        new ArchiveMaker(archive()).makeUnlessFailed(said::add, warning -> said.add("warning: " + warning));
         return archive().find().orElse(null);
     }
 
@@ -77,7 +77,7 @@ class ArchiveMakerTest {
         assertThat(make()).isNull();
         assertThat(make()).isNull();
 
-        assertThat(said).hasSize(2).last().asString().contains("No space left");
+        assertThat(said).hasSize(2).last().asString().startsWith("warning: ").contains("No space left");
         assertThat(beside.toFile().list()).noneMatch(name -> name.startsWith("scratch"));
     }
 

@@ -35,6 +35,7 @@ import org.atoll.core.internal.net.Address;
 import org.atoll.core.internal.net.Daemon;
 import org.atoll.core.internal.net.Interfaces;
 import org.atoll.core.internal.shards.ShardPlacement;
+import org.atoll.driver.JobEvent;
 import org.atoll.driver.internal.coordinator.Coordinator;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.handlers.ReefEvaluators;
@@ -210,6 +211,7 @@ public final class YarnEvaluators extends ReefEvaluators implements ProgressProv
         String host = containers.get(evaluator.getId()).getNodeId().getHost();
         if (exit.map(ContainerExit::mayBeTheNodesFault).orElse(true) && hosts.failed(host)) {
             master.avoid(host);
+            warn("containers keep failing on " + host + ", so the job takes no more there.");
         }
         return exit.map(known -> known.explain("; raise --memory from " + memoryMb))
                 .orElse("its evaluator failed");
@@ -269,6 +271,13 @@ public final class YarnEvaluators extends ReefEvaluators implements ProgressProv
             running.join();
         }
         record.writeResults(outcome, last);
+    }
+
+    private void warn(String message) {
+        JobService running = service;
+        if (running != null) {
+            running.record(new JobEvent.Warning(System.currentTimeMillis(), "driver", message));
+        }
     }
 
     /** YARN takes ten minutes to call a node lost, and the job has evicted the node's tasks long before. */
