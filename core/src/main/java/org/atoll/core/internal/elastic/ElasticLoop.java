@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.atoll.core.internal.collective.Step;
+import org.atoll.core.internal.group.Purpose;
 import org.atoll.core.internal.group.StrictGroup;
 import org.atoll.core.internal.view.Progress;
 import org.atoll.operators.Elastic;
@@ -200,11 +201,12 @@ public final class ElasticLoop implements Elastic {
             return;
         }
         if (instruction instanceof Instruction.AllReduce reduce) {
-            group.allReduce(reduce.words(), Op.MAX);
+            group.madeFor(reduce.words().length == 0 ? Purpose.ONCE : Purpose.STEP_END)
+                    .allReduce(reduce.words(), Op.MAX);
         } else if (instruction instanceof Instruction.AllGather gather) {
-            group.allGather(Slice.of(gather.mine()), Slice.of(gather.all()));
+            group.madeFor(Purpose.CALL_START).allGather(Slice.of(gather.mine()), Slice.of(gather.all()));
         } else if (instruction instanceof Instruction.Broadcast broadcast) {
-            group.broadcast(broadcast.bytes(), broadcast.root());
+            group.madeFor(Purpose.HAND_OVER).broadcast(broadcast.bytes(), broadcast.root());
         } else if (instruction instanceof Instruction.RunAction) {
             place = Place.IN_ACTION;
             action.run();
@@ -218,7 +220,7 @@ public final class ElasticLoop implements Elastic {
         if (!member().beginOnceInStep()) {
             return;
         }
-        group.barrier();
+        group.madeFor(Purpose.ONCE).barrier();
         if (group.rank() == 0) {
             place = Place.IN_ACTION;
             try {
@@ -228,10 +230,10 @@ public final class ElasticLoop implements Elastic {
             }
             member().onceInStepDone();
         }
-        group.barrier();
+        group.madeFor(Purpose.ONCE).barrier();
         member().onceInStepDone();
         // Nobody goes on until all know that it is done.
-        group.barrier();
+        group.madeFor(Purpose.ONCE).barrier();
     }
 
     private KeptState keptState() {

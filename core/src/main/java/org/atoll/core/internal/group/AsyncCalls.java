@@ -31,7 +31,7 @@ final class AsyncCalls implements AsyncGroup {
 
     @Override
     public CompletableFuture<Void> barrier() {
-        return STARTING.barrier(scope.get(), Kind.BARRIER);
+        return STARTING.barrier(scope.get());
     }
 
     @Override
@@ -55,7 +55,7 @@ final class AsyncCalls implements AsyncGroup {
         Scope members = scope.get();
         CompoundCalls calls = members.context.compoundCalls;
         calls.awaitRoom();
-        return calls.start(STARTING.barrier(members, Kind.ALL_REDUCE_SUMS), members, own -> own.allReduce(sums));
+        return calls.start(STARTING.madeFor(Purpose.SUMS).barrier(members), members, own -> own.allReduce(sums));
     }
 
     @Override

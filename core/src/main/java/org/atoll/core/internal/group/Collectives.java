@@ -31,30 +31,42 @@ final class Collectives<R> {
         <A> R run(Scope scope, Signature signature, Slice<A> values, Schedule<A> schedule);
     }
 
+    final Purpose purpose;
+
     private final Runner<R> runner;
 
     Collectives(Runner<R> runner) {
-        this.runner = runner;
+        this(runner, Purpose.PROGRAM);
     }
 
-    R barrier(Scope scope, Kind kind) {
-        Signature signature = Signature.of(kind, NOTHING, null, NONE, 0, 0);
-        return runner.run(scope, signature, NOTHING, AllReduce.schedule(scope.participants, NOTHING, Op.SUM));
+    private Collectives(Runner<R> runner, Purpose purpose) {
+        this.runner = runner;
+        this.purpose = purpose;
+    }
+
+    /** Returns the same collectives under another name. They match only those that bear it too. */
+    Collectives<R> madeFor(Purpose other) {
+        return new Collectives<>(runner, other);
+    }
+
+    R barrier(Scope scope) {
+        Signature signature = Signature.of(Kind.BARRIER, NOTHING, null, NONE, 0, 0);
+        return run(scope, signature, NOTHING, AllReduce.schedule(scope.participants, NOTHING, Op.SUM));
     }
 
     <A> R broadcast(Scope scope, Kind kind, Slice<A> values, int root) {
         Signature signature = Signature.of(kind, values, null, scope.member(root), values.length(), 0);
-        return runner.run(scope, signature, values, Broadcast.schedule(scope.participants, values, root));
+        return run(scope, signature, values, Broadcast.schedule(scope.participants, values, root));
     }
 
     <A> R reduce(Scope scope, Slice<A> values, Op op, int root) {
         Signature signature = Signature.of(Kind.REDUCE, values, required(op), scope.member(root), values.length(), 0);
-        return runner.run(scope, signature, values, Reduce.schedule(scope.participants, values, op, root, true));
+        return run(scope, signature, values, Reduce.schedule(scope.participants, values, op, root, true));
     }
 
     <A> R allReduce(Scope scope, Slice<A> values, Op op) {
         Signature signature = Signature.of(Kind.ALL_REDUCE, values, required(op), NONE, values.length(), 0);
-        return runner.run(scope, signature, values, AllReduce.schedule(scope.participants, values, op));
+        return run(scope, signature, values, AllReduce.schedule(scope.participants, values, op));
     }
 
     <A> R scatter(Scope scope, @Nullable Slice<A> all, Slice<A> mine, int root) {
@@ -62,7 +74,7 @@ final class Collectives<R> {
         Schedule<A> schedule = root == scope.rank()
                 ? Scatter.atRoot(scope.participants, withOwnBlock(scope, all, mine), mine)
                 : Scatter.elsewhere(mine, root);
-        return runner.run(scope, signature, mine, schedule);
+        return run(scope, signature, mine, schedule);
     }
 
     <A> R gather(Scope scope, Kind kind, Slice<A> mine, @Nullable Slice<A> all, int root) {
@@ -70,26 +82,30 @@ final class Collectives<R> {
         Schedule<A> schedule = root == scope.rank()
                 ? Gather.atRoot(scope.participants, mine, withOwnBlock(scope, all, mine))
                 : Gather.elsewhere(mine, root);
-        return runner.run(scope, signature, mine, schedule);
+        return run(scope, signature, mine, schedule);
     }
 
     <A> R allGather(Scope scope, Kind kind, Slice<A> mine, Slice<A> all) {
         int split = Blocks.hash(withOwnBlock(scope, all, mine), scope.size());
         Signature signature = Signature.of(kind, all, null, NONE, all.length(), split);
-        return runner.run(scope, signature, all, AllGather.schedule(scope.participants, mine, all));
+        return run(scope, signature, all, AllGather.schedule(scope.participants, mine, all));
     }
 
     <A> R reduceScatter(Scope scope, Slice<A> all, Slice<A> mine, Op op) {
         int split = Blocks.hash(withOwnBlock(scope, all, mine), scope.size());
         Signature signature = Signature.of(Kind.REDUCE_SCATTER, all, required(op), NONE, all.length(), split);
-        return runner.run(scope, signature, all, ReduceScatter.schedule(scope.participants, all, mine, op));
+        return run(scope, signature, all, ReduceScatter.schedule(scope.participants, all, mine, op));
     }
 
     <A> R allToAll(Scope scope, Slice<A> outgoing, Slice<A> incoming) {
         Blocks.checkApartOrSame(outgoing, incoming, scope.size());
         withOwnBlock(scope, incoming, outgoing.block(scope.rank(), scope.size()));
         Signature signature = Signature.of(Kind.ALL_TO_ALL, outgoing, null, NONE, NONE, 0);
-        return runner.run(scope, signature, outgoing, AllToAll.schedule(scope.participants, outgoing, incoming));
+        return run(scope, signature, outgoing, AllToAll.schedule(scope.participants, outgoing, incoming));
+    }
+
+    private <A> R run(Scope scope, Signature signature, Slice<A> values, Schedule<A> schedule) {
+        return runner.run(scope, signature.madeFor(purpose), values, schedule);
     }
 
     private static <A> Slice<A> withOwnBlock(Scope scope, @Nullable Slice<A> all, Slice<A> mine) {

@@ -53,7 +53,7 @@ final class Scope {
 
     /** Returns the same members, with an order of calls that is the latest collective's own. */
     Scope duplicate() {
-        return new Scope(context, childId(0), " as part of a larger call" + suffix, ranks, rank(), communicator);
+        return new Scope(context, childId(0), suffix, ranks, rank(), communicator);
     }
 
     int rank() {

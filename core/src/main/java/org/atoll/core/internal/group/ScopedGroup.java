@@ -19,6 +19,7 @@ import org.atoll.operators.AsyncGroup;
 import org.atoll.operators.Group;
 import org.atoll.operators.Op;
 import org.atoll.operators.Slice;
+import org.atoll.operators.Sums;
 import org.jspecify.annotations.Nullable;
 
 /** The calls that the whole group and its sub-groups have in common. */
@@ -47,6 +48,11 @@ abstract class ScopedGroup implements Group {
 
     /** Returns the members that a call made now would involve. */
     abstract Scope scope();
+
+    /** Returns this group in its current view, for blocking collectives that errors are to name by their purpose. */
+    public Group madeFor(Purpose purpose) {
+        return new SubGroup(scope(), calls.madeFor(purpose));
+    }
 
     @Override
     public int rank() {
@@ -119,7 +125,7 @@ abstract class ScopedGroup implements Group {
 
     @Override
     public void barrier() {
-        calls.barrier(scope(), Kind.BARRIER);
+        calls.barrier(scope());
     }
 
     @Override
@@ -135,6 +141,15 @@ abstract class ScopedGroup implements Group {
     @Override
     public <A> void allReduce(Slice<A> values, Op op) {
         calls.allReduce(scope(), values, op);
+    }
+
+    @Override
+    public void allReduce(Sums sums) {
+        if (calls.purpose == Purpose.SUMS) {
+            Group.super.allReduce(sums);
+        } else {
+            madeFor(Purpose.SUMS).allReduce(sums);
+        }
     }
 
     @Override

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * What must be equal in calls that match. It travels at the head of every message, packed into two words:
  *
  * <pre>
- * call    scope 32 | kind 4 | async 1 | type 3 | op 4 | root 20
+ * call    scope 32 | kind 4 | async 1 | type 3 | op 3 | purpose 3 | root 18
  * extent  length 32 | detail 32
  * </pre>
  *
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param length of the whole payload, or {@link #NONE} where members know only their own parts
  * @param detail a message's tag; or a hash of the blocks' lengths, which is 0 when they are even
  */
-record Signature(Kind kind, boolean async, byte type, byte op, int root, int length, int detail) {
+record Signature(Kind kind, Purpose purpose, boolean async, byte type, byte op, int root, int length, int detail) {
     static final int NONE = -1;
 
     /** A call's word that no signature has. */
@@ -33,6 +33,7 @@ record Signature(Kind kind, boolean async, byte type, byte op, int root, int len
     private static final int USER_OP = -2;
     private static final List<Op> BUILT_IN = AllReduce.BUILT_IN;
     private static final List<Kind> KINDS = List.of(Kind.values());
+    private static final List<Purpose> PURPOSES = List.of(Purpose.values());
 
     /** The calls of a group. The call's word has room for 16. */
     enum Kind {
@@ -40,7 +41,6 @@ record Signature(Kind kind, boolean async, byte type, byte op, int root, int len
         BROADCAST("broadcast"),
         REDUCE("reduce"),
         ALL_REDUCE("allReduce"),
-        ALL_REDUCE_SUMS("allReduce"),
         SCATTER("scatter"),
         GATHER("gather"),
         ALL_GATHER("allGather"),
@@ -64,7 +64,7 @@ record Signature(Kind kind, boolean async, byte type, byte op, int root, int len
         int builtIn = op == null ? NONE : BUILT_IN.indexOf(op);
         int opCode = op != null && builtIn < 0 ? USER_OP : builtIn;
         int type = ArrayType.ALL.indexOf(ElementType.of(values).arrays());
-        return new Signature(kind, false, (byte) type, (byte) opCode, root, length, detail);
+        return new Signature(kind, Purpose.PROGRAM, false, (byte) type, (byte) opCode, root, length, detail);
     }
 
     static Signature message(Kind kind, Slice<?> values, int tag) {
@@ -96,22 +96,34 @@ record Signature(Kind kind, boolean async, byte type, byte op, int root, int len
         int bits = (int) call;
         int kind = bits >>> 28;
         byte type = (byte) (bits >> 24 & 7);
-        byte op = (byte) (bits << 8 >> 28);
-        if (kind >= KINDS.size() || type >= ArrayType.ALL.size() || op >= BUILT_IN.size()) {
+        byte op = (byte) (bits << 8 >> 29);
+        int purpose = bits >> 18 & 7;
+        if (kind >= KINDS.size() || type >= ArrayType.ALL.size() || purpose >= PURPOSES.size()) {
             return null;
         }
         boolean async = (bits >> 27 & 1) != 0;
-        return new Signature(KINDS.get(kind), async, type, op, bits << 12 >> 12, Envelope.high(extent), (int) extent);
+        return new Signature(
+                KINDS.get(kind), PURPOSES.get(purpose), async, type, op, bits << 14 >> 14, Envelope.high(extent), (int)
+                        extent);
     }
 
     Signature asAsync() {
-        return new Signature(kind, true, type, op, root, length, detail);
+        return new Signature(kind, purpose, true, type, op, root, length, detail);
+    }
+
+    Signature madeFor(Purpose other) {
+        return other == purpose ? this : new Signature(kind, other, async, type, op, root, length, detail);
     }
 
     /** A message between two members has no number, so it matches however many collectives either has finished. */
     @SuppressWarnings("EnumOrdinal") // All members run the same jar.
     Envelope envelope(Scope scope, long number) {
-        int bits = kind.ordinal() << 28 | (async ? 1 : 0) << 27 | type << 24 | (op & 0xf) << 20 | (root & 0xfffff);
+        int bits = kind.ordinal() << 28
+                | (async ? 1 : 0) << 27
+                | type << 24
+                | (op & 7) << 21
+                | purpose.ordinal() << 18
+                | (root & 0x3ffff);
         return new Envelope(
                 collective() ? (int) number : 0, Envelope.pack((int) scope.id, bits), Envelope.pack(length, detail));
     }
@@ -133,10 +145,13 @@ record Signature(Kind kind, boolean async, byte type, byte op, int root, int len
 
     @Override
     public String toString() {
+        String prefix = async ? "async()." : "";
+        if (purpose != Purpose.PROGRAM) {
+            return prefix + purpose.words;
+        }
         String rooted = root == NONE ? "" : "root " + root;
         String arguments = switch (kind) {
             case BARRIER, SPLIT, BROADCAST_BYTES, GATHER_BYTES, ALL_GATHER_BYTES -> rooted;
-            case ALL_REDUCE_SUMS -> "Sums";
             case TAGGED -> array() + ", tag " + detail;
             default ->
                 array()
@@ -144,7 +159,7 @@ record Signature(Kind kind, boolean async, byte type, byte op, int root, int len
                         + (op == NONE ? "" : ", " + (op < 0 ? "a function" : BUILT_IN.get(op)))
                         + (root == NONE ? "" : ", " + rooted);
         };
-        return (async ? "async()." : "") + kind.method + "(" + arguments + ")";
+        return prefix + kind.method + "(" + arguments + ")";
     }
 
     private String array() {
