@@ -148,7 +148,11 @@ public interface Group extends BufferCalls {
         allReduce(Slice.of(values), op);
     }
 
-    /** Gives each member the sums of all members' terms. If the view changes meanwhile, the sums are lost. */
+    /**
+     * Gives each member the sums of all members' terms. If the view changes meanwhile, the sums are lost.
+     *
+     * @throws GroupException if two members' sums hold the result of the same earlier {@code allReduce}
+     */
     default void allReduce(Sums sums) {
         sums.allReduce(this);
     }

@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.LongStream;
 import org.atoll.core.internal.sums.Accumulator;
 import org.atoll.core.internal.sums.BinnedAccumulator;
 import org.atoll.core.internal.sums.FixedPointAccumulator;
@@ -28,6 +30,11 @@ import org.atoll.core.internal.sums.FixedPointAccumulator;
  * the threads that add to it have been joined, as at the end of a parallel stream. Merging and reducing read every sum.
  */
 public final class Sums {
+    /** Enough for the levels of any hierarchy of sub-groups. */
+    private static final int REMEMBERED_REDUCTIONS = 8;
+
+    private static final long NO_REDUCTION = 0;
+
     private final Shape shape;
 
     private final Thread owner = Thread.currentThread();
@@ -39,6 +46,9 @@ public final class Sums {
 
     /** Whether a merge or a reduction stopped half way. */
     private boolean incomplete;
+
+    /** The latest reductions whose results are among the terms, each by a number that its members drew. */
+    private long[] reductions = {};
 
     /**
      * Makes sums of no terms, which take 32 bytes each. A sum is that of its terms, each within 2⁻⁷⁹ of the largest,
@@ -110,6 +120,7 @@ public final class Sums {
         // Sums that are added to themselves must not read what they have just written.
         sources.sort(Comparator.comparing(source -> source != target));
         merge(target, sources);
+        include(other.reductions);
     }
 
     /** Returns one sum. */
@@ -161,17 +172,45 @@ public final class Sums {
     void allReduce(Group group) {
         collect();
         long bound = Double.doubleToLongBits(shape.bound);
-        long[] most = {shape.length, bound, shape.terms, -shape.length, -bound, -shape.terms, main.bits()};
+        long drawn = ThreadLocalRandom.current().nextLong(NO_REDUCTION + 1, Long.MAX_VALUE);
+        long[] most = {
+            shape.length, bound, shape.terms, -shape.length, -bound, -shape.terms, main.bits(), reductions.length, drawn
+        };
         group.allReduce(most, Op.MAX);
         if (most[0] != -most[3] || most[1] != -most[4] || most[2] != -most[5]) {
             throw new GroupException("The members' Sums differ in "
                     + (most[0] != -most[3] ? "length, from " + -most[3] + " to " + most[0] : "their bounds") + ": rank "
                     + group.rank() + " has " + this);
         }
+        if (most[7] > 0) {
+            checkNoTermIsShared(group);
+        }
         int growthBits = Integer.SIZE - Integer.numberOfLeadingZeros(group.size() - 1);
         incomplete = true;
         main.allReduce(new GroupCollectives(group), most[6] + growthBits > Long.SIZE - 1);
         incomplete = false;
+        include(most[8]);
+    }
+
+    /** Sums may be reduced in sub-groups and then across them, as long as no two members bring the same result. */
+    private void checkNoTermIsShared(Group group) {
+        long[] all = new long[REMEMBERED_REDUCTIONS * group.size()];
+        group.allGather(Arrays.copyOf(reductions, REMEMBERED_REDUCTIONS), all);
+        long[] brought = LongStream.of(all).filter(each -> each != NO_REDUCTION).toArray();
+        if (LongStream.of(brought).distinct().count() < brought.length) {
+            throw new GroupException("These Sums hold the result of an earlier allReduce, and so do another member's,"
+                    + " so this allReduce would count its terms more than once. Make new Sums for each allReduce,"
+                    + " inside the step, and keep a running total apart from them");
+        }
+    }
+
+    private synchronized void include(long... latest) {
+        if (latest.length > 0) {
+            reductions = LongStream.concat(LongStream.of(latest), LongStream.of(reductions))
+                    .distinct()
+                    .limit(REMEMBERED_REDUCTIONS)
+                    .toArray();
+        }
     }
 
     private void collect() {

@@ -11,8 +11,11 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.atoll.core.internal.transport.Peers;
+import org.atoll.operators.Group;
 import org.atoll.operators.GroupException;
+import org.atoll.operators.Op;
 import org.atoll.operators.RandomTerms;
 import org.atoll.operators.Sums;
 import org.junit.jupiter.api.AfterEach;
@@ -69,18 +72,88 @@ class SumsAllReduceTest {
     void sumsThatOutgrowAWordStayExactAndThenFail() throws Exception {
         try (Team team = new Team(peers, 2)) {
             team.run(group -> {
-                Sums sums = new Sums(2);
-                sums.add(0, -31.9);
-                sums.add(1, group.rank() * 1e-300);
                 for (int round = 1; round <= 50; round++) {
+                    Sums sums = doubled(group.rank(), round - 1);
                     group.allReduce(sums);
                     assertThat(sums.toArray()).containsExactly(Math.scalb(-31.9, round), Math.scalb(1e-300, round - 1));
                 }
-                assertThatThrownBy(() -> IntStream.range(0, 50).forEach(round -> group.allReduce(sums)))
+                List<Sums> reduced = new ArrayList<>();
+                assertThatThrownBy(() -> IntStream.range(50, 100).forEach(doublings -> {
+                            reduced.add(0, doubled(group.rank(), doublings));
+                            group.allReduce(reduced.get(0));
+                        }))
                         .isInstanceOf(ArithmeticException.class);
-                assertThatThrownBy(() -> sums.get(0)).hasMessageContaining("were lost");
+                assertThatThrownBy(() -> reduced.get(0).get(0)).hasMessageContaining("were lost");
             });
         }
+    }
+
+    private static Sums doubled(int rank, int times) {
+        Sums sums = new Sums(2);
+        sums.add(0, -31.9);
+        sums.add(1, rank * 1e-300);
+        IntStream.range(0, times).forEach(time -> sums.addAll(sums));
+        return sums;
+    }
+
+    @Test
+    void anAllReduceThatWouldCountATermTwiceFailsOnEveryMember() throws Exception {
+        try (Team team = new Team(peers, 4)) {
+            team.run(group -> {
+                Group row = group.split(group.rank() / 2, 0);
+                Group column = group.split(group.rank() % 2, 0);
+                Sums sums = new Sums(1);
+                sums.add(0, 1);
+
+                row.allReduce(sums);
+                assertCountsTwice(() -> row.allReduce(sums));
+                assertCountsTwice(() -> group.allReduce(sums));
+                Sums ofLeaders = new Sums(1);
+                if (row.rank() == 0) {
+                    ofLeaders.addAll(sums);
+                }
+                group.allReduce(ofLeaders);
+                column.allReduce(sums);
+
+                assertThat(ofLeaders.get(0)).isEqualTo(4);
+                assertThat(sums.get(0)).isEqualTo(4);
+                assertCountsTwice(() -> row.allReduce(sums));
+                Sums total = new Sums(1);
+                total.addAll(sums);
+                assertCountsTwice(() -> group.allReduce(total));
+            });
+        }
+    }
+
+    @Test
+    void anAsyncAllReduceCountsAsWell() throws Exception {
+        try (Team team = new Team(peers, 2)) {
+            team.run(group -> {
+                Sums sums = Sums.bounded(1, 1, 9);
+                group.async().allReduce(sums).join();
+
+                assertCountsTwice(() -> group.allReduce(sums));
+            });
+        }
+    }
+
+    @Test
+    void aMismatchNamesTheProgramsCall() throws Exception {
+        try (Team team = new Team(peers, 2)) {
+            team.run(group -> assertThatThrownBy(() -> {
+                        if (group.rank() == 0) {
+                            group.allReduce(new Sums(3));
+                        } else {
+                            group.allReduce(new double[3], Op.SUM);
+                        }
+                    })
+                    .hasMessageContainingAll("allReduce(Sums)", "allReduce(double[3], SUM)")
+                    .hasMessageNotContaining("long["));
+        }
+    }
+
+    private static void assertCountsTwice(ThrowingCallable call) {
+        assertThatThrownBy(call).isInstanceOf(GroupException.class).hasMessageContaining("Make new Sums");
     }
 
     @Test
