@@ -58,6 +58,7 @@ public interface BufferCalls {
      *
      * @throws IllegalArgumentException if it is not the very buffer that an {@code allocate} method returned, or is
      *     freed already
+     * @throws GroupException if a call that may use it is still open
      */
     default void free(Buffer vector) {
         throw unsupported("free");

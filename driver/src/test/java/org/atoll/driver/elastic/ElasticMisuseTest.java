@@ -180,6 +180,21 @@ class ElasticMisuseTest {
     }
 
     @Test
+    @SuppressWarnings("FutureReturnValueIgnored")
+    void aCallbackThatThrowsAndIsNotJoined() throws Exception {
+        assertFails(
+                job(2, task -> {
+                    task.elastic.run(step -> {
+                        assertThat(step).isZero();
+                        task.group.async().barrier().thenRun(() -> Integer.valueOf("NaN"));
+                        return true;
+                    });
+                    return null;
+                }),
+                "A callback of an async call threw java.lang.NumberFormatException");
+    }
+
+    @Test
     void rejoiningInsideAStep() throws Exception {
         assertFails(
                 job(1, task -> {

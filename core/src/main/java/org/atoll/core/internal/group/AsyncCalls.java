@@ -15,10 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What {@link Group#async} returns. */
 final class AsyncCalls implements AsyncGroup {
-    private static final Collectives<CompletableFuture<Void>> STARTING = new Collectives<>(new Collectives.Runner<>() {
+    private static final Collectives<CallFuture<Void>> STARTING = new Collectives<>(new Collectives.Runner<>() {
         @Override
-        public <A> CompletableFuture<Void> run(
-                Scope scope, Signature signature, Slice<A> values, Schedule<A> schedule) {
+        public <A> CallFuture<Void> run(Scope scope, Signature signature, Slice<A> values, Schedule<A> schedule) {
             return start(new OpenCall(scope, signature.asAsync(), values, schedule), call -> null);
         }
     });
@@ -60,27 +59,27 @@ final class AsyncCalls implements AsyncGroup {
 
     @Override
     public <A> CompletableFuture<Void> scatter(@Nullable Slice<A> all, Slice<A> mine, int root) {
-        return STARTING.scatter(scope.get(), all, mine, root);
+        return STARTING.scatter(scope.get(), all, mine, root).using(all);
     }
 
     @Override
     public <A> CompletableFuture<Void> gather(Slice<A> mine, @Nullable Slice<A> all, int root) {
-        return STARTING.gather(scope.get(), Kind.GATHER, mine, all, root);
+        return STARTING.gather(scope.get(), Kind.GATHER, mine, all, root).using(all);
     }
 
     @Override
     public <A> CompletableFuture<Void> allGather(Slice<A> mine, Slice<A> all) {
-        return STARTING.allGather(scope.get(), Kind.ALL_GATHER, mine, all);
+        return STARTING.allGather(scope.get(), Kind.ALL_GATHER, mine, all).using(mine);
     }
 
     @Override
     public <A> CompletableFuture<Void> reduceScatter(Slice<A> all, Slice<A> mine, Op op) {
-        return STARTING.reduceScatter(scope.get(), all, mine, op);
+        return STARTING.reduceScatter(scope.get(), all, mine, op).using(mine);
     }
 
     @Override
     public <A> CompletableFuture<Void> allToAll(Slice<A> outgoing, Slice<A> incoming) {
-        return STARTING.allToAll(scope.get(), outgoing, incoming);
+        return STARTING.allToAll(scope.get(), outgoing, incoming).using(incoming);
     }
 
     @Override
@@ -93,7 +92,7 @@ final class AsyncCalls implements AsyncGroup {
         return start(OpenCall.receive(scope.get(), values, from, tag), OpenCall::sender);
     }
 
-    private static <T> CompletableFuture<T> start(OpenCall call, Function<OpenCall, @Nullable T> result) {
+    private static <T> CallFuture<T> start(OpenCall call, Function<OpenCall, @Nullable T> result) {
         CallFuture<T> future = CallFuture.of(call, result);
         call.scope.context.openCalls.start(call);
         return future;

@@ -1,21 +1,22 @@
 package org.atoll.core.internal.group;
 
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Function;
+import org.atoll.operators.Slice;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The future of an {@link OpenCall}. If the thread that started the call waits for it, that thread moves the bytes, as
  * in a blocking call, and the driver learns that it is waiting.
  */
-final class CallFuture<T> extends CompletableFuture<T> {
+final class CallFuture<T> extends Stage<T> {
     private final OpenCall call;
     private final Function<OpenCall, @Nullable T> result;
     private final Thread starter = Thread.currentThread();
     private final @Nullable ClassLoader loader = starter.getContextClassLoader();
 
     private CallFuture(OpenCall call, Function<OpenCall, @Nullable T> result) {
+        super(call.scope.context.callbacks);
         this.call = call;
         this.result = result;
     }
@@ -25,6 +26,12 @@ final class CallFuture<T> extends CompletableFuture<T> {
         CallFuture<T> future = new CallFuture<>(call, result);
         call.future = future;
         return future;
+    }
+
+    /** Notes that the call uses these values too. */
+    CallFuture<T> using(@Nullable Slice<?> values) {
+        call.otherValues = values;
+        return this;
     }
 
     /** Passes on the outcome of the call, which has ended. It runs callbacks, so the caller must hold no lock. */

@@ -43,7 +43,7 @@ final class CompoundCalls {
     /** Runs the body once the opening call, which all members have just made in the scope, has succeeded. */
     CompletableFuture<Void> start(CompletableFuture<Void> opening, Scope scope, Consumer<Group> body) {
         Group group = new SubGroup(scope.duplicate(), PARTS);
-        Compound compound = new Compound();
+        Compound compound = new Compound(scope.context.callbacks);
         ClassLoader loader = Thread.currentThread().getContextClassLoader();
         open.add(compound);
         scope.context.openCalls.runAside(() -> {
@@ -72,9 +72,13 @@ final class CompoundCalls {
         ViewContext.rethrow(part.handle((result, failure) -> failure).join());
     }
 
-    private final class Compound extends CompletableFuture<Void> {
+    private final class Compound extends Stage<Void> {
         /** The failure or null, once the body has stopped. Unlike this future, it is out of the program's reach. */
         private final CompletableFuture<@Nullable Throwable> outcome = new CompletableFuture<>();
+
+        Compound(Callbacks callbacks) {
+            super(callbacks);
+        }
 
         /** The other members depend on the call, so it cannot be cancelled. */
         @Override

@@ -1,6 +1,7 @@
 package org.atoll.core.internal.group;
 
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.atoll.core.internal.collective.Envelope;
 import org.atoll.core.internal.collective.Execution;
 import org.atoll.core.internal.collective.Label;
@@ -30,6 +31,10 @@ final class OpenCall {
     /** Since when the program has been blocked on it. */
     volatile long awaitedSinceNanos = NOT_AWAITED;
 
+    /** The second slice of a call that has two, such as a gather. */
+    volatile @Nullable Slice<?> otherValues;
+
+    private final Slice<?> values;
     private final long startNanos = System.nanoTime();
     private final Label label;
     private final MailboxExecution<?> execution;
@@ -40,6 +45,7 @@ final class OpenCall {
     <A> OpenCall(Scope scope, Signature signature, Slice<A> values, Schedule<A> schedule) {
         this.scope = scope;
         this.signature = signature;
+        this.values = values;
         number = scope.nextNumber();
         label = signature.label(scope, number);
         execution = new MailboxExecution<>(
@@ -78,6 +84,10 @@ final class OpenCall {
             moved |= scope.context.matching.checkNotOrdered(scope, signature, number, source);
         }
         return moved;
+    }
+
+    Stream<Slice<?>> slices() {
+        return Stream.concat(Stream.of(values), Stream.ofNullable(otherValues));
     }
 
     boolean isDone() {

@@ -6,6 +6,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import org.atoll.core.internal.collective.Mailbox;
 import org.atoll.core.internal.transport.Transport;
 import org.atoll.operators.AsyncGroup;
@@ -101,9 +102,9 @@ final class OpenCalls {
         }
     }
 
-    /** Waits until every call has ended, and the callbacks of its future have run, which may start more calls. */
-    void awaitAll() {
-        for (List<CountDownLatch> running = awaitCalls(); !running.isEmpty(); running = awaitCalls()) {
+    /** Waits until each such call has ended, and all callbacks have run, which may start more calls. */
+    void awaitAll(Predicate<OpenCall> awaited) {
+        for (List<CountDownLatch> running = awaitCalls(awaited); !running.isEmpty(); running = awaitCalls(awaited)) {
             try {
                 for (CountDownLatch each : running) {
                     each.await();
@@ -115,12 +116,17 @@ final class OpenCalls {
         }
     }
 
-    /** Returns the callbacks that run at a moment when no call is open. */
-    private List<CountDownLatch> awaitCalls() {
+    /** Returns the callbacks that run at a moment when no such call is open. */
+    private List<CountDownLatch> awaitCalls(Predicate<OpenCall> awaited) {
         transport.enter();
         try {
             failAllIfEnded();
-            awaitFewerThan(1);
+            for (OpenCall call = oldest(awaited); call != null; call = oldest(awaited)) {
+                await(call, () -> false);
+                if (!call.hasEnded() && !failAllIfEnded()) {
+                    failAll(context.interrupted());
+                }
+            }
             return callbacks.isEmpty() ? List.of() : List.copyOf(callbacks);
         } finally {
             transport.exit();
@@ -237,6 +243,10 @@ final class OpenCalls {
 
     private void deliverAll() {
         undelivered.forEach(CallFuture::deliver);
+    }
+
+    private @Nullable OpenCall oldest(Predicate<OpenCall> wanted) {
+        return open.isEmpty() ? null : open.stream().filter(wanted).findFirst().orElse(null);
     }
 
     private void awaitFewerThan(int calls) {

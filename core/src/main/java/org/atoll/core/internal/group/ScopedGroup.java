@@ -49,6 +49,9 @@ abstract class ScopedGroup implements Group {
     /** Returns the members that a call made now would involve. */
     abstract Scope scope();
 
+    /** Returns the task's latest view, without waiting for its first. */
+    abstract @Nullable ViewContext latestContext();
+
     /** Returns this group in its current view, for blocking collectives that errors are to name by their purpose. */
     public Group madeFor(Purpose purpose) {
         return new SubGroup(scope(), calls.madeFor(purpose));
@@ -120,6 +123,10 @@ abstract class ScopedGroup implements Group {
 
     @Override
     public void free(Buffer vector) {
+        ViewContext context = latestContext();
+        if (context != null) {
+            context.checkNotInUse(vector);
+        }
         vectors.free(vector);
     }
 

@@ -22,6 +22,7 @@ public final class StrictGroup extends ScopedGroup implements Closeable {
     final Tuning tuning;
     final ProgressTracker tracker = new ProgressTracker();
     final CallGuard guard;
+    final Callbacks callbacks = new Callbacks();
 
     private final Rendezvous rendezvous;
     /** Why each view ended, from the current one on. */
@@ -76,20 +77,35 @@ public final class StrictGroup extends ScopedGroup implements Closeable {
         return current != null && endings.ceilingKey(current.view.number()) != null;
     }
 
-    /** Waits for every open call of the group and its sub-groups, and throws as a collective does. */
+    /**
+     * Waits for every open call of the group and its sub-groups, and throws as a collective does. It also throws for a callback's exception that the program has not taken.
+     */
     public void awaitOpenCalls() {
         awaitCallbacks();
         ViewContext current = context;
         if (current != null) {
             current.checkNotEnded();
         }
+        callbacks.check();
+    }
+
+    /**
+     * Takes the program's return: waits for its open collectives, and throws for a callback's exception that it has not
+     * taken. A message that is still open may never come.
+     */
+    public void endProgram() {
+        ViewContext current = context;
+        if (current != null) {
+            current.openCalls.awaitAll(call -> call.signature.collective());
+        }
+        callbacks.check();
     }
 
     /** Waits until no call is open, whatever its outcome, and no callback of its future runs. */
     public void awaitCallbacks() {
         ViewContext current = context;
         if (current != null) {
-            current.openCalls.awaitAll();
+            current.openCalls.awaitAll(call -> true);
         }
     }
 
@@ -122,6 +138,12 @@ public final class StrictGroup extends ScopedGroup implements Closeable {
     @Override
     Scope scope() {
         return context().whole;
+    }
+
+    @Override
+    @Nullable
+    ViewContext latestContext() {
+        return context;
     }
 
     private ViewContext context() {

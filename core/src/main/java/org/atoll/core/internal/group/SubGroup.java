@@ -1,6 +1,7 @@
 package org.atoll.core.internal.group;
 
 import org.atoll.operators.Group;
+import org.jspecify.annotations.Nullable;
 
 /** What {@link Group#split} returns. It belongs to one view. */
 final class SubGroup extends ScopedGroup {
@@ -14,6 +15,12 @@ final class SubGroup extends ScopedGroup {
     @Override
     Scope scope() {
         return scope;
+    }
+
+    @Override
+    @Nullable
+    ViewContext latestContext() {
+        return scope.context.group.latestContext();
     }
 
     @Override

@@ -1,9 +1,11 @@
 package org.atoll.core.internal.group;
 
+import java.nio.Buffer;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.atoll.core.internal.collective.Communicator;
 import org.atoll.core.internal.collective.Envelope;
 import org.atoll.core.internal.collective.Execution;
@@ -32,6 +34,7 @@ final class ViewContext {
     private static final int MAILBOX_LANE = 1;
 
     final View view;
+    final StrictGroup group;
     final String task;
     final Transport transport;
     final Topology topology;
@@ -39,6 +42,7 @@ final class ViewContext {
     final Vectors vectors;
     final ProgressTracker tracker;
     final CallGuard guard;
+    final Callbacks callbacks;
     final Matching matching;
     final Scope whole;
     final OpenCalls openCalls;
@@ -47,6 +51,9 @@ final class ViewContext {
 
     /** Makes the exception that every call throws from now on. */
     private final AtomicReference<@Nullable Supplier<RuntimeException>> ending = new AtomicReference<>();
+
+    /** The values of the blocking call that is under way. Any thread may read it. */
+    private final AtomicReference<@Nullable Slice<?>> blockingValues = new AtomicReference<>();
 
     // Guarded by the transport's lock.
     private @Nullable Running running;
@@ -58,6 +65,7 @@ final class ViewContext {
     /** Opens the view's channels, which closes those of the last view. */
     ViewContext(View view, StrictGroup group) {
         this.view = view;
+        this.group = group;
         task = group.task;
         transport = group.transport;
         topology = group.topology;
@@ -65,6 +73,7 @@ final class ViewContext {
         vectors = group.vectors;
         tracker = group.tracker;
         guard = group.guard;
+        callbacks = group.callbacks;
         matching = new Matching(this);
         int rank = view.rankOf(task);
         int size = view.size();
@@ -98,6 +107,7 @@ final class ViewContext {
     <A> void run(Scope scope, Signature signature, Slice<A> values, Schedule<A> schedule) {
         guard.enter();
         try {
+            blockingValues.setRelease(values);
             checkNotEnded();
             long number = scope.nextNumber();
             SharedCall<A> shared = sharedCalls.start(scope, signature, number, values);
@@ -116,6 +126,7 @@ final class ViewContext {
             failAll(e);
             throw e;
         } finally {
+            blockingValues.setRelease(null);
             tracker.stop();
             guard.exit();
         }
@@ -199,6 +210,17 @@ final class ViewContext {
         } catch (GroupException e) {
             thrown = e;
             openCalls.failAll(e);
+        }
+    }
+
+    /** Throws if a call that has not ended may still touch this vector. Any thread may call it. */
+    void checkNotInUse(Buffer vector) {
+        Stream<Slice<?>> open =
+                openCalls.calls().stream().filter(call -> !call.hasEnded()).flatMap(OpenCall::slices);
+        if (Stream.concat(open, Stream.ofNullable(blockingValues.get()))
+                .anyMatch(slice -> vectors.mayLieIn(slice, vector))) {
+            throw new GroupException(task + " called free() on a vector while a call that may use it was still open."
+                    + " Wait for the call to end, as with join() on its future, and free the vector then");
         }
     }
 

@@ -138,6 +138,7 @@ public final class MemberAgent implements Closeable {
 
     /** Takes the program's return, which it must not follow with any call of {@code Elastic}. */
     public void endProgram() throws IOException {
+        group.endProgram();
         if (elastic != null) {
             elastic.end();
         }

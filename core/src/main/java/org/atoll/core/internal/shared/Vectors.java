@@ -95,6 +95,13 @@ public final class Vectors {
         }
     }
 
+    /** Returns whether the values are in this vector. Any direct buffer that is no vector could be a view of it. */
+    @SuppressWarnings("ReferenceEquality")
+    public synchronized boolean mayLieIn(Slice<?> values, Buffer vector) {
+        return values.array() instanceof Buffer buffer
+                && (buffer == vector || (buffer.isDirect() && !allocated.containsKey(buffer)));
+    }
+
     /** Leaves every vector to the collector, since the program's other threads may still use them. */
     public synchronized void close() {
         allocated.values().forEach(vector -> Quietly.close(vector.segment));

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.nio.DoubleBuffer;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -14,7 +15,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.atoll.core.internal.topology.Topology;
 import org.atoll.core.internal.transport.Peers;
 import org.atoll.core.internal.view.Progress;
@@ -22,6 +26,7 @@ import org.atoll.operators.AsyncGroup;
 import org.atoll.operators.Group;
 import org.atoll.operators.GroupException;
 import org.atoll.operators.Op;
+import org.atoll.operators.Slice;
 import org.atoll.operators.Sums;
 import org.atoll.operators.ViewChangedException;
 import org.junit.jupiter.api.AfterEach;
@@ -50,6 +55,79 @@ class AsyncTest {
     void stop() {
         team.close();
         peers.close();
+    }
+
+    @Test
+    void aCallbacksExceptionThatNobodyTakesFailsTheStepAndTheReturn() throws Exception {
+        team.run(group -> {
+            StrictGroup own = (StrictGroup) group;
+            CompletableFuture<Void> early = group.async().barrier();
+            CompletableFuture<Void> sum = group.async().allReduce(new Sums(1));
+            early.join();
+            // One callback runs at once, and one when its call ends. Many that succeed must not push them out.
+            (group.rank() == 0 ? early : sum).thenRun(AsyncTest::failOnPurpose).thenRun(() -> {});
+            IntStream.range(0, 200).forEach(i -> group.async().barrier().thenRun(() -> {}));
+
+            for (Runnable end : List.<Runnable>of(own::endProgram, own::awaitOpenCalls)) {
+                assertThatThrownBy(end::run)
+                        .isInstanceOf(GroupException.class)
+                        .hasMessageContainingAll("on purpose", "AsyncTest.java", "join()");
+            }
+        });
+    }
+
+    @Test
+    void aCallbacksExceptionThatTheProgramTakesIsItsOwnBusiness() throws Exception {
+        team.run(group -> {
+            AsyncGroup async = group.async();
+            Supplier<CompletableFuture<Void>> failing = () -> async.barrier().thenRun(AsyncTest::failOnPurpose);
+            List<CompletableFuture<Void>> joinedLater =
+                    Stream.generate(failing).limit(200).toList();
+            failing.get().exceptionally(e -> null);
+            failing.get().thenRun(() -> {}).handle((result, e) -> null);
+            failing.get().whenComplete((result, e) -> {});
+            CompletableFuture<Void> inner = failing.get();
+            assertThatThrownBy(async.barrier().thenCompose(done -> inner)::join).hasMessageContaining("on purpose");
+            joinedLater.forEach(future -> assertThatThrownBy(future::join).hasMessageContaining("on purpose"));
+            async.receive(new int[1], Group.ANY_MEMBER, 7).thenRun(() -> {});
+
+            ((StrictGroup) group).endProgram();
+        });
+    }
+
+    private static void failOnPurpose() {
+        throw new IllegalStateException("on purpose");
+    }
+
+    @Test
+    void aVectorCannotBeFreedWhileACallOnItIsOpen() throws Exception {
+        Group group = team.group(0);
+        DoubleBuffer summed = group.allocateDoubles(9000);
+        DoubleBuffer gathered = group.allocateDoubles(9000);
+        DoubleBuffer viewed = group.allocateDoubles(9000);
+        CompletableFuture<Void> sum = group.async().allReduce(summed, Op.SUM);
+        group.async().gather(Slice.of(DoubleBuffer.allocate(3000)), Slice.of(gathered), 0);
+        group.free(group.allocateDoubles(9000));
+        group.async().allReduce(viewed.slice(), Op.SUM);
+
+        for (DoubleBuffer vector : List.of(summed, gathered, viewed)) {
+            assertThatThrownBy(() -> group.free(vector))
+                    .isInstanceOf(GroupException.class)
+                    .hasMessageContaining("join()");
+            assertThat(vector.limit()).isEqualTo(9000);
+        }
+        team.run(member -> {
+            if (member.rank() > 0) {
+                member.async()
+                        .allReduce(DoubleStream.generate(() -> 1).limit(9000).toArray(), Op.SUM);
+                member.async().gather(Slice.of(new double[3000]), null, 0);
+                member.async().allReduce(new double[9000], Op.SUM);
+            }
+            ((StrictGroup) member).awaitOpenCalls();
+        });
+        sum.join();
+        assertThat(summed.get(8999)).isEqualTo(2);
+        List.of(summed, gathered, viewed).forEach(group::free);
     }
 
     /** The longest payload is past a link's credit, so its messages wait to be accepted. */
