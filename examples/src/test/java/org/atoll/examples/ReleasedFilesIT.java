@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.stream.Stream;
 import org.atoll.driver.JobEvent;
 import org.atoll.driver.internal.json.Databind;
@@ -27,10 +28,14 @@ class ReleasedFilesIT {
 
     @BeforeEach
     void copyTheFiles() throws IOException {
-        Path stored = Atoll.root().resolve("examples/src/test/resources/release-2cc42dd");
+        copy("release-2cc42dd", atoll.folder());
+    }
+
+    private static void copy(String resource, Path target) throws IOException {
+        Path stored = Atoll.root().resolve("examples/src/test/resources").resolve(resource);
         try (Stream<Path> paths = Files.walk(stored)) {
             for (Path path : paths.skip(1).toList()) {
-                Files.copy(path, atoll.folder().resolve(stored.relativize(path)));
+                Files.copy(path, target.resolve(stored.relativize(path)));
             }
         }
     }
@@ -80,6 +85,21 @@ class ReleasedFilesIT {
                 json.succeeds().json());
         assertThat(table.succeeds().out())
                 .contains("succeeded", "iteration 3", "MasterTask", "--psuccess chose this task");
+    }
+
+    @Test
+    void aJobFolderOf1f588c8InAnOpenHomeGivesItsStatusAndTheHomeIsClosed() throws IOException {
+        Path home = atoll.folder().resolve("home");
+        Path job = Files.createDirectories(home.resolve("jobs/old"));
+        copy("release-1f588c8-job", job);
+        Files.setPosixFilePermissions(home, PosixFilePermissions.fromString("rwxr-xr-x"));
+
+        assertKept(
+                "status",
+                Databind.MAPPER.readTree(job.resolve("status.json").toFile()),
+                atoll.run("status", "old", "--json").succeeds().json());
+        assertThat(atoll.run("logs", "old").succeeds().out()).contains("warning: training reached --iterations 2");
+        assertThat(Files.getPosixFilePermissions(home)).isEqualTo(PosixFilePermissions.fromString("rwx------"));
     }
 
     @Test

@@ -51,7 +51,10 @@ class PrivacyIT {
                     .contains(folder.resolve("report.html"))
                     .allSatisfy(entry -> assertThat(mode(entry)).as("%s", entry).endsWith("------"));
         }
-        assertThat(folder.resolve("report.html")).content().doesNotContain(key);
+        try (Stream<Path> files = Files.walk(folder)) {
+            assertThat(files.filter(file -> Files.isRegularFile(file) && !file.endsWith("driver.json")))
+                    .allSatisfy(file -> assertThat(file).content().doesNotContain(key));
+        }
         assertThat(mode(folder)).isEqualTo("rwxr-xr-x");
         assertThat(mode(home)).isEqualTo("rwx------");
     }
