@@ -3,6 +3,7 @@ package org.atoll.driver.internal.folder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Set;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
@@ -28,6 +29,11 @@ public record AtollHome(Path path) {
 
     public Path defaults() {
         return path.resolve("defaults.properties");
+    }
+
+    /** Returns the file by which jobs keep one another from writing to the same output. */
+    public Path outputsLock() {
+        return path.resolve("outputs.lock");
     }
 
     /** Makes what is missing of it. Without a home, a job with a folder elsewhere still runs. */
@@ -61,7 +67,7 @@ public record AtollHome(Path path) {
 
     private boolean holdsNothingElse() throws IOException {
         try (Stream<Path> entries = Files.list(path)) {
-            return entries.allMatch(entry -> entry.equals(jobs()) || entry.equals(defaults()));
+            return entries.allMatch(Set.of(jobs(), defaults(), outputsLock())::contains);
         }
     }
 }
