@@ -20,7 +20,7 @@ public final class OwnerOnly {
         return Files.createFile(file, PosixFilePermissions.asFileAttribute(FILE));
     }
 
-    /** Leaves a folder that exists as it is. Missing parents may be for the user's own files, and get the usual mode. */
+    /** Leaves a folder that exists as it is. Missing parents may be for other files, and get the usual mode. */
     static Path createFolder(Path folder) throws IOException {
         if (!Files.isDirectory(folder)) {
             Path parent = folder.toAbsolutePath().getParent();
