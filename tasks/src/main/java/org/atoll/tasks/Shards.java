@@ -75,11 +75,11 @@ public final class Shards {
 
     /**
      * Returns the loaded form of each current shard, by its number. The evaluator keeps each loader's forms, even for
-     * the task's next attempt, so only a shard that is new to the loader is read. Those that have moved away are dropped
-     * first: let go of the last result before this call, and do not change a form.
+     * the task's next attempt, so only a shard that is new to the loader is read. Those that have moved away are
+     * dropped first: let go of the last result before this call, and do not change a form.
      *
-     * <p>A loader is known by its code and by the contents of what it has captured. It reads the shards again when those
-     * have changed, unless it has changed them itself, or they are fields that have proved to make no difference.
+     * <p>A loader is known by its code and by the contents of what it has captured. It reads the shards again when
+     * those have changed, unless it has changed them itself, or they are fields that have proved to make no difference.
      *
      * @throws BadInputException if the forms do not fit in memory, or the loader throws for another reason than I/O
      */

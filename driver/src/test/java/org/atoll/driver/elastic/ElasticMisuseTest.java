@@ -131,23 +131,6 @@ class ElasticMisuseTest {
     }
 
     @Test
-    void shardsThatAreLoadedOnlyInTheFirstStep(@TempDir Path folder) throws Exception {
-        Job job = job(2, task -> {
-            new CountDownLatch(task.job.attempt() - 1).await();
-            task.elastic.run(step -> {
-                if (step == 0) {
-                    task.shards.current();
-                } else if (task.isFirstAttemptOf(JobInfo.slave(1))) {
-                    throw new IllegalStateException("on purpose");
-                }
-                return step < 3;
-            });
-            return "done";
-        });
-        assertWarns(job.input(ElasticProgram.input(folder)), "3 steps since without asking for them");
-    }
-
-    @Test
     void aCollectiveOutsideTheSteps() throws Exception {
         assertWarns(
                 job(2, task -> {

@@ -105,7 +105,11 @@ final class Collectives<R> {
     }
 
     private <A> R run(Scope scope, Signature signature, Slice<A> values, Schedule<A> schedule) {
-        return runner.run(scope, signature.madeFor(purpose), values, schedule);
+        Signature named = signature.madeFor(purpose);
+        if (named.contributes()) {
+            scope.context.group.contribute(named);
+        }
+        return runner.run(scope, named, values, schedule);
     }
 
     private static <A> Slice<A> withOwnBlock(Scope scope, @Nullable Slice<A> all, Slice<A> mine) {

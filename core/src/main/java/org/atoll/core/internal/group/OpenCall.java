@@ -54,6 +54,7 @@ final class OpenCall {
 
     static <A> OpenCall send(Scope scope, Slice<A> values, int to, int tag) {
         int peer = scope.other(to);
+        scope.context.group.contribute("send");
         return tagged(scope, values, tag, step -> step.send(peer, values));
     }
 

@@ -202,6 +202,7 @@ abstract class ScopedGroup implements Group {
     @Override
     public <A> void send(Slice<A> values, int to) {
         int peer = scope().other(to);
+        scope().context.group.contribute("send");
         message(values, step -> step.send(peer, values));
     }
 
@@ -221,6 +222,7 @@ abstract class ScopedGroup implements Group {
         } else {
             int target = scope().other(to);
             int source = scope().other(from);
+            scope().context.group.contribute("sendReceive");
             message(out, step -> {
                 step.send(target, out);
                 step.receive(source, in, null);

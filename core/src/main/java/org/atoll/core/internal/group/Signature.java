@@ -32,6 +32,8 @@ record Signature(Kind kind, Purpose purpose, boolean async, byte type, byte op, 
 
     private static final int USER_OP = -2;
     private static final List<Op> BUILT_IN = AllReduce.BUILT_IN;
+    private static final int LONGS = typeOf(Slice.of(new long[0]));
+    private static final int INTS = typeOf(Slice.of(new int[0]));
     private static final List<Kind> KINDS = List.of(Kind.values());
     private static final List<Purpose> PURPOSES = List.of(Purpose.values());
 
@@ -63,8 +65,12 @@ record Signature(Kind kind, Purpose purpose, boolean async, byte type, byte op, 
     static Signature of(Kind kind, Slice<?> values, @Nullable Op op, int root, int length, int detail) {
         int builtIn = op == null ? NONE : BUILT_IN.indexOf(op);
         int opCode = op != null && builtIn < 0 ? USER_OP : builtIn;
-        int type = ArrayType.ALL.indexOf(ElementType.of(values).arrays());
+        int type = typeOf(values);
         return new Signature(kind, Purpose.PROGRAM, false, (byte) type, (byte) opCode, root, length, detail);
+    }
+
+    private static int typeOf(Slice<?> values) {
+        return ArrayType.ALL.indexOf(ElementType.of(values).arrays());
     }
 
     static Signature message(Kind kind, Slice<?> values, int tag) {
@@ -137,6 +143,21 @@ record Signature(Kind kind, Purpose purpose, boolean async, byte type, byte op, 
     @Nullable
     Op builtInOp() {
         return op < 0 ? null : BUILT_IN.get(op);
+    }
+
+    /**
+     * Returns whether a collective may pass on what its members have computed. The others are those by which members
+     * agree where the work stands, and copy the state of one.
+     */
+    boolean contributes() {
+        boolean whole = type == LONGS || type == INTS;
+        return purpose == Purpose.SUMS
+                || switch (kind) {
+                    case BARRIER, SPLIT, BROADCAST, BROADCAST_BYTES, SCATTER -> false;
+                    case REDUCE, ALL_REDUCE -> !whole || !(Op.MIN.equals(builtInOp()) || Op.MAX.equals(builtInOp()));
+                    case GATHER, ALL_GATHER -> !whole;
+                    default -> true;
+                };
     }
 
     boolean collective() {

@@ -4,6 +4,7 @@ import java.io.Closeable;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.atoll.core.internal.shared.Vectors;
 import org.atoll.core.internal.topology.Topology;
 import org.atoll.core.internal.transport.Transport;
@@ -31,6 +32,7 @@ public final class StrictGroup extends ScopedGroup implements Closeable {
     /** Held while the first view is awaited, which any thread may cause by asking for its rank. */
     private final Object firstJoin = new Object();
 
+    private volatile Consumer<Object> beforeContribution = call -> {};
     private volatile @Nullable ViewContext context;
     private volatile @Nullable String abortReason;
 
@@ -64,6 +66,18 @@ public final class StrictGroup extends ScopedGroup implements Closeable {
             abortReason = reason;
         }
         endViewIfDue();
+    }
+
+    /**
+     * Sets what runs before each call by which this member may pass on what it has computed. It gets an object whose
+     * text names the call, and may throw to refuse it.
+     */
+    public void beforeContribution(Consumer<Object> check) {
+        beforeContribution = check;
+    }
+
+    void contribute(Object call) {
+        beforeContribution.accept(call);
     }
 
     /** Returns how far this member has come, or null before its first view. Any thread may call it. */

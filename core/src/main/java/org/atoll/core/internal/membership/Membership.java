@@ -341,7 +341,8 @@ public abstract sealed class Membership permits ManagedMembership, OwnDriverMemb
             end(attempt, Phase.RETURNED, reason);
             leaveGroups(attempt, notice);
         } else {
-            boolean restart = attempt.isMember() && (isRoot(attempt) || isLastOfAGroup(attempt));
+            boolean restart = fault == ToDriver.Fault.STALE_SHARE
+                    || (attempt.isMember() && (isRoot(attempt) || isLastOfAGroup(attempt)));
             end(attempt, Phase.FAILED, reason);
             if (restart) {
                 restartAll(notice);

@@ -104,6 +104,8 @@ public sealed interface ToDriver {
         ERROR,
         /** Costs nothing. */
         INJECTED,
+        /** The task went on with shards that are no longer its share: costs an attempt, and all start again. */
+        STALE_SHARE,
         /** The program is wrong: the job fails. */
         FATAL,
         /** The program cannot cope with a new view: the job fails, for the reason that ended the last one. */

@@ -41,6 +41,9 @@ public final class NamedGroup implements Closeable {
         /** Tells the driver that the task has begun to call a group's operators, and so is ready to join it. */
         void ready(String group);
 
+        /** Hears of each call of an operator before it is made, and may throw to refuse it. */
+        void calling(String group, OperatorSpec operator, boolean sends);
+
         /** Reports what went wrong while the program was outside any call. */
         void fault(RuntimeException fault);
     }
@@ -184,6 +187,8 @@ public final class NamedGroup implements Closeable {
     }
 
     Delivery perform(int operator, Call call) throws InterruptedException {
+        // Each operator has two forms, the usual one and the ordered one.
+        host.calling(spec.name(), spec.operators().get(operator / 2), !(call instanceof Call.Receive));
         return healing.perform(operator, call);
     }
 

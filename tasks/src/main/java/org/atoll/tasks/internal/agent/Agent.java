@@ -32,9 +32,11 @@ import org.atoll.core.internal.protocol.MemberSummary;
 import org.atoll.core.internal.protocol.Report;
 import org.atoll.core.internal.protocol.ToDriver;
 import org.atoll.core.internal.protocol.ToTask;
+import org.atoll.core.internal.spec.OperatorSpec;
 import org.atoll.core.internal.spec.TaskSpec;
 import org.atoll.core.internal.topology.Topology;
 import org.atoll.core.internal.view.Progress;
+import org.atoll.core.internal.view.TaskIds;
 import org.atoll.operators.Elastic;
 import org.atoll.operators.Group;
 import org.atoll.operators.GroupException;
@@ -105,7 +107,14 @@ final class Agent implements NamedGroup.Host, MemberAgent.Host, Closeable {
         spec.groups()
                 .forEach(group ->
                         namedGroups.put(group.name(), new NamedGroup(spec.task(), group, member.transport(), this)));
-        staleShards = new StaleShardsDetector(spec.task(), Set.copyOf(namedGroups.keySet()));
+        staleShards = new StaleShardsDetector(
+                spec.task(), () -> assignedShards.current(group -> named(group).finished()));
+        strictGroup.beforeContribution(call -> {
+            // A view ends before its shards move, and a call in it then throws by itself.
+            if (staleShards.mustAsk() && !strictGroup.hasViewEnded()) {
+                throw staleShare("called " + call);
+            }
+        });
     }
 
     /** Says hello to the driver. The action runs when the attempt is stopped, after its waits have been aborted. */
@@ -156,8 +165,10 @@ final class Agent implements NamedGroup.Host, MemberAgent.Host, Closeable {
     /** Reports the program's return, and serves its peers until the attempt is stopped. */
     ToTask.Stop returned(byte @Nullable [] result) throws Exception {
         member.endProgram();
+        if (staleShards.mustAsk() && !answersToMaster()) {
+            throw staleShare("returned");
+        }
         metrics.stopWatch();
-        checkShards(groupProgress(), true);
         Report last = report();
         for (int start = 0; result != null && start < result.length; start += ToDriver.ResultPart.MAX_BYTES) {
             int length = Math.min(ToDriver.ResultPart.MAX_BYTES, result.length - start);
@@ -196,9 +207,28 @@ final class Agent implements NamedGroup.Host, MemberAgent.Host, Closeable {
             // The task is in a view before it looks, so that no collective takes work done on another view's shards.
             strictGroup.rank();
         }
-        List<Integer> shards = assignedShards.current(group -> named(group).finished());
-        staleShards.asked(shards);
-        return shards;
+        return staleShards.ask();
+    }
+
+    @Override
+    public void calling(String group, OperatorSpec operator, boolean sends) {
+        if (staleShards.mustAskBefore(group, operator.name(), sends)) {
+            throw staleShare("sent a value to " + operator.label());
+        }
+    }
+
+    /** Such a task's work is in what it has sent, and the master may tell it to stop just as its share changes. */
+    private boolean answersToMaster() {
+        return spec.groups().stream().anyMatch(group -> group.roots().contains(TaskIds.MASTER));
+    }
+
+    /** Has the job start again. The driver hears of it first, so a program that catches the exception cannot go on. */
+    private GroupException staleShare(String deed) {
+        String reason = "its share of the input had changed, but it " + deed + " without asking for it again, so"
+                + " the job would have skipped or repeated part of the input. To carry on in place, call Shards.load()"
+                + " or Shards.current() after each rejoin() and before each pass over the data";
+        link.send(new ToDriver.Failed(ToDriver.Fault.STALE_SHARE, reason));
+        return new GroupException(spec.task() + " starts again: " + reason);
     }
 
     @Override
@@ -245,7 +275,6 @@ final class Agent implements NamedGroup.Host, MemberAgent.Host, Closeable {
     public void receive(ToTask message) {
         if (message instanceof ToTask.Assign assignment) {
             assignedShards.add(assignment);
-            staleShards.assigned(assignment, groupProgress());
         } else if (message instanceof ToTask.BlockChecked checked) {
             blockChecks.answer(checked.accepted());
 
@@ -272,14 +301,7 @@ final class Agent implements NamedGroup.Host, MemberAgent.Host, Closeable {
 
     @Override
     public Report report() {
-        List<Progress> groupProgress = groupProgress();
-        checkShards(groupProgress, false);
-        return metrics.report(groupProgress);
-    }
-
-    /** The heartbeat's thread calls this, so it must not wait for room in the queue that it empties. */
-    private void checkShards(List<Progress> groupProgress, boolean returned) {
-        staleShards.check(groupProgress, returned).ifPresent(warning -> link.send(new ToDriver.Output(true, warning)));
+        return metrics.report(groupProgress());
     }
 
     private List<Progress> groupProgress() {

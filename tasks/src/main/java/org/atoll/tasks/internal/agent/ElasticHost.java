@@ -5,7 +5,6 @@ import javax.inject.Inject;
 import org.apache.reef.tang.ExternalConstructor;
 import org.atoll.core.internal.elastic.CheckpointStore;
 import org.atoll.core.internal.elastic.ElasticLoop;
-import org.atoll.core.internal.protocol.ToDriver;
 import org.atoll.operators.Elastic;
 
 /** Makes a task's {@link Elastic}, and connects it to the checkpoints and the shards. */
@@ -41,6 +40,6 @@ final class ElasticHost implements ElasticLoop.Host, ExternalConstructor<Elastic
 
     @Override
     public void stepEnds() {
-        agent.staleShards.stepEnds().ifPresent(warning -> agent.link.send(new ToDriver.Output(true, warning)));
+        agent.staleShards.stepEnds();
     }
 }

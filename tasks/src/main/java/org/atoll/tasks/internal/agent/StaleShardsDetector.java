@@ -1,52 +1,72 @@
 package org.atoll.tasks.internal.agent;
 
+import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
-import org.atoll.core.internal.protocol.ToTask;
-import org.atoll.core.internal.view.Progress;
+import java.util.function.Supplier;
 import org.atoll.operators.GroupException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds a task that goes on calling collectives after its shards have changed, and does not ask for them again. A few
- * calls prove nothing, since members first agree on where the work stands. Under {@code Elastic} it counts steps
- * instead, since any number of the collectives may be Elastic's own. Safe for many threads.
+ * Finds a task that goes on with a share of the input that is no longer its own. A share is <i>stale</i> from when it
+ * changes until the task next asks for it. A task that never asks has none. Safe for many threads.
+ *
+ * <p>A task with a stale share may still learn where the work stands. It must not pass on what it may have computed
+ * from its shards, or return. Under {@code Elastic} the step that is run again after a change shows that instead.
  */
 final class StaleShardsDetector {
-    /** The collectives that a running task may finish before it asks. */
-    private static final int ALLOWED_WHILE_RUNNING = 16;
-
-    /** Fewer for a task that has returned, which is known never to ask. */
-    private static final int ALLOWED_AT_RETURN = 4;
+    private record Operator(String group, String name) {}
 
     private final String task;
-    private final Set<String> namedGroups;
-    /** What the task was last told; null if it has never asked. */
-    private @Nullable List<Integer> seen;
+    private final Supplier<List<Integer>> share;
 
-    private ToTask.@Nullable Assign lastAssignment;
-    private List<Progress> progressAtAssignment = List.of();
-    private boolean warned;
+    /** What the task was last told; null if it has never asked. */
+    private volatile @Nullable List<Integer> seen;
+
+    /**
+     * The named operators that it has sent on since it asked, and null once it has received. Until then it is still
+     * answering for the share that it was told, which changes in the middle of such a round.
+     */
+    private @Nullable Set<Operator> round;
 
     // Under Elastic.
-    private boolean usesElastic;
+    private volatile boolean usesElastic;
     private boolean inStep;
     private boolean hasAskedInStep;
-    private long staleSteps;
 
-    StaleShardsDetector(String task, Set<String> namedGroups) {
-        this.namedGroups = namedGroups;
+    StaleShardsDetector(String task, Supplier<List<Integer>> share) {
         this.task = task;
+        this.share = share;
     }
 
-    synchronized void asked(List<Integer> shards) {
+    /** Returns the share, which the task now knows. */
+    synchronized List<Integer> ask() {
+        List<Integer> shards = share.get();
         seen = shards;
+        round = new HashSet<>();
         hasAskedInStep |= inStep;
-        staleSteps = 0;
+        return shards;
     }
 
-    synchronized void useElastic() {
+    /** Returns whether a task without {@code Elastic} must ask before it contributes or returns. */
+    boolean mustAsk() {
+        return !usesElastic && isStale();
+    }
+
+    /** Notes a call of a named operator, and returns whether the task should have asked before it. */
+    boolean mustAskBefore(String group, String operator, boolean sends) {
+        if (seen == null) {
+            return false;
+        }
+        synchronized (this) {
+            if (!sends || (round != null && !round.add(new Operator(group, operator)))) {
+                round = null;
+            }
+            return sends && round == null && mustAsk();
+        }
+    }
+
+    void useElastic() {
         usesElastic = true;
     }
 
@@ -54,69 +74,17 @@ final class StaleShardsDetector {
         inStep = true;
     }
 
-    /**
-     * Returns a warning for the user, at most once.
-     *
-     * @throws GroupException if the step can only have used the shards of an earlier view
-     */
-    synchronized Optional<String> stepEnds() {
+    /** Throws if the step can only have used the shards of an earlier view. */
+    synchronized void stepEnds() {
         inStep = false;
-        if (!isStale()) {
-            return Optional.empty();
-        } else if (!hasAskedInStep) {
+        if (!hasAskedInStep && isStale()) {
             throw new GroupException("The shards of " + task + " have changed, but it asked for them only outside its"
                     + " steps, so the job would skip or repeat part of its input. Call Shards.load() inside the step.");
         }
-        return ++staleSteps > ALLOWED_WHILE_RUNNING ? warning(staleSteps + " steps") : Optional.empty();
-    }
-
-    synchronized void assigned(ToTask.Assign assignment, List<Progress> groups) {
-        lastAssignment = assignment;
-        progressAtAssignment = groups;
-    }
-
-    /** Returns a warning for the user, at most once. */
-    synchronized Optional<String> check(List<Progress> groups, boolean returned) {
-        ToTask.Assign assignment = lastAssignment;
-        if (assignment == null || !isStale()) {
-            return Optional.empty();
-        } else if (usesElastic) {
-            return returned && staleSteps > 0 ? warning(staleSteps + " steps") : Optional.empty();
-        }
-        long calls = groups.stream()
-                .mapToLong(progress -> callsSince(assignment, progress))
-                .max()
-                .orElse(0);
-        boolean allowed = calls <= (returned ? ALLOWED_AT_RETURN : ALLOWED_WHILE_RUNNING);
-        return allowed ? Optional.empty() : warning(calls + " collective calls");
     }
 
     private boolean isStale() {
-        return seen != null
-                && lastAssignment != null
-                && !lastAssignment.shards().equals(seen);
-    }
-
-    private Optional<String> warning(String since) {
-        if (warned) {
-            return Optional.empty();
-        }
-        warned = true;
-        return Optional.of("warning: the shards of " + task + " have changed, but it has made " + since
-                + " since without asking for them, so the job may skip or repeat part of its input."
-                + " Call Shards.current() or Shards.load() before each pass over the data.");
-    }
-
-    private long callsSince(ToTask.Assign assignment, Progress progress) {
-        if (assignment.group() != null) {
-            return assignment.group().equals(progress.group()) ? progress.finished() - assignment.operation() - 1 : 0;
-        }
-        // The strict group counts from 0 in each view. A named group counts on, even from before a newcomer's time.
-        boolean strict = !namedGroups.contains(progress.group());
-        return progressAtAssignment.stream()
-                .filter(then -> then.group().equals(progress.group()) && (!strict || then.view() == progress.view()))
-                .findFirst()
-                .map(then -> progress.finished() - then.finished())
-                .orElse(strict ? progress.finished() : 0);
+        List<Integer> known = seen;
+        return known != null && !known.equals(share.get());
     }
 }
