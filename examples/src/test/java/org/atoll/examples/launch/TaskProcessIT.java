@@ -151,6 +151,15 @@ public class TaskProcessIT {
         assertThat(onThreads(Witness.class, "--", "exit").exits(1).err()).contains("System.exit");
     }
 
+    @Test
+    void aTaskThatExitsWithStatusZeroRunsOnceAndFailsTheJob() {
+        Run run = atoll.startJob("run", "--jar=" + jar(atoll), "--task=" + Witness.class.getName(), "--", "exit")
+                .exits(1);
+
+        assertThat(run.err()).contains("called System.exit(0)", "Return from call()");
+        assertThat(run.events(JobEvent.TaskFailed.class)).isNotEmpty().allMatch(failed -> failed.attempt() == 1);
+    }
+
     private Run onThreads(Class<?> task, Object... more) {
         List<Object> words =
                 new ArrayList<>(List.of("--runtime=threads", "--jar=" + jar(atoll), "--task=" + task.getName()));

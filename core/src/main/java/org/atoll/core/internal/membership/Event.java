@@ -39,8 +39,16 @@ public sealed interface Event {
     /** The cluster has taken an evaluator away, or is about to. Its end is no fault of its task. */
     record Revoked(String evaluator) implements Event {}
 
-    /** An evaluator's process has ended. */
-    record Lost(String evaluator, String reason) implements Event {}
+    /**
+     * An evaluator's process has ended.
+     *
+     * @param cleanExit whether its exit status was 0
+     */
+    record Lost(String evaluator, String reason, boolean cleanExit) implements Event {
+        public Lost(String evaluator, String reason) {
+            this(evaluator, reason, false);
+        }
+    }
 
     /** An evaluator's task is over, and it can take another. */
     record Vacated(String evaluator, @Nullable String failure) implements Event {}

@@ -34,6 +34,9 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
 
     final EvaluatorAllocator evaluators = new EvaluatorAllocator(outbox, clock, attempts);
 
+    private static final String EXITED = " called System.exit(0), so Atoll cannot tell whether it had finished its"
+            + " work. Return from call() instead, or throw an exception to fail";
+
     private final MembershipConfig config;
     private final ElasticViews elastic = new ElasticViews(this, evaluators);
     private final FailureLog failures;
@@ -139,6 +142,12 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
             attempts.lastIn(revoked.evaluator()).ifPresent(this::revoke);
         } else if (event instanceof Event.Lost lost) {
             Attempt attempt = evaluators.lost(lost.evaluator());
+            if (attempt != null && lost.cleanExit() && hasExitedByItself(attempt)) {
+                attempt.reason = lost.reason();
+                failures.record(attempt, false);
+                giveUp(attempt.task() + EXITED);
+                return;
+            }
             ended(attempt, null, lost.reason());
             if (attempt != null && awaitingExcuse.contains(attempt)) {
                 judge(attempt);
@@ -162,6 +171,15 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
                 }
             }
         }
+    }
+
+    /** Such a program would end another attempt in the same way. Once the master has returned, none is started. */
+    private boolean hasExitedByItself(Attempt attempt) {
+        return attempt.started
+                && !attempt.revoked
+                && attempt.phase != Phase.RETURNED
+                && (attempt.live || failures.isUnexplained(attempt))
+                && !attempts.hasReturned(TaskIds.MASTER);
     }
 
     /** A member leaves at its program's next chance, if it has one: between two steps, or at an update. */

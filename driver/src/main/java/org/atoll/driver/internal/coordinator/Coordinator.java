@@ -21,6 +21,7 @@ import org.atoll.driver.JobEvent;
 import org.atoll.driver.internal.monitoring.status.JobControl;
 import org.atoll.driver.internal.plan.JobPlan;
 import org.atoll.driver.internal.plan.TaskConfigurations;
+import org.atoll.driver.internal.reef.CrashLog;
 import org.atoll.driver.internal.reef.EvaluatorExit;
 import org.atoll.driver.internal.runtime.JobRuntime;
 import org.atoll.tasks.internal.agent.SaveBeforeKill;
@@ -98,7 +99,7 @@ public final class Coordinator implements JobControl, Closeable {
 
     /** Reports a dead evaluator. Repeats, and evaluators that were released, are ignored. */
     public void evaluatorLost(String evaluator, String reason) {
-        loop.post(new Event.Lost(evaluator, reason));
+        loop.post(new Event.Lost(evaluator, reason, CrashLog.isCleanExit(reason)));
     }
 
     /**
