@@ -49,6 +49,7 @@ public final class Shards {
     private final boolean startsEarly;
     private final AtomicLong reservedBytes = new AtomicLong();
     private final Map<Integer, Long> reportedBytes = new HashMap<>();
+    private boolean hasLoaded;
     private long capacityBytes =
             (long) (DEFAULT_SHARE_OF_HEAP * Runtime.getRuntime().maxMemory());
 
@@ -114,6 +115,10 @@ public final class Shards {
     private <T> SortedMap<Integer, T> forms(Class<T> form, @Nullable Object key, Loader<? extends T> loader)
             throws IOException, InterruptedException {
         List<Integer> numbers = assignment.current();
+        if (!hasLoaded) {
+            hasLoaded = true;
+            cache.dropChanged();
+        }
         SortedMap<Integer, T> forms = new TreeMap<>();
         cache.load(form, key, loader, numbers, held -> fill(held, numbers, loader))
                 .forEach((number, loaded) -> forms.put(number, form.cast(loaded.form())));

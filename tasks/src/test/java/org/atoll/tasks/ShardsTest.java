@@ -292,6 +292,18 @@ class ShardsTest {
     }
 
     @Test
+    void aFormThatAnAttemptHasChangedIsReadAgainForTheNext() throws Exception {
+        for (int attempt = 0; attempt < 2; attempt++) {
+            double[] rows = twoShards()
+                    .load(double[].class, shard -> new double[] {1000})
+                    .get(0);
+            rows[0] /= 1000;
+
+            assertThat(rows).containsExactly(1);
+        }
+    }
+
+    @Test
     void aKeyStandsForWhatALoaderHasCaptured() throws Exception {
         Shards shards = twoShards();
         List<String> loaded = new ArrayList<>();

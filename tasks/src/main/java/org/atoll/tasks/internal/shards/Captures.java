@@ -19,9 +19,6 @@ final class Captures {
     /** Deep enough for the task behind an object that was made for the call. What lies deeper is one part. */
     private static final int MAX_OWNERS = 2;
 
-    /** Every call of {@code load} digests the parts, so none may take much more than a millisecond. */
-    private static final long BUDGET_OF_A_PART = 1 << 18;
-
     /**
      * One variable or field.
      *
@@ -80,7 +77,7 @@ final class Captures {
                 ? List.of()
                 : ContentDigest.fields(value.getClass()).orElse(List.of());
         if (value == null || fields.isEmpty()) {
-            parts.put(path, new Part(ContentDigest.of(value, BUDGET_OF_A_PART), identity, owners));
+            parts.put(path, new Part(ContentDigest.quick(value), identity, owners));
             return;
         }
         parts.put(path, new Part(System.identityHashCode(value.getClass()), identity, owners));

@@ -39,6 +39,9 @@ final class ContentDigest {
     /** What one object takes of a budget, of which an array's element takes 1. */
     private static final int OBJECT_COST = 64;
 
+    /** About a millisecond's worth, since every call of {@code load} digests what its loader has captured. */
+    private static final long QUICK_BUDGET = 1 << 18;
+
     private static final List<Class<?>> KNOWN_BY_TEXT = List.of(
             CharSequence.class,
             Number.class,
@@ -90,8 +93,16 @@ final class ContentDigest {
         this.budget = budget;
     }
 
-    /** Digests a value, or else as much of it as the budget allows, together with its identity. */
-    static long of(@Nullable Object value, long budget) {
+    /** Digests a value, or else its start together with its identity. */
+    static long quick(@Nullable Object value) {
+        return of(value, QUICK_BUDGET);
+    }
+
+    static long full(Object value) {
+        return of(value, Long.MAX_VALUE);
+    }
+
+    private static long of(@Nullable Object value, long budget) {
         ContentDigest walk = new ContentDigest(budget);
         try {
             walk.visit(value);

@@ -14,7 +14,29 @@ import org.jspecify.annotations.Nullable;
 /** What one loader has made of a task's shards, and how that loader is recognised. */
 public final class DataSet {
     /** A shard in the form that a task gave it, and the memory that this takes. */
-    public record Loaded(Object form, long heapBytes) {}
+    public static final class Loaded {
+        private final Object form;
+        private final long heapBytes;
+        private final long digestWhenLoaded;
+
+        public Loaded(Object form, long heapBytes) {
+            this.form = form;
+            this.heapBytes = heapBytes;
+            digestWhenLoaded = ContentDigest.quick(form);
+        }
+
+        public Object form() {
+            return form;
+        }
+
+        public long heapBytes() {
+            return heapBytes;
+        }
+
+        boolean hasChanged() {
+            return ContentDigest.quick(form) != digestWhenLoaded;
+        }
+    }
 
     /** What must be equal in loaders that share their data. The key is null if the program has given none. */
     record Name(Class<?> form, Class<?> code, @Nullable Object key) {}
@@ -86,8 +108,8 @@ public final class DataSet {
 
     /** Notes a digest of each loaded shard, for {@link #hasDataOf}. */
     void digest() {
-        shards().forEach((number, loaded) ->
-                digests.computeIfAbsent(number, absent -> ContentDigest.of(loaded.form, Long.MAX_VALUE)));
+        shards().forEach(
+                        (number, loaded) -> digests.computeIfAbsent(number, absent -> ContentDigest.full(loaded.form)));
     }
 
     /** Returns whether it has shards in common with one that has been digested, and all of those are equal. */

@@ -78,6 +78,11 @@ public final class ShardCache {
         return shards;
     }
 
+    /** Drops the forms that a task has changed in place. Its next attempt would change them a second time. */
+    public void dropChanged() {
+        dataSets.forEach(dataSet -> dataSet.shards().values().removeIf(Loaded::hasChanged));
+    }
+
     /** Drops data sets other than the latest, the oldest first, until they take no more than this. */
     public synchronized void shrinkOthersTo(long heapBytes) {
         long held = dataSets.stream().skip(1).mapToLong(DataSet::heapBytes).sum();
