@@ -42,7 +42,7 @@ final class Blocks {
         return hash;
     }
 
-    private static <A> boolean overlap(Slice<A> a, Slice<A> b) {
+    static boolean overlap(Slice<?> a, Slice<?> b) {
         return a.array() == b.array()
                 && Math.max(a.offset(), b.offset()) < Math.min(a.offset() + a.length(), b.offset() + b.length());
     }

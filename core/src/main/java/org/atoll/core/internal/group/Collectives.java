@@ -109,6 +109,7 @@ final class Collectives<R> {
         if (named.contributes()) {
             scope.context.group.contribute(named);
         }
+        scope.context.openCalls.checkApart(named, values);
         return runner.run(scope, named, values, schedule);
     }
 

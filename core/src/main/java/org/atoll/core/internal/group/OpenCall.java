@@ -87,6 +87,10 @@ final class OpenCall {
         return moved;
     }
 
+    boolean overlaps(Slice<?> other) {
+        return Blocks.overlap(values, other);
+    }
+
     Stream<Slice<?>> slices() {
         return Stream.concat(Stream.of(values), Stream.ofNullable(otherValues));
     }

@@ -8,9 +8,11 @@ import java.util.concurrent.CountDownLatch;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.atoll.core.internal.collective.Mailbox;
+import org.atoll.core.internal.group.Signature.Kind;
 import org.atoll.core.internal.transport.Transport;
 import org.atoll.operators.AsyncGroup;
 import org.atoll.operators.GroupException;
+import org.atoll.operators.Slice;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +47,21 @@ final class OpenCalls {
     /** Any thread may read it. */
     List<OpenCall> calls() {
         return open;
+    }
+
+    /** Refuses a collective on the values of an open call, if either is an allreduce, which overwrites them all. */
+    void checkApart(Signature signature, Slice<?> values) {
+        if (open.isEmpty()) {
+            return;
+        }
+        for (OpenCall call : open) {
+            boolean written = signature.kind() == Kind.ALL_REDUCE || call.signature.kind() == Kind.ALL_REDUCE;
+            if (written && call.overlaps(values) && !call.hasEnded()) {
+                throw new GroupException(
+                        context.task + " called " + signature + " on values that still belong to " + call.signature
+                                + ". Call join() on that call's future first, or give each call its own array");
+            }
+        }
     }
 
     /** Starts an async call, once there is room for it. Its future reports every failure. */

@@ -95,6 +95,18 @@ class AsyncTest {
         });
     }
 
+    @Test
+    void theValuesOfAnOpenAllReduceCannotGoIntoAnotherCall() {
+        Group group = team.group(0);
+        double[] layers = new double[10];
+        group.async().allReduce(Slice.of(layers).range(0, 5), Op.SUM);
+        group.async().allReduce(Slice.of(layers).range(5, 5), Op.SUM);
+
+        assertThatThrownBy(() -> group.broadcast(Slice.of(layers).range(4, 1), 1))
+                .isInstanceOf(GroupException.class)
+                .hasMessageContaining("still belong to async().allReduce(double[5], SUM)");
+    }
+
     private static void failOnPurpose() {
         throw new IllegalStateException("on purpose");
     }
