@@ -23,8 +23,9 @@ import org.jspecify.annotations.Nullable;
  * open future with the exception that a blocking call would throw. A call cannot be cancelled.
  *
  * <p>Callbacks run on a thread of Atoll's, or on one that waits for the future, and never hold up other calls. They may
- * call the group only while no other thread does. The program must take a callback's exception, by joining the future that
- * the callback returned or by giving it a handler. Otherwise the step of {@link Elastic}, or the task's return, fails.
+ * call the group only while no other thread does. The program must take a callback's exception, by joining the future
+ * that the callback returned or by giving it a handler. Otherwise the step of {@link Elastic} fails, or else the task's
+ * return does.
  */
 public interface AsyncGroup {
     /** How many calls a task may have open, in its group and all sub-groups. One more waits until one has ended. */

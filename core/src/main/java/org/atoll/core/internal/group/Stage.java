@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The future of an async call, or of a callback that depends on one. It knows whether the program has taken its
- * outcome, by waiting for it or by giving it a handler, so that {@link Callbacks} can find an exception that nobody saw.
+ * outcome, by waiting for it or by giving it a handler, so that {@link Callbacks} can find an unseen exception.
  */
 class Stage<T> extends CompletableFuture<T> {
     private final Callbacks callbacks;

@@ -92,7 +92,8 @@ public final class StrictGroup extends ScopedGroup implements Closeable {
     }
 
     /**
-     * Waits for every open call of the group and its sub-groups, and throws as a collective does. It also throws for a callback's exception that the program has not taken.
+     * Waits for every open call of the group and its sub-groups, and throws as a collective does. It also throws for a
+     * callback's exception that the program has not taken.
      */
     public void awaitOpenCalls() {
         awaitCallbacks();
