@@ -23,7 +23,10 @@ import java.util.logging.Logger;
 public final class FrameLoop implements Closeable {
     private static final Logger LOG = Logger.getLogger(FrameLoop.class.getName());
     private static final int BYTES_PER_TURN = 64 << 10;
-    private static final long DEADLINE_CHECK_MILLIS = 1000;
+    private static final long DEADLINE_CHECK_MILLIS = 200;
+
+    /** The most time between two checks of a loop that runs. The rest of a longer gap is a pause of this process. */
+    static final long MAX_CHECK_GAP_NANOS = TimeUnit.MILLISECONDS.toNanos(2 * DEADLINE_CHECK_MILLIS);
 
     private final Selector selector = Selector.open();
     private final ByteBuffer scratch = ByteBuffer.allocate(BYTES_PER_TURN);
@@ -76,7 +79,7 @@ public final class FrameLoop implements Closeable {
 
     private void run() {
         try (selector) {
-            for (long checkDueNanos = System.nanoTime(); !isOver(); ) {
+            for (long checkedNanos = System.nanoTime(); !isOver(); ) {
                 selector.select(DEADLINE_CHECK_MILLIS);
                 selector.selectedKeys().stream()
                         .map(key -> (FramedConnection) key.attachment())
@@ -89,9 +92,10 @@ public final class FrameLoop implements Closeable {
                         connections.remove(connection);
                     }
                 }
-                if (System.nanoTime() - checkDueNanos >= 0) {
-                    checkDueNanos = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(DEADLINE_CHECK_MILLIS);
-                    connections.forEach(FramedConnection::closeIfOverdue);
+                long gapNanos = System.nanoTime() - checkedNanos;
+                if (gapNanos >= TimeUnit.MILLISECONDS.toNanos(DEADLINE_CHECK_MILLIS)) {
+                    checkedNanos += gapNanos;
+                    connections.forEach(each -> each.countDown(Math.min(gapNanos, MAX_CHECK_GAP_NANOS)));
                 }
             }
         } catch (IOException e) {

@@ -11,8 +11,8 @@ import java.nio.channels.SelectionKey;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.logging.Level;
@@ -53,7 +53,9 @@ public final class FramedConnection implements Closeable {
     private boolean congested;
 
     private boolean writable = true;
-    private volatile OptionalLong deadlineNanos = OptionalLong.empty();
+
+    /** The time until the connection is ended. */
+    private final AtomicLong remainingNanos = new AtomicLong(Long.MAX_VALUE);
 
     FramedConnection(
             PeerChannel channel,
@@ -92,14 +94,18 @@ public final class FramedConnection implements Closeable {
         }
     }
 
-    /** Ends the connection after about this time, in place of any earlier limit. */
+    /**
+     * Ends the connection after about this time, in place of any earlier limit. A pause of this process does not count,
+     * since the peer could not be heard in it.
+     */
     public void closeAfter(Duration time) {
-        deadlineNanos = OptionalLong.of(System.nanoTime() + time.toNanos());
+        // The first count includes time from before this call.
+        remainingNanos.set(time.toNanos() + FrameLoop.MAX_CHECK_GAP_NANOS);
     }
 
     /** Lifts the limit of {@link #closeAfter}. */
     public void keepOpen() {
-        deadlineNanos = OptionalLong.empty();
+        remainingNanos.set(Long.MAX_VALUE);
     }
 
     @Override
@@ -109,9 +115,8 @@ public final class FramedConnection implements Closeable {
         wake.accept(this);
     }
 
-    void closeIfOverdue() {
-        OptionalLong deadline = deadlineNanos;
-        if (deadline.isPresent() && System.nanoTime() - deadline.getAsLong() > 0) {
+    void countDown(long nanos) {
+        if (remainingNanos.addAndGet(-nanos) < 0) {
             close();
         }
     }
