@@ -4,44 +4,26 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.atoll.operators.GroupException;
 import org.atoll.operators.Op;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Members in threads of this JVM, on real sockets. */
-class AtollTest {
-    private final ExecutorService members = Executors.newCachedThreadPool(work -> new Thread(work, "member"));
-    private final String coordinator = "127.0.0.1:" + freePort();
-    private final Set<Thread> threadsBefore = Thread.getAllStackTraces().keySet();
-
-    @AfterEach
-    void noThreadIsLeft() {
-        members.shutdownNow();
-        assertThat(Thread.getAllStackTraces().keySet())
-                .filteredOn(thread -> !threadsBefore.contains(thread))
-                .extracting(Thread::getName)
-                .noneMatch(name -> name.startsWith("atoll"));
-    }
-
+/** How members find each other, with the coordinator in rank 0. */
+class AtollTest extends Members {
     @ParameterizedTest
     @ValueSource(strings = {"auto", "always"})
     void membersComeInAnyOrderAndKeepTheirRanks(String encrypt) throws Exception {
@@ -91,6 +73,46 @@ class AtollTest {
     }
 
     @Test
+    void aSecondLaunchIsTurnedAwayAndDisturbsNobody() throws Exception {
+        Future<Integer> first = members.submit(
+                () -> member(0, 2).launchId("first").call(atoll -> atoll.group().size()));
+        assertAllFail("serves another launch, 'first'", member(1, 2).launchId("second"), member(1, 3));
+        member(1, 2).launchId("first").run(atoll -> {});
+        assertThat(first.get()).isEqualTo(2);
+    }
+
+    @Test
+    void rankZeroPicksAPortThatTheLauncherPassesOn() {
+        CompletableFuture<String> shared = new CompletableFuture<>();
+        UnaryOperator<String> exchange = address -> {
+            if (!address.isEmpty()) {
+                shared.complete(address);
+            }
+            return shared.join();
+        };
+        List<Future<Integer>> ranks = IntStream.range(0, 2)
+                .mapToObj(rank -> member(rank, 2).coordinator("127.0.0.1:0").shareAddress(exchange))
+                .map(member ->
+                        members.submit(() -> member.call(atoll -> atoll.group().rank())))
+                .toList();
+        assertThat(ranks).map(Future::get).containsExactly(0, 1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void anExceptionReachesTheOthers(int thrower) {
+        IOException thrown = new IOException("no such table");
+        Future<?> failing = members.submit(() -> member(thrower, 2).call(atoll -> {
+            throw thrown;
+        }));
+        assertThatThrownBy(
+                        () -> member(1 - thrower, 2).run(atoll -> atoll.group().barrier()))
+                .isInstanceOf(GroupException.class)
+                .hasMessageContainingAll("SlaveTask-" + thrower, "IOException: no such table", "AtollTest.java");
+        assertThatThrownBy(failing::get).cause().isSameAs(thrown);
+    }
+
+    @Test
     void aRepeatedRankIsNamed() {
         assertAllFail("Two processes have rank 1", member(0, 3), member(1, 3), member(1, 3));
     }
@@ -137,15 +159,8 @@ class AtollTest {
         assertAllFail("Cannot read ATOLL_SECRET_FILE", member(0, 1).secretFile(Path.of("no such file")));
         assertAllFail("one line of text", member(0, 1).secret(" "));
         assertAllFail("ATOLL_ENCRYPT must be", member(0, 1).encrypt("yes"));
-    }
-
-    private Atoll.Builder member(int rank, int size) {
-        return Atoll.builder()
-                .coordinator(coordinator)
-                .secret("made up")
-                .rank(rank)
-                .size(size)
-                .joinTimeout(Duration.ofSeconds(60));
+        assertAllFail("ATOLL_LAUNCH_ID must be one line", member(0, 1).launchId("two\nlines"));
+        assertAllFail("ATOLL_COORDINATOR has port 0", member(0, 1).coordinator("127.0.0.1:0"));
     }
 
     private void assertAllFail(String cause, Atoll.Builder... settings) {
@@ -156,14 +171,6 @@ class AtollTest {
                     .cause()
                     .isInstanceOf(GroupException.class)
                     .hasMessageContaining(cause);
-        }
-    }
-
-    private static int freePort() {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
     }
 }

@@ -36,9 +36,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The driver of a job whose processes something else starts. To the membership it is one more runtime, whose evaluators
- * come unasked, each for the task of its rank. The first to come sets the job's size. Safe for many threads.
+ * come unasked, each for the task of its rank. The first to come sets the job's size, and its launch if that
+ * is not given. Safe for many threads.
  */
 public final class JoinCoordinator implements Closeable {
+    static final String ENDED = "The job has ended";
+
     private static final long PROBE_MILLIS = 1000;
     private static final Duration REQUEST_TIMEOUT = Duration.ofSeconds(60);
 
@@ -53,15 +56,19 @@ public final class JoinCoordinator implements Closeable {
     private final Set<Applicant> applicants = new LinkedHashSet<>();
     private final Map<Integer, Applicant> byRank = new HashMap<>();
     private @Nullable Job job;
+    private @Nullable Launch launch;
     private long probes;
     private int evaluators;
     private boolean formed;
+    private boolean stopping;
 
     private record Job(int size, JoinedMembership membership, ControlLoop loop) {}
 
-    /** Listens at the network's address, on this port. Events come on the membership's thread. */
-    public JoinCoordinator(Network network, int port, Timeouts timeouts, Consumer<Notification> events)
+    /** Listens at the network's address, on this port or, for 0, any. Events come on the membership's thread. */
+    public JoinCoordinator(
+            Network network, int port, @Nullable Launch launch, Timeouts timeouts, Consumer<Notification> events)
             throws IOException {
+        this.launch = launch;
         this.network = network;
         this.timeouts = timeouts;
         this.events = events;
@@ -95,11 +102,17 @@ public final class JoinCoordinator implements Closeable {
 
     /** Ends the job for a reason from outside. */
     public synchronized void stop(Outcome reason) {
+        stopping = true;
         if (job == null) {
             finished(reason);
         } else {
             job.loop.post(new Event.Halt(reason));
         }
+    }
+
+    /** Returns whether the processes have been told of the job's end, or are about to be. */
+    synchronized boolean isEnding() {
+        return stopping || outcome.isDone();
     }
 
     /** Waits until every process has hung up. To close sooner could discard the last message to one. */
@@ -126,13 +139,28 @@ public final class JoinCoordinator implements Closeable {
     }
 
     private void probeForever() {
+        long periodMillis = Math.max(1, Math.min(PROBE_MILLIS, timeouts.heartbeatMillis() / 3));
         try {
-            while (true) {
-                Thread.sleep(Math.min(PROBE_MILLIS, timeouts.heartbeatMillis() / 3));
+            // A sum of sleeps, so that a pause of this process does not count.
+            for (long waitedMillis = periodMillis; ; waitedMillis += periodMillis) {
+                Thread.sleep(periodMillis);
                 probe();
+                if (waitedMillis >= timeouts.allocationMillis()) {
+                    giveUpIfAlone();
+                }
             }
         } catch (InterruptedException closed) {
             Thread.currentThread().interrupt();
+        }
+    }
+
+    private synchronized void giveUpIfAlone() {
+        if (job == null) {
+            finished(Outcome.of(
+                    Outcome.Kind.FAILED,
+                    "No member came to " + address() + " within " + timeouts.allocationMillis() / 1000.0
+                            + " s. Check that they have this address and secret; " + JoinSettings.JOIN_TIMEOUT
+                            + " allows longer"));
         }
     }
 
@@ -147,6 +175,16 @@ public final class JoinCoordinator implements Closeable {
             new Registration.Refused("its job had ended", true).sendOn(applicant.connection);
             return;
         }
+        Launch own = launch != null ? launch : request.launch();
+        launch = own;
+        if (!(formed ? own.acceptsReplacement(request.launch()) : own.includes(request.launch()))) {
+            String reason = "The coordinator at " + address() + " serves another launch, '" + own.id()
+                    + "', and this process belongs to '" + request.launch().id() + "'. Give each launch a port of its"
+                    + " own. If this process is meant for that job, set " + JoinSettings.LAUNCH_ID
+                    + " to the first name";
+            new Registration.Refused(reason, false).sendOn(applicant.connection);
+            return;
+        }
         Job running = job != null ? job : start(request.size());
         if (request.size() != running.size) {
             refuse(
@@ -156,6 +194,7 @@ public final class JoinCoordinator implements Closeable {
             return;
         }
         applicant.rank = request.rank();
+        applicant.fixedSize = request.fixedSize();
         applicant.probesBefore = probes;
         if (byRank.containsKey(request.rank())) {
             // The holder may be dead, and not yet known to be.
@@ -178,7 +217,8 @@ public final class JoinCoordinator implements Closeable {
     private void admit(Applicant applicant, Job running) {
         byRank.put(applicant.rank, applicant);
         applicant.evaluator = "process-" + ++evaluators;
-        running.loop.post(new Event.Joined(applicant.evaluator, applicant.host, TaskIds.slave(applicant.rank), false));
+        running.loop.post(new Event.Joined(
+                applicant.evaluator, applicant.host, TaskIds.slave(applicant.rank), applicant.fixedSize));
     }
 
     /** A holder that answers a probe which was sent after another process asked for its rank is alive beside it. */
@@ -221,17 +261,20 @@ public final class JoinCoordinator implements Closeable {
         if (command instanceof Command.Emit emit) {
             formed |= emit.notification() instanceof Notification.MembersChanged;
             events.accept(emit.notification());
-        } else if (command instanceof Command.Launch launch) {
+        } else if (command instanceof Command.Launch start) {
             TaskSpec spec = new TaskSpec(
-                    launch.attempt().task(),
-                    launch.attempt().number(),
+                    start.attempt().task(),
+                    start.attempt().number(),
                     "",
                     loop.address(),
                     List.of(),
                     0,
                     timeouts.periodMillis(),
                     false);
-            on(launch.evaluator()).ifPresent(process -> new Registration.Admitted(spec).sendOn(process.connection));
+            on(start.evaluator()).ifPresent(process -> {
+                process.admitted = true;
+                new Registration.Admitted(spec).sendOn(process.connection);
+            });
         } else if (command instanceof Command.Release release) {
             on(release.evaluator()).ifPresent(process -> {
                 new Registration.Refused("This process has been taken out of the group", false)
@@ -245,8 +288,11 @@ public final class JoinCoordinator implements Closeable {
 
     private void finished(Outcome ended) {
         if (outcome.complete(ended)) {
-            String reason = ended.message().isEmpty() ? "The job has ended" : ended.message();
-            applicants.forEach(each -> new Registration.Refused(reason, false).sendOn(each.connection));
+            Registration refusal = new Registration.Refused(ended.message().isEmpty() ? ENDED : ended.message(), false);
+            for (Applicant each : applicants) {
+                boolean succeeded = each.admitted && ended.kind() == Outcome.Kind.SUCCEEDED;
+                (succeeded ? new Registration.Succeeded() : refusal).sendOn(each.connection);
+            }
         }
     }
 
@@ -261,7 +307,11 @@ public final class JoinCoordinator implements Closeable {
         final FramedConnection connection;
         final String host;
         int rank = -1;
+        boolean fixedSize;
         long probesBefore;
+
+        /** Whether it has been given an attempt to run. */
+        boolean admitted;
 
         /** Empty until it holds its rank. */
         String evaluator = "";

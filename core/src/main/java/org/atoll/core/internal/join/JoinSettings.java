@@ -7,6 +7,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,25 +28,34 @@ public final class JoinSettings {
     public static final String SECRET_FILE = "ATOLL_SECRET_FILE";
     public static final String RANK = "RANK";
     public static final String SIZE = "WORLD_SIZE";
+    public static final String LAUNCH_ID = "ATOLL_LAUNCH_ID";
+    public static final String FIXED_SIZE = "ATOLL_FIXED_SIZE";
     public static final String INTERFACE = "ATOLL_INTERFACE";
     public static final String ENCRYPT = "ATOLL_ENCRYPT";
     public static final String JOIN_TIMEOUT = "ATOLL_JOIN_TIMEOUT";
     public static final String HEARTBEAT_TIMEOUT = "ATOLL_HEARTBEAT_TIMEOUT";
     public static final String OPERATION_TIMEOUT = "ATOLL_OPERATION_TIMEOUT";
 
+    private static final String SLURM_JOB = "SLURM_JOB_ID";
+
     /** Slurm's come last, since a launcher that runs inside an allocation inherits them. */
     private static final List<Launcher> LAUNCHERS = List.of(
-            new Launcher(RANK, SIZE),
-            new Launcher("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"),
-            new Launcher("PMI_RANK", "PMI_SIZE"),
-            new Launcher("SLURM_PROCID", "SLURM_NTASKS"));
+            new Launcher("torchrun", RANK, SIZE, List.of("TORCHELASTIC_RUN_ID")),
+            new Launcher("mpirun", "OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", List.of("PMIX_NAMESPACE")),
+            new Launcher("pmi", "PMI_RANK", "PMI_SIZE", List.of("PMI_JOBID")),
+            new Launcher("slurm", "SLURM_PROCID", "SLURM_NTASKS", List.of(SLURM_JOB, "SLURM_STEP_ID")));
 
+    /** What torchrun calls a run that was given no id. */
+    private static final String NO_ID = "none";
+
+    private static final int MAX_ID_CHARS = 200;
     private static final int MAX_SECRET_BYTES = 4096;
     private static final int MAX_PORT = 65_535;
     private static final double MAX_SECONDS = 1e9;
     private static final double REPLACEMENT_SECONDS = 15;
 
-    private record Launcher(String rank, String size) {}
+    /** A launcher's variables. Those in {@code id} together name one of its launches. */
+    private record Launcher(String name, String rank, String size, List<String> id) {}
 
     private final Map<String, String> variables;
     private final @Nullable String secret;
@@ -56,10 +66,11 @@ public final class JoinSettings {
         this.secret = secret;
     }
 
+    /** Port 0 leaves the choice to the coordinator. */
     public Address coordinator() {
         String text = required(COORDINATOR, "the HOST:PORT at which rank 0, or 'atoll coordinate', is to listen");
         Matcher parts = Pattern.compile("\\[?([^\\]]+?)]?:(\\d{1,5})").matcher(text);
-        if (!parts.matches() || Integer.parseInt(parts.group(2)) < 1 || Integer.parseInt(parts.group(2)) > MAX_PORT) {
+        if (!parts.matches() || Integer.parseInt(parts.group(2)) > MAX_PORT) {
             throw wrong(COORDINATOR, "HOST:PORT", text);
         }
         return new Address(parts.group(1), Integer.parseInt(parts.group(2)));
@@ -100,6 +111,32 @@ public final class JoinSettings {
         return number(launcher().rank, "this member's number, from 0", 0, size() - 1);
     }
 
+    /** Returns the launch that the user has named, if any. */
+    public Optional<Launch> namedLaunch() {
+        return given(LAUNCH_ID).map(id -> {
+            if (id.length() > MAX_ID_CHARS || id.chars().anyMatch(Character::isISOControl)) {
+                throw wrong(LAUNCH_ID, "one line of at most " + MAX_ID_CHARS + " characters", id);
+            }
+            return new Launch(id, Launch.Source.SETTING, slurmJob());
+        });
+    }
+
+    /** Returns the launch of this member. */
+    public Launch launch() {
+        return namedLaunch()
+                .or(() -> launchersId().map(id -> new Launch(id, Launch.Source.LAUNCHER, slurmJob())))
+                .orElseGet(() -> new Launch(
+                        slurmJob().isEmpty() ? "default" : "slurm-" + slurmJob(), Launch.Source.DEFAULT, slurmJob()));
+    }
+
+    public boolean isFixedSize() {
+        String text = given(FIXED_SIZE).orElse("false");
+        if (!text.matches("(?i)true|false")) {
+            throw wrong(FIXED_SIZE, "true or false", text);
+        }
+        return Boolean.parseBoolean(text);
+    }
+
     public Encryption encryption() {
         String text = given(ENCRYPT).orElse("auto");
         try {
@@ -115,6 +152,36 @@ public final class JoinSettings {
                 seconds(JOIN_TIMEOUT, 90),
                 seconds(OPERATION_TIMEOUT, 1800),
                 REPLACEMENT_SECONDS);
+    }
+
+    /** Returns these settings with the address that the coordinator has chosen. */
+    JoinSettings withCoordinator(String address) {
+        Map<String, String> changed = new HashMap<>(variables);
+        changed.put(COORDINATOR, address);
+        return new JoinSettings(changed, secret);
+    }
+
+    /**
+     * Returns the id that the innermost launcher has given the group, if it has started all of it. {@code RANK} alone
+     * shows no launcher, since users and their wrappers set it too.
+     */
+    private Optional<String> launchersId() {
+        return LAUNCHERS.stream()
+                .filter(each -> given(each.rank).isPresent()
+                        && (!each.rank.equals(RANK) || idOf(each).isPresent()))
+                .findFirst()
+                .filter(each -> given(each.size).equals(Optional.of(Integer.toString(size()))))
+                .flatMap(this::idOf);
+    }
+
+    private Optional<String> idOf(Launcher launcher) {
+        List<String> parts =
+                launcher.id.stream().map(name -> given(name).orElse(NO_ID)).toList();
+        return parts.contains(NO_ID) ? Optional.empty() : Optional.of(launcher.name + "-" + String.join(".", parts));
+    }
+
+    private String slurmJob() {
+        return given(SLURM_JOB).orElse("");
     }
 
     private String readSecret() {

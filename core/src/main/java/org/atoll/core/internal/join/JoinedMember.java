@@ -1,18 +1,15 @@
 package org.atoll.core.internal.join;
 
-import java.io.EOFException;
 import java.io.IOException;
-import java.net.ConnectException;
-import java.net.InetAddress;
-import java.net.ProtocolException;
-import java.nio.channels.ClosedByInterruptException;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.UnaryOperator;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
@@ -25,14 +22,11 @@ import org.atoll.core.internal.membership.Timeouts;
 import org.atoll.core.internal.net.Address;
 import org.atoll.core.internal.net.Daemon;
 import org.atoll.core.internal.net.FrameLoop;
-import org.atoll.core.internal.net.Interfaces;
 import org.atoll.core.internal.net.Network;
-import org.atoll.core.internal.net.PeerChannel;
 import org.atoll.core.internal.net.Quietly;
 import org.atoll.core.internal.protocol.Report;
 import org.atoll.core.internal.protocol.ToDriver;
 import org.atoll.core.internal.protocol.ToTask;
-import org.atoll.core.internal.spec.TaskSpec;
 import org.atoll.core.internal.topology.Topology;
 import org.atoll.operators.Elastic;
 import org.atoll.operators.Group;
@@ -42,21 +36,16 @@ import org.jspecify.annotations.Nullable;
 /** A process's membership of a group that it has joined itself. {@code Atoll} documents it. For one thread. */
 public final class JoinedMember implements MemberAgent.Host, ElasticLoop.Host {
     private static final Logger LOG = Logger.getLogger(JoinedMember.class.getName());
-    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(20);
-    private static final long RETRY_MILLIS = 100;
-
-    /** A coordinator that is closing hangs up too, but only once. */
-    private static final int MAX_HANG_UPS = 5;
-
     private static final Duration END_LIMIT = Duration.ofSeconds(5);
 
     private final JoinSettings settings;
     private final Timeouts timeouts;
+    private final Bootstrap bootstrap;
     private final Daemon.Owner threads = new Daemon.Owner();
     private final DriverConnection link = new DriverConnection("the coordinator");
     private final long startNanos = System.nanoTime();
     private @Nullable FrameLoop frames;
-    private @Nullable JoinCoordinator hosted;
+    private Bootstrap.@Nullable Admission admission;
     private volatile @Nullable MemberAgent agent;
     private @Nullable Elastic elastic;
     private boolean closed;
@@ -64,13 +53,18 @@ public final class JoinedMember implements MemberAgent.Host, ElasticLoop.Host {
     private JoinedMember(JoinSettings settings) {
         this.settings = settings;
         timeouts = settings.timeouts();
+        bootstrap = new Bootstrap(settings);
     }
 
-    /** Returns once the process is in its first view. A failure leaves no thread. */
-    public static JoinedMember join(JoinSettings settings) {
+    /**
+     * Returns once the process is in its first view. A failure leaves no thread.
+     *
+     * @param exchange passes rank 0's address to all members; null if the settings have it
+     */
+    public static JoinedMember join(JoinSettings settings, @Nullable UnaryOperator<String> exchange) {
         JoinedMember member = new JoinedMember(settings);
         try {
-            return member.threads.own(() -> Replies.unchecked(member::enter));
+            return member.threads.own(() -> Replies.unchecked(() -> member.enter(exchange)));
         } catch (RuntimeException e) {
             member.release();
             throw e;
@@ -88,24 +82,57 @@ public final class JoinedMember implements MemberAgent.Host, ElasticLoop.Host {
         return elastic;
     }
 
-    /** Serves the others until all have closed, or the job has ended in another way. */
-    public void close() {
-        if (closed) {
-            return;
-        }
-        closed = true;
+    /**
+     * Leaves after the program's return, once the job has ended.
+     *
+     * @throws GroupException unless the job has succeeded
+     */
+    public void returned() {
+        endProgram();
+        serveOthers().ifPresent(reason -> {
+            throw new GroupException(reason);
+        });
+    }
+
+    /** Leaves at once, and tells the job why. */
+    public void threw(Throwable thrown) {
         try {
-            agent().endProgram();
-            link.send(new ToDriver.Returned(null, report()));
-            agent().serve(null);
-        } catch (Exception e) {
-            // The program has had its exception, if it is owed one. To the others this is a death.
-            LOG.log(Level.FINE, "Leaving the group before its end", e);
-            if (e instanceof InterruptedException) {
-                Thread.currentThread().interrupt();
-            }
+            reportFailure(thrown);
         } finally {
             release();
+        }
+    }
+
+    /** Leaves as the way out of the program's block demands. It throws only for a fault of this member's own. */
+    public void close(BlockExit exit) {
+        if (closed) {
+            return;
+        } else if (agent().stopped().isDone()) {
+            if (exit == BlockExit.NORMAL) {
+                LOG.warning(agent().stopped().join().reason());
+            }
+            release();
+            return;
+        } else if (exit == BlockExit.EXCEPTION) {
+            threw(new Faults.UnseenException());
+            return;
+        }
+        try {
+            endProgram();
+        } catch (GroupException e) {
+            if (exit == BlockExit.NORMAL) {
+                throw e;
+            }
+            // From a finally block, this would hide the program's own exception.
+            LOG.warning(e.getMessage());
+            return;
+        }
+        if (exit == BlockExit.UNKNOWN) {
+            link.send(new ToDriver.Unconfirmed());
+        }
+        Optional<String> failure = serveOthers();
+        if (failure.isPresent() && exit == BlockExit.NORMAL) {
+            LOG.warning(failure.get());
         }
     }
 
@@ -125,6 +152,7 @@ public final class JoinedMember implements MemberAgent.Host, ElasticLoop.Host {
     @Override
     public void warn(String message) {
         LOG.warning(message);
+        link.relay(new ToDriver.Warning(message));
     }
 
     @Override
@@ -136,17 +164,89 @@ public final class JoinedMember implements MemberAgent.Host, ElasticLoop.Host {
         return Objects.requireNonNull(agent);
     }
 
-    private JoinedMember enter() throws InterruptedException {
+    private Bootstrap.Admission admission() {
+        return Objects.requireNonNull(admission);
+    }
+
+    /** Leaves and throws if the program may not end here. */
+    private void endProgram() {
+        try {
+            agent().endProgram();
+        } catch (IOException | RuntimeException e) {
+            threw(e);
+            throw e instanceof GroupException own ? own : new GroupException(e.toString(), e);
+        }
+    }
+
+    /** Reports a return, serves the others until the job ends, and leaves. Returns why, unless it has succeeded. */
+    private Optional<String> serveOthers() {
+        try {
+            link.send(new ToDriver.Returned(null, report()));
+            ToTask.Stop stop = agent().serve(null);
+            Registrant registration = admission().registration();
+            String reason = registration
+                    .awaitEnd(END_LIMIT.plusMillis(timeouts.heartbeatMillis()))
+                    .orElse(stop.reason());
+            return registration.hasSucceeded() ? Optional.empty() : Optional.of(reason);
+        } catch (Exception e) {
+            if (e instanceof InterruptedException) {
+                Thread.currentThread().interrupt();
+            }
+            reportFailure(e);
+            return Optional.of(Objects.requireNonNullElse(e.getMessage(), e.toString()));
+        } finally {
+            release();
+        }
+    }
+
+    /** To hang up before the coordinator has answered could lose the reason. */
+    private void reportFailure(Throwable thrown) {
+        boolean interrupted = Thread.interrupted();
+        boolean hosts = bootstrap.hosted() != null;
+        // The others can repeat a step without this member, and have done without a replacement before.
+        boolean dispensable = !hosts && (admission().spec().attempt() > 1 || isInCallOfElastic());
+        link.send(Faults.describe(thrown, dispensable, agent().group().hasViewEnded()));
+        try {
+            agent().stopped().get(END_LIMIT.toMillis(), TimeUnit.MILLISECONDS);
+            if (hosts) {
+                admission().registration().awaitEnd(END_LIMIT);
+            }
+        } catch (InterruptedException e) {
+            interrupted = true;
+        } catch (ExecutionException | TimeoutException e) {
+            LOG.log(Level.FINE, "The coordinator did not confirm the failure", e);
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** A program may end anywhere but in such a call. */
+    private boolean isInCallOfElastic() {
+        try {
+            if (elastic instanceof ElasticLoop loop) {
+                loop.end();
+            }
+            return false;
+        } catch (Exception e) {
+            return true;
+        }
+    }
+
+    private JoinedMember enter(@Nullable UnaryOperator<String> exchange) throws InterruptedException {
         Address coordinator = settings.coordinator();
-        Registration.Request request = new Registration.Request(settings.rank(), settings.size());
         Network anywhere = Network.loopback(settings.secret()).withEncryption(settings.encryption());
         try {
             FrameLoop loop = new FrameLoop("atoll-registration");
             frames = loop;
-            Admission admission = register(loop, anywhere, request);
-            Network network = anywhere.at(settings.ownAddress(admission.ownAddress));
+            if (exchange != null) {
+                bootstrap.shareAddress(anywhere, exchange);
+            }
+            Bootstrap.Admission admitted = bootstrap.register(loop, anywhere);
+            admission = admitted;
+            Network network = anywhere.at(settings.ownAddress(admitted.ownAddress()));
             MemberAgent made = new MemberAgent(
-                    admission.spec,
+                    admitted.spec(),
                     network,
                     link,
                     "auto",
@@ -154,8 +254,8 @@ public final class JoinedMember implements MemberAgent.Host, ElasticLoop.Host {
                     Duration.ofMillis(timeouts.heartbeatMillis()),
                     this);
             agent = made;
-            admission.registration.onEnd(reason -> made.stop(new ToTask.Stop(reason, true)));
-            awaitFirstView(made, admission.registration);
+            admitted.registration().onEnd(reason -> made.stop(new ToTask.Stop(reason, true)));
+            awaitFirstView(made, admitted.registration());
             return this;
         } catch (IOException e) {
             throw new GroupException("Cannot join the group at " + coordinator + ": " + e, e);
@@ -177,71 +277,13 @@ public final class JoinedMember implements MemberAgent.Host, ElasticLoop.Host {
         }
     }
 
-    private record Admission(TaskSpec spec, InetAddress ownAddress, Registrant registration) {}
-
-    /** Members start in any order, so it tries until the coordinator answers. Rank 0 becomes that if there is none. */
-    private Admission register(FrameLoop loop, Network network, Registration.Request request)
-            throws IOException, InterruptedException {
-        Address coordinator = settings.coordinator();
-        String lastAnswer = "";
-        for (int hangUps = 0;
-                System.nanoTime() - startNanos < TimeUnit.MILLISECONDS.toNanos(timeouts.allocationMillis()); ) {
-            try {
-                InetAddress address = settings.coordinatorAddress();
-                PeerChannel channel = connectOrHost(network, address, request.rank());
-                InetAddress own = channel.socket().socket().getLocalAddress();
-                Registrant registration = new Registrant(coordinator, Duration.ofMillis(timeouts.heartbeatMillis()));
-                Registration answer = registration.ask(loop, channel, request);
-                if (answer instanceof Registration.Admitted admitted) {
-                    return new Admission(admitted.spec(), own, registration);
-                }
-                Registration.Refused refused = (Registration.Refused) answer;
-                if (!refused.retry()) {
-                    throw new GroupException(refused.reason());
-                }
-                lastAnswer = refused.reason();
-            } catch (EOFException | ProtocolException e) {
-                if (++hangUps == MAX_HANG_UPS) {
-                    throw new GroupException(
-                            "The coordinator at " + coordinator + " does not have this member's secret."
-                                    + " Check that " + JoinSettings.SECRET_FILE
-                                    + " holds the same line for all, and that no"
-                                    + " other job uses the port",
-                            e);
-                }
-            } catch (ClosedByInterruptException e) {
-                throw new InterruptedException();
-            } catch (IOException e) {
-                lastAnswer = e.toString();
-            }
-            Thread.sleep(RETRY_MILLIS);
-        }
-        throw new GroupException("No coordinator took this member at " + coordinator + " within "
-                + timeouts.allocationMillis() / 1000.0 + " s (" + lastAnswer
-                + "). Rank 0 or 'atoll coordinate' must run on"
-                + " that host; " + JoinSettings.JOIN_TIMEOUT + " allows longer");
-    }
-
-    private PeerChannel connectOrHost(Network network, InetAddress address, int rank) throws IOException {
-        Address target =
-                new Address(address.getHostAddress(), settings.coordinator().port());
-        Duration limit = Collections.min(List.of(CONNECT_TIMEOUT, Duration.ofMillis(timeouts.allocationMillis())));
-        try {
-            return network.connect(target, limit);
-        } catch (ConnectException e) {
-            if (rank != 0 || hosted != null || !Interfaces.isOwn(address)) {
-                throw e;
-            }
-            hosted = new JoinCoordinator(network.at(address), target.port(), timeouts, event -> {});
-            return network.connect(target, limit);
-        }
-    }
-
     private void release() {
+        closed = true;
+        JoinCoordinator hosted = bootstrap.hosted();
         boolean interrupted = Thread.interrupted();
         try {
             Stream.of(agent, frames).forEach(Quietly::close);
-            if (hosted != null && hosted.outcome().isDone()) {
+            if (hosted != null && hosted.isEnding()) {
                 hosted.awaitHangUps(END_LIMIT);
             }
         } catch (InterruptedException e) {

@@ -22,6 +22,7 @@ final class Registrant {
     private final Duration silenceLimit;
     private final CompletableFuture<Registration> answer = new CompletableFuture<>();
     private final CompletableFuture<String> end = new CompletableFuture<>();
+    private volatile boolean succeeded;
 
     Registrant(Address coordinator, Duration silenceLimit) {
         this.coordinator = coordinator;
@@ -57,6 +58,11 @@ final class Registrant {
         }
     }
 
+    /** Returns whether the coordinator has said that the job succeeded. */
+    boolean hasSucceeded() {
+        return succeeded;
+    }
+
     private final class Receiver implements FramedConnection.Receiver {
         private final FramedConnection connection;
 
@@ -75,6 +81,10 @@ final class Registrant {
             answer.complete(message);
             if (message instanceof Registration.Refused refused) {
                 end.complete(refused.reason());
+                connection.close();
+            } else if (message instanceof Registration.Succeeded) {
+                succeeded = true;
+                end.complete(JoinCoordinator.ENDED);
                 connection.close();
             }
         }

@@ -11,13 +11,16 @@ import org.atoll.core.internal.spec.TaskSpec;
  */
 public sealed interface Registration {
     /** The first message. */
-    record Request(int rank, int size) implements Registration {}
+    record Request(int rank, int size, Launch launch, boolean fixedSize) implements Registration {}
 
     /** The process is to run this attempt. */
     record Admitted(TaskSpec spec) implements Registration {}
 
     /** The last message. If {@code retry} is set the coordinator's job is over, and another may soon have its port. */
     record Refused(String reason, boolean retry) implements Registration {}
+
+    /** The last message to a member of a job that has succeeded. */
+    record Succeeded() implements Registration {}
 
     /** Sent by the coordinator every second, and sent back. Each end so learns that the other lives. */
     record Probe(long number) implements Registration {}

@@ -38,7 +38,7 @@ public final class JoinedMembership extends ManagedMembership {
         }
     }
 
-    /** A scheduler suspends the members and not their coordinator. Were all dead, to know it sooner would save nothing. */
+    /** A scheduler may suspend the members and not their coordinator. If all are dead, the job is lost anyway. */
     @Override
     boolean isSuspended(long now) {
         if (!isEveryoneSilent()) {

@@ -5,7 +5,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.atoll.core.internal.join.JoinSettings;
+import org.atoll.core.internal.net.Address;
 import org.atoll.driver.JobEvent;
 import org.atoll.driver.JobResult;
 import org.atoll.driver.command.CommandFailure;
@@ -34,7 +36,11 @@ import picocli.CommandLine.Parameters;
         footerHeading = "%nExamples:%n",
         footer = "  atoll coordinate login1:29400 --secret-file ~/.job-secret")
 public final class CoordinateCommand implements Subcommand {
-    @Parameters(arity = "0..1", paramLabel = "HOST:PORT", description = "Where to listen (default: ATOLL_COORDINATOR).")
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "HOST:PORT",
+            description =
+                    "Where to listen (default: ATOLL_COORDINATOR). With port 0 it picks a free one, and prints HOST:PORT.")
     private @Nullable String address;
 
     @Option(
@@ -55,15 +61,23 @@ public final class CoordinateCommand implements Subcommand {
         Optional.ofNullable(address).ifPresent(given -> variables.put(JoinSettings.COORDINATOR, given));
         Optional.ofNullable(secretFile).ifPresent(given -> variables.put(JoinSettings.SECRET_FILE, given));
         JoinSettings settings = new JoinSettings(variables, null);
+        CompletableFuture<Address> listening = new CompletableFuture<>();
         Backend.Listeners<JobEvent> listeners = new Backend.Listeners<>(
-                (id, folder) -> terminal.err("Job " + id + ", with its events in " + folder + ", awaits its members at "
-                        + settings.coordinator()),
-                page -> terminal.err("Live page: " + page),
+                (id, folder) -> {
+                    terminal.err("Job " + id + ", with its events in " + folder + ", awaits its members at "
+                            + listening.join());
+                    if (settings.coordinator().port() == 0) {
+                        terminal.out(listening.join().toString());
+                    }
+                },
+                page -> terminal.err(EventPrinter.pageLine(page)),
                 new EventPrinter(terminal::out, terminal::err));
         JobResult result = JobLauncher.run(
                 new NewFolder(jobDir, name, Invocation.ofCommand(List.of("coordinate"))), listeners, folder -> {
                     try {
-                        return CoordinatedJob.start(settings, folder);
+                        CoordinatedJob job = CoordinatedJob.start(settings, folder);
+                        listening.complete(job.address());
+                        return job;
                     } catch (GroupException e) {
                         throw new BadInputException(e.getMessage() + ".", e);
                     }

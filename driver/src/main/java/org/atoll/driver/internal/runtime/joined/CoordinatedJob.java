@@ -5,9 +5,11 @@ import java.net.BindException;
 import java.time.Duration;
 import org.atoll.core.internal.join.JoinCoordinator;
 import org.atoll.core.internal.join.JoinSettings;
+import org.atoll.core.internal.join.Launch;
 import org.atoll.core.internal.membership.Outcome;
 import org.atoll.core.internal.membership.Snapshot;
 import org.atoll.core.internal.membership.Timeouts;
+import org.atoll.core.internal.net.Address;
 import org.atoll.core.internal.net.Network;
 import org.atoll.core.internal.net.PortRange;
 import org.atoll.driver.internal.coordinator.JobEvents;
@@ -17,6 +19,7 @@ import org.atoll.driver.internal.runtime.NewFolder;
 import org.atoll.driver.internal.runtime.local.LocalRuntime;
 import org.atoll.driver.internal.runtime.threads.InProcessJob;
 import org.atoll.tasks.BadInputException;
+import org.jspecify.annotations.Nullable;
 
 /** A {@link JoinCoordinator} in this process, with the ports and the page of any other job. */
 public final class CoordinatedJob extends InProcessJob implements JobControl {
@@ -26,10 +29,11 @@ public final class CoordinatedJob extends InProcessJob implements JobControl {
 
     /** Takes the members' network and their coordinator's port. Clients use the folder's own secret. */
     @SuppressWarnings("FutureReturnValueIgnored") // The delivery has a thread of its own.
-    private CoordinatedJob(JobFolder folder, Network members, int port, Timeouts timeouts) throws IOException {
+    private CoordinatedJob(JobFolder folder, Network members, int port, @Nullable Launch launch, Timeouts timeouts)
+            throws IOException {
         super(folder, new Network(folder.secret(), members.address(), members.ports(), members.encryption()));
         try {
-            coordinator = new JoinCoordinator(members, port, timeouts, event -> record(JobEvents.of(event)));
+            coordinator = new JoinCoordinator(members, port, launch, timeouts, event -> record(JobEvents.of(event)));
         } catch (BindException e) {
             abandon();
             throw new BadInputException(
@@ -47,11 +51,18 @@ public final class CoordinatedJob extends InProcessJob implements JobControl {
         Network members =
                 new Network(settings.secret(), settings.coordinatorAddress(), PortRange.ANY, settings.encryption());
         Timeouts timeouts = settings.timeouts();
+        Launch launch = settings.namedLaunch().orElse(null);
         return new CoordinatedJob(
                 folder.create(LocalRuntime.newId(JoinedRuntime.NAME), JoinedRuntime.NAME),
                 members,
                 settings.coordinator().port(),
+                launch,
                 timeouts);
+    }
+
+    /** Returns where the members are to come. */
+    public Address address() {
+        return coordinator.address();
     }
 
     @Override

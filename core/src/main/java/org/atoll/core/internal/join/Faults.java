@@ -1,0 +1,60 @@
+package org.atoll.core.internal.join;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.atoll.core.internal.protocol.ToDriver;
+import org.atoll.operators.GroupException;
+import org.atoll.operators.ViewChangedException;
+
+/** Turns what a joined program has thrown into a line for the other members, and a kind of fault. */
+final class Faults {
+    private static final int MAX_REASON_CHARS = 2000;
+
+    /** Also ends the walk along causes that form a loop. */
+    private static final int MAX_CAUSES = 32;
+
+    /** Stands for the exception that has left a try-with-resources block, which Java does not show to the resource. */
+    static final class UnseenException extends Exception {
+        private static final long serialVersionUID = 1L;
+    }
+
+    private Faults() {}
+
+    /**
+     * Returns the message that reports an exception.
+     *
+     * @param dispensable whether the others may go on without this member
+     * @param viewEnded whether the member's view is over, so that its calls throw
+     */
+    static ToDriver.Failed describe(Throwable thrown, boolean dispensable, boolean viewEnded) {
+        ToDriver.Fault fault = dispensable ? ToDriver.Fault.ERROR : ToDriver.Fault.FATAL;
+        if (thrown instanceof UnseenException) {
+            return new ToDriver.Failed(
+                    viewEnded && !dispensable ? ToDriver.Fault.VIEW_CHANGED : fault,
+                    "its program threw an exception, which is in that process's own output. With Atoll.run it would"
+                            + " be shown here");
+        }
+        List<Throwable> causes = Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
+                .limit(MAX_CAUSES)
+                .toList();
+        if (causes.stream().anyMatch(ViewChangedException.class::isInstance)) {
+            fault = ToDriver.Fault.VIEW_CHANGED;
+        } else if (thrown instanceof GroupException && !(thrown.getCause() instanceof InterruptedException)) {
+            fault = ToDriver.Fault.FATAL;
+        }
+        Throwable root = causes.get(causes.size() - 1);
+        String text = causes.size() == 1 ? thrown.toString() : thrown + ", caused by " + root;
+        String shown = text.length() <= MAX_REASON_CHARS ? text : text.substring(0, MAX_REASON_CHARS) + "...";
+        return new ToDriver.Failed(fault, shown + place(root));
+    }
+
+    /** Names the innermost frame that is neither the JDK's nor the library's. */
+    private static String place(Throwable thrown) {
+        return Stream.of(thrown.getStackTrace())
+                .filter(frame -> !frame.getClassName().matches("(java|jdk|sun|org\\.atoll\\.(core|operators))\\..*"))
+                .findFirst()
+                .map(frame -> ", at " + frame)
+                .orElse("");
+    }
+}
