@@ -33,19 +33,18 @@ public final class SparkJoin {
         @Override
         public Iterator<String> apply(Iterator<Integer> partition) {
             BarrierTaskContext task = BarrierTaskContext.get();
-            String[] hosts = task.allGather(
-                    SparkEnv.get().blockManager().blockManagerId().host());
-            try (Atoll atoll = Atoll.builder()
-                    .coordinator(hosts[0] + ":29400")
+            return Atoll.builder()
+                    .coordinator(SparkEnv.get().blockManager().blockManagerId().host() + ":0")
+                    .shareAddress(address -> task.allGather(address)[0])
                     .secret(secret)
                     .rank(task.partitionId())
-                    .size(hosts.length)
-                    .join()) {
-                Group group = atoll.group();
-                double[] sum = {partition.next()};
-                group.allReduce(sum, Op.SUM);
-                return Iterator.single("Rank " + group.rank() + " has the mean " + sum[0] / group.size());
-            }
+                    .size(task.getTaskInfos().length)
+                    .call(atoll -> {
+                        Group group = atoll.group();
+                        double[] sum = {partition.next()};
+                        group.allReduce(sum, Op.SUM);
+                        return Iterator.single("Rank " + group.rank() + " has the mean " + sum[0] / group.size());
+                    });
         }
     }
 }

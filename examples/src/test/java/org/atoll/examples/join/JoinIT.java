@@ -79,10 +79,7 @@ class JoinIT {
         assertThat(atoll.run("status", coordinator.jobFolder()).succeeds().out())
                 .contains("running", "SlaveTask-2");
 
-        long lastStep = members.get(1).err().lines().count() + 1000;
-        Files.move(
-                Files.writeString(atoll.folder().resolve("draft"), Long.toString(lastStep)),
-                atoll.folder().resolve("last-step"));
+        finishSoon(members.get(1));
         coordinator.succeeds();
         String expected = descend(0, 1).succeeds().out();
         assertThat(members).map(member -> member.succeeds().out()).containsOnly(expected);
@@ -100,6 +97,51 @@ class JoinIT {
         atoll.run("kill", coordinator.jobFolder()).succeeds();
         coordinator.exits(130);
         assertThat(member.exits(1).err()).contains("killed");
+    }
+
+    @Test
+    void aJobThatIsPausedPastTheHeartbeatTimeoutGoesOn() throws Exception {
+        atoll.environment("ATOLL_HEARTBEAT_TIMEOUT", "4");
+        Run coordinator = atoll.startJob("coordinate", "localhost:0");
+        coordinator.awaitThat("its address", () -> coordinator.out().endsWith("\n"));
+        atoll.environment("ATOLL_COORDINATOR", coordinator.out().strip());
+        List<Run> members = List.of(descend(0, 2), descend(1, 2));
+        members.forEach(member -> awaitSteps(member, 2));
+
+        // With its coordinator, and then as a scheduler would whose job does not include that.
+        for (List<Run> paused : List.of(List.of(members.get(0), members.get(1), coordinator), members)) {
+            paused.forEach(each -> each.signal(each.pid(), "STOP"));
+            Thread.sleep(6000);
+            paused.forEach(each -> each.signal(each.pid(), "CONT"));
+            Run member = members.get(0);
+            long steps = member.err().lines().count();
+            member.awaitThat("more steps", () -> member.err().lines().count() > steps + 20);
+        }
+
+        finishSoon(members.get(0));
+        assertThat(members.get(0).succeeds().out())
+                .isEqualTo(members.get(1).succeeds().out());
+        assertThat(coordinator.succeeds().events(JobEvent.TaskFailed.class)).isEmpty();
+    }
+
+    @Test
+    void aJobWhoseMembersAllThrowHasFailed() throws IOException {
+        Files.writeString(atoll.folder().resolve("last-step"), "no number");
+        Run coordinator = atoll.startJob("coordinate");
+        coordinator.awaitThat("its address", () -> coordinator.err().contains("awaits its members"));
+        assertThat(List.of(descend(0, 2), descend(1, 2)))
+                .map(member -> member.exits(1).err())
+                .allMatch(err -> err.contains("NumberFormatException"));
+        assertThat(coordinator.exits(1).events(JobEvent.JobFinished.class))
+                .map(JobEvent.JobFinished::state)
+                .containsExactly(JobEvent.State.FAILED);
+    }
+
+    private void finishSoon(Run member) throws IOException {
+        long lastStep = member.err().lines().count() + 1000;
+        Files.move(
+                Files.writeString(atoll.folder().resolve("draft"), Long.toString(lastStep)),
+                atoll.folder().resolve("last-step"));
     }
 
     private Run descend(int rank, int size) {
