@@ -12,6 +12,7 @@ import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.IntFunction;
@@ -62,8 +63,11 @@ class CoordinatedTest extends Members {
     @Test
     void blocksThatAllThrowFail() throws Exception {
         coordinate(60, 60);
+        // Otherwise the first exception may end the job before the other block has begun.
+        CyclicBarrier inBlock = new CyclicBarrier(2);
         both(rank -> () -> {
                     try (Atoll atoll = member(rank, 2).join()) {
+                        inBlock.await();
                         throw new IOException("no table for " + atoll.group().rank());
                     }
                 })
