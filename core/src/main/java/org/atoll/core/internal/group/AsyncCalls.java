@@ -2,6 +2,7 @@ package org.atoll.core.internal.group;
 
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.atoll.core.internal.collective.Schedule;
@@ -54,7 +55,11 @@ final class AsyncCalls implements AsyncGroup {
         Scope members = scope.get();
         CompoundCalls calls = members.context.compoundCalls;
         calls.awaitRoom();
-        return calls.start(STARTING.madeFor(Purpose.SUMS).barrier(members), members, own -> own.allReduce(sums));
+        Consumer<Sums> record = members.context.recorder.expectSums(members);
+        return calls.start(STARTING.madeFor(Purpose.SUMS).barrier(members), members, own -> {
+            own.allReduce(sums);
+            record.accept(sums);
+        });
     }
 
     @Override

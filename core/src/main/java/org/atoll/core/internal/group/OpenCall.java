@@ -46,6 +46,7 @@ final class OpenCall {
         this.scope = scope;
         this.signature = signature;
         this.values = values;
+        scope.context.recorder.called(signature);
         number = scope.nextNumber();
         label = signature.label(scope, number);
         execution = new MailboxExecution<>(

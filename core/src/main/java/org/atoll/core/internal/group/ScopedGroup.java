@@ -147,7 +147,12 @@ abstract class ScopedGroup implements Group {
 
     @Override
     public <A> void allReduce(Slice<A> values, Op op) {
-        calls.allReduce(scope(), values, op);
+        Scope scope = scope();
+        Reductions.Sample part = scope.context.recorder.beforeAllReduce(scope, values, op);
+        calls.allReduce(scope, values, op);
+        if (part != null) {
+            scope.context.recorder.afterAllReduce(part, values);
+        }
     }
 
     @Override
@@ -155,7 +160,9 @@ abstract class ScopedGroup implements Group {
         if (calls.purpose == Purpose.SUMS) {
             Group.super.allReduce(sums);
         } else {
+            Consumer<Sums> record = scope().context.recorder.expectSums(scope());
             madeFor(Purpose.SUMS).allReduce(sums);
+            record.accept(sums);
         }
     }
 

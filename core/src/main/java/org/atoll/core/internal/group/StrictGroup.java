@@ -22,6 +22,7 @@ public final class StrictGroup extends ScopedGroup implements Closeable {
     final Topology topology;
     final Tuning tuning;
     final ProgressTracker tracker = new ProgressTracker();
+    final ReductionRecorder recorder = new ReductionRecorder();
     final CallGuard guard;
     final Callbacks callbacks = new Callbacks();
 
@@ -83,6 +84,10 @@ public final class StrictGroup extends ScopedGroup implements Closeable {
     /** Returns how far this member has come, or null before its first view. Any thread may call it. */
     public @Nullable Progress progress() {
         return tracker.read();
+    }
+
+    public ReductionRecorder recorder() {
+        return recorder;
     }
 
     /** Returns whether the driver has ended this member's current view. Any thread may call it. */

@@ -41,6 +41,7 @@ final class ViewContext {
     final Tuning tuning;
     final Vectors vectors;
     final ProgressTracker tracker;
+    final ReductionRecorder recorder;
     final CallGuard guard;
     final Callbacks callbacks;
     final Matching matching;
@@ -72,6 +73,7 @@ final class ViewContext {
         tuning = group.tuning;
         vectors = group.vectors;
         tracker = group.tracker;
+        recorder = group.recorder;
         guard = group.guard;
         callbacks = group.callbacks;
         matching = new Matching(this);
@@ -109,6 +111,7 @@ final class ViewContext {
         try {
             blockingValues.setRelease(values);
             checkNotEnded();
+            recorder.called(signature);
             long number = scope.nextNumber();
             SharedCall<A> shared = sharedCalls.start(scope, signature, number, values);
             if (shared == null) {
