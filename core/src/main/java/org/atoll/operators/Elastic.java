@@ -23,6 +23,9 @@ import java.io.IOException;
  * the others have finished return at once, with the state that they left. So collectives, and the question of which
  * shards a task holds, belong inside a step, and whatever one step leaves for the next must be kept. Only the states
  * of the latest calls are remembered, so keep what a later call needs from an earlier one too.
+ *
+ * <p>After a change of members, and on resuming a checkpoint, the members first run the last finished step again. If
+ * its outcome differs, the program has state that is not kept, and the job starts again from the top or fails.
  */
 public interface Elastic {
     /** One step of a program. It may be cut short and repeated, on other members and with other shards. */
@@ -38,7 +41,7 @@ public interface Elastic {
     /** Work for a single member. */
     @FunctionalInterface
     interface Action {
-        /** Does the work. It calls no collective. */
+        /** Does the work. It calls no collective, and asks for no shards. */
         void run() throws Exception;
     }
 
@@ -82,6 +85,12 @@ public interface Elastic {
 
     /** Adds an object to the state. The writer is called after every step. */
     void keep(Writer writer, Reader reader);
+
+    /**
+     * Says that the steps are meant to depend on the members or on chance, so that a repeated step may have another
+     * outcome. A recovery is then not checked. Every member calls it before its first {@code run} or {@code once}.
+     */
+    void declareNondeterministic();
 
     /**
      * Runs steps, from 0 until one returns false. Each takes effect once: after a loss the state goes back, in place,

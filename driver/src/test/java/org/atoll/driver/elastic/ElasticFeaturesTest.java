@@ -87,7 +87,7 @@ class ElasticFeaturesTest {
         try (TestJob started = TestJob.start(job)) {
             assertThat(answer(started.await(LIMIT))).isEqualTo("5");
             assertThat(started.events(JobEvent.TaskFailed.class)).hasSize(1);
-            assertThat(started.events(JobEvent.Output.class)).isEmpty();
+            assertThat(started.events(JobEvent.Warning.class)).isEmpty();
         }
     }
 
@@ -200,11 +200,11 @@ class ElasticFeaturesTest {
             }
             long[] largest = {first};
             task.elastic.run(step -> {
-                if (task.isFirstAttemptOf(LAST)) {
+                if (step > 0 && task.isFirstAttemptOf(LAST)) {
                     throw new IllegalStateException("on purpose");
                 }
                 task.group.allReduce(largest, Op.MAX);
-                return task.group.size() < 3;
+                return step == 0 || task.group.size() < 3;
             });
             return largest[0];
         });
@@ -216,14 +216,8 @@ class ElasticFeaturesTest {
     }
 
     @Test
-    void aNewcomerWarnsIfThatWasTooLargeToKeep() throws Exception {
-        try (TestJob job = TestJob.start(manyCalls(4 << 20))) {
-            answer(job.await(LIMIT));
-            assertThat(job.events(JobEvent.Output.class))
-                    .singleElement()
-                    .asString()
-                    .contains("with the state of a later call");
-        }
+    void alsoBesideAnItemThatIsTooLargeToRemember() throws Exception {
+        assertThat(answer(run(manyCalls(4 << 20)))).isEqualTo("1");
     }
 
     static final class Plain implements Task {
@@ -257,7 +251,7 @@ class ElasticFeaturesTest {
             JobResult result = job.await(LIMIT);
             assertThat(answer(result)).isEqualTo("" + workers);
             assertThat(result.results()).hasSize(workers);
-            assertThat(job.events(JobEvent.Output.class))
+            assertThat(job.events(JobEvent.Warning.class))
                     .singleElement()
                     .asString()
                     .contains("every task starts again, on " + workers + " workers");

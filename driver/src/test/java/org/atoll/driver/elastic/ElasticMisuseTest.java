@@ -15,9 +15,12 @@ import org.atoll.driver.JobEvent;
 import org.atoll.driver.JobResult;
 import org.atoll.driver.TestJob;
 import org.atoll.operators.Group;
+import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.JobInfo;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Programs that would otherwise hang, or give an answer that depends on which member dies. */
 class ElasticMisuseTest {
@@ -30,7 +33,7 @@ class ElasticMisuseTest {
     private static void assertWarns(Job job, String words) throws Exception {
         try (TestJob started = TestJob.start(job)) {
             answer(started.await(LIMIT));
-            assertThat(started.events(JobEvent.Output.class))
+            assertThat(started.events(JobEvent.Warning.class))
                     .singleElement()
                     .asString()
                     .contains(words);
@@ -46,23 +49,40 @@ class ElasticMisuseTest {
                     task.elastic.run(step -> (own[0] += task.group.rank()) < 0);
                     return null;
                 }),
-                "kept states differ");
+                "kept states differ after the last step",
+                "the int[1] kept at ElasticMisuseTest.java:");
     }
 
     @Test
-    void statesThatDifferAtTheStartAreMadeEqualWithAWarning() throws Exception {
-        try (TestJob job = TestJob.start(job(3, task -> {
-            int[] seed = {10 + task.group.rank()};
-            task.elastic.keep(seed);
-            task.elastic.run(step -> false);
-            return seed[0];
-        }))) {
-            assertThat(answer(job.await(LIMIT))).isEqualTo("10");
-            assertThat(job.events(JobEvent.Output.class))
-                    .singleElement()
-                    .asString()
-                    .contains("so all take");
-        }
+    void statesThatDifferAsACallBegins() throws Exception {
+        assertFails(
+                job(3, task -> {
+                    task.elastic.keep(new double[2]);
+                    task.elastic.keep(new int[] {10 + task.group.rank()});
+                    task.elastic.once(() -> {
+                        throw new BadInputException("It has acted on one member's state");
+                    });
+                    return null;
+                }),
+                "kept states differ as the call at ElasticMisuseTest.java:",
+                "the int[1] kept at ElasticMisuseTest.java:");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void shardsThatAreReadInOnce(boolean insideAStep, @TempDir Path folder) throws Exception {
+        Job job = job(2, task -> {
+            if (insideAStep) {
+                task.elastic.run(step -> {
+                    task.elastic.once(task.shards::current);
+                    return false;
+                });
+            } else {
+                task.elastic.once(task.shards::current);
+            }
+            return null;
+        });
+        assertFails(job.input(ElasticProgram.input(folder)), "has only a part of the input", "Read them in a step");
     }
 
     @Test
@@ -73,7 +93,7 @@ class ElasticMisuseTest {
                     task.elastic.run(step -> false);
                     return null;
                 }),
-                "keeps [int[2]], but the state that it got is [int[1]]");
+                "this task keeps [int[2]], and SlaveTask-0 keeps [int[1]]");
     }
 
     @Test
@@ -151,11 +171,11 @@ class ElasticMisuseTest {
                     new CountDownLatch(task.job.attempt() - 1).await();
                     Group whole = task.group.split(0, 0);
                     task.elastic.run(step -> {
-                        if (task.isFirstAttemptOf(JobInfo.slave(1))) {
+                        if (step == 1 && task.isFirstAttemptOf(JobInfo.slave(1))) {
                             throw new IllegalStateException("on purpose");
                         }
                         whole.barrier();
-                        return false;
+                        return step < 1;
                     });
                     return null;
                 }),

@@ -118,7 +118,7 @@ class ElasticRecoveryTest {
     }
 
     @Test
-    void theLossOfAMasterCostsOneStepAtMost() throws Exception {
+    void theLossOfAMasterCostsOneStepAndItsCheck() throws Exception {
         AtomicInteger starts = new AtomicInteger();
         Disturbance failure = failing("before 5", JobInfo.MASTER);
         Job job = job(2, (place, task) -> {
@@ -128,17 +128,18 @@ class ElasticRecoveryTest {
         JobResult result = run(job.master(ElasticProgram.class));
         assertThat(answer(result)).isEqualTo(expected);
         assertThat(result.results().get(JobInfo.MASTER)).isNotNull();
-        assertThat(starts.get()).isBetween(STEPS, STEPS + 1);
+        assertThat(starts.get()).isBetween(STEPS + 1, STEPS + 2);
     }
 
     @Test
-    void resizesRepeatNoStep() throws Exception {
+    void resizesRepeatNoStepOfAProgramThatIsNotChecked() throws Exception {
         Queue<Long> steps = new ConcurrentLinkedQueue<>();
         Job program = ElasticProgram.job(2, task -> {
             double[] model = new double[2];
             boolean[] grown = new boolean[1];
             task.elastic.keep(model);
             task.elastic.keep(grown);
+            task.elastic.declareNondeterministic();
             task.elastic.run(step -> {
                 if (task.group.rank() == 0) {
                     steps.add(step);
@@ -216,7 +217,8 @@ class ElasticRecoveryTest {
         Disturbance noting = (place, task) -> places.add(place);
         assertThat(answer(run(job(3, noting).set(CheckpointDirectory.class, saved))))
                 .isEqualTo(expected);
-        assertThat(places).containsExactlyInAnyOrder("between", "before 11", "after 11", "once", "end");
+        assertThat(places)
+                .containsExactlyInAnyOrder("between", "before 10", "after 10", "before 11", "after 11", "once", "end");
 
         JobResult otherSetting =
                 run(job(2, noting).set(CheckpointDirectory.class, saved).set(Dimensions.class, 7));

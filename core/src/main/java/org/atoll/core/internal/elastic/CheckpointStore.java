@@ -26,6 +26,11 @@ public interface CheckpointStore {
         public Optional<RecoveryPoint> restore() {
             return Optional.empty();
         }
+
+        @Override
+        public RuntimeException refusal(String reason) {
+            throw new IllegalStateException("No checkpoint has been restored");
+        }
     };
 
     /** Returns the same on all members. */
@@ -38,4 +43,7 @@ public interface CheckpointStore {
 
     /** Returns the newest point that this program has saved. */
     Optional<RecoveryPoint> restore() throws IOException, InterruptedException;
+
+    /** Returns what ends the job, because the point that was restored does not fit the program. */
+    RuntimeException refusal(String reason);
 }

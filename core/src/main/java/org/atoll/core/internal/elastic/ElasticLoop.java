@@ -8,7 +8,9 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.atoll.core.internal.collective.Step;
 import org.atoll.core.internal.group.Purpose;
+import org.atoll.core.internal.group.Reductions;
 import org.atoll.core.internal.group.StrictGroup;
+import org.atoll.core.internal.protocol.ToDriver;
 import org.atoll.core.internal.view.Progress;
 import org.atoll.operators.Elastic;
 import org.atoll.operators.GroupException;
@@ -36,6 +38,23 @@ public final class ElasticLoop implements Elastic {
 
         /** Is called before a step counts, and may throw to refuse it. */
         default void stepEnds() {}
+
+        /** Hears what the program does from now on. */
+        default void programIs(Activity activity) {}
+
+        /** As {@link ElasticMember.Host#healsUnchecked}. */
+        default boolean healsUnchecked() {
+            return false;
+        }
+    }
+
+    /** The parts of a program in which a task's other services behave differently. */
+    public enum Activity {
+        ORDINARY,
+        /** A step runs again to be checked, and has reported its progress the first time. */
+        REPEATING,
+        /** The action of {@code once} runs, on this member alone. */
+        ACTING
     }
 
     /** Where the member stands in its job. {@link ElasticMember.Host} documents each method. */
@@ -45,6 +64,8 @@ public final class ElasticLoop implements Elastic {
         boolean isChangePending();
 
         boolean isTerminating();
+
+        void tell(ToDriver message);
     }
 
     private enum Place {
@@ -61,6 +82,11 @@ public final class ElasticLoop implements Elastic {
     private final KeptState kept = new KeptState();
     private @Nullable ElasticMember member;
     private Place place = Place.OUTSIDE;
+    private boolean isDeterministic = true;
+    private ProgramObserver observer = ProgramObserver.NONE;
+
+    /** The code of the {@linkplain ElasticMember#repeatableCall run} whose last step may have to be repeated. */
+    private Step earlierStep = NO_STEP;
 
     /** The view's count of collectives when the last call returned. */
     private long collectivesAtReturn;
@@ -71,6 +97,21 @@ public final class ElasticLoop implements Elastic {
         this.standing = standing;
         this.group = group;
         this.host = host;
+    }
+
+    /** Makes this member one of a job that is being verified. A replacement waits here until it may join. */
+    public Verification verify(Verification.Plan plan) throws IOException, InterruptedException {
+        Verification verification = new Verification(plan, kept, new MemberHost());
+        observer = verification;
+        return verification;
+    }
+
+    @Override
+    public void declareNondeterministic() {
+        if (member != null) {
+            throw new GroupException("Elastic.declareNondeterministic must come before the first run or once");
+        }
+        isDeterministic = false;
     }
 
     @Override
@@ -123,6 +164,9 @@ public final class ElasticLoop implements Elastic {
         requireOutside("Elastic.run");
         begin(CallKind.RUN);
         follow(Objects.requireNonNull(step), NO_ACTION);
+        if (member().repeatableCall() == member().call()) {
+            earlierStep = step;
+        }
     }
 
     @Override
@@ -137,7 +181,7 @@ public final class ElasticLoop implements Elastic {
     }
 
     /** Notes that the program has returned. */
-    public void end() throws IOException {
+    public void end() throws IOException, InterruptedException {
         requireOutside("A task's return");
         begin(CallKind.END);
     }
@@ -148,13 +192,15 @@ public final class ElasticLoop implements Elastic {
         follow(NO_STEP, NO_ACTION);
     }
 
-    private void begin(CallKind kind) throws IOException {
+    private void begin(CallKind kind) throws IOException, InterruptedException {
         if (!hasWarnedOfCollective && collectives() != collectivesAtReturn && group.rank() == 0) {
             hasWarnedOfCollective = true;
             host.warn("The program has called a collective outside Elastic's steps, so the job may fail when a member"
                     + " dies or joins. Call it inside a step, if need be in a run of one step.");
         }
-        member().begin(kind);
+        String line = SourceLine.ofCaller();
+        observer.callBegins(member().call() + 1, kind, line);
+        member().begin(kind, line);
     }
 
     private long collectives() {
@@ -179,6 +225,7 @@ public final class ElasticLoop implements Elastic {
                 member().viewEnded();
             } finally {
                 place = Place.BROKEN;
+                host.programIs(Activity.ORDINARY);
             }
         }
         collectivesAtReturn = collectives();
@@ -187,17 +234,18 @@ public final class ElasticLoop implements Elastic {
 
     private void carryOut(Instruction instruction, Step step, Action action) throws Exception {
         if (instruction instanceof Instruction.RunStep run) {
-            place = Place.IN_STEP;
-            host.stepBegins();
-            int view = group.view();
-            boolean more = step.run(run.step());
-            if (group.view() != view) {
-                throw new GroupException("A step called Group.rejoin(). Let the ViewChangedException leave the step,"
-                        + " and Elastic puts the state back and repeats it");
+            boolean more = runStep(step, run.step());
+            Reductions reduced = group.recorder().stop();
+            if (observer.stepRan(run.step(), more, reduced)) {
+                member().viewEnded();
+            } else {
+                member().stepDone(more, reduced);
             }
-            group.awaitOpenCalls();
-            host.stepEnds();
-            member().stepDone(more);
+            return;
+        } else if (instruction instanceof Instruction.RepeatStep repeat) {
+            host.programIs(Activity.REPEATING);
+            boolean more = runStep(repeat.call() == member().call() ? step : earlierStep, repeat.step());
+            member().stepDone(more, group.recorder().stop());
             return;
         }
         if (instruction instanceof Instruction.AllReduce reduce) {
@@ -208,12 +256,42 @@ public final class ElasticLoop implements Elastic {
         } else if (instruction instanceof Instruction.Broadcast broadcast) {
             group.madeFor(Purpose.HAND_OVER).broadcast(broadcast.bytes(), broadcast.root());
         } else if (instruction instanceof Instruction.RunAction) {
-            place = Place.IN_ACTION;
-            action.run();
+            observer.actionBegins();
+            act(action);
+            observer.actionEnds();
         } else {
-            group.rejoin();
+            do {
+                group.rejoin();
+            } while (observer.rejoined());
         }
         member().done();
+    }
+
+    private boolean runStep(Step step, long number) throws Exception {
+        place = Place.IN_STEP;
+        host.stepBegins();
+        group.recorder().start();
+        int view = group.view();
+        boolean more = step.run(number);
+        if (group.view() != view) {
+            throw new GroupException("A step called Group.rejoin(). Let the ViewChangedException leave the step,"
+                    + " and Elastic puts the state back and repeats it");
+        }
+        group.awaitOpenCalls();
+        host.stepEnds();
+        return more;
+    }
+
+    private void act(Action action) throws Exception {
+        Place before = place;
+        place = Place.IN_ACTION;
+        host.programIs(Activity.ACTING);
+        try {
+            action.run();
+        } finally {
+            host.programIs(Activity.ORDINARY);
+            place = before;
+        }
     }
 
     private void onceInStep(Action action) throws Exception {
@@ -222,12 +300,7 @@ public final class ElasticLoop implements Elastic {
         }
         group.madeFor(Purpose.ONCE).barrier();
         if (group.rank() == 0) {
-            place = Place.IN_ACTION;
-            try {
-                action.run();
-            } finally {
-                place = Place.IN_STEP;
-            }
+            act(action);
             member().onceInStepDone();
         }
         group.madeFor(Purpose.ONCE).barrier();
@@ -264,7 +337,7 @@ public final class ElasticLoop implements Elastic {
                 .anyMatch(ViewChangedException.class::isInstance);
     }
 
-    private final class MemberHost implements ElasticMember.Host {
+    private final class MemberHost implements Verification.Member {
         @Override
         public int rank() {
             return group.rank();
@@ -286,8 +359,29 @@ public final class ElasticLoop implements Elastic {
         }
 
         @Override
-        public void warn(String message) {
-            host.warn(message);
+        public boolean isDeterministic() {
+            return isDeterministic;
+        }
+
+        @Override
+        public boolean healsUnchecked() {
+            return observer instanceof Verification || host.healsUnchecked();
+        }
+
+        /** To verify a job is to find such faults, and not to get past them. */
+        @Override
+        public RuntimeException startAgain(String reason, boolean isMistake) {
+            if (!(observer instanceof Verification)) {
+                standing.tell(new ToDriver.StartAgain(reason, isMistake));
+            }
+            return new GroupException(reason);
+        }
+
+        @Override
+        public RuntimeException die() {
+            String reason = "it was ended on purpose, to verify the job";
+            standing.tell(new ToDriver.Failed(ToDriver.Fault.INJECTED, reason));
+            return new IllegalStateException(reason);
         }
     }
 }

@@ -5,9 +5,11 @@ import java.io.DataInputStream;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
+import org.atoll.core.internal.group.Reductions;
 import org.atoll.operators.GroupException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One member's part in {@code Elastic}. Its host begins a call, and then carries out each {@link #instruction} and
@@ -15,7 +17,8 @@ import org.atoll.operators.GroupException;
  *
  * <p>A step counts only when a vote has shown that every member has finished it, so no shard's part of a step is ever
  * missing. Only then is the state copied. Any member's recovery point is therefore one that an undisturbed run passes
- * too, and recovery is no more than adopting the furthest. A loss during that is just another view.
+ * too, and recovery is no more than adopting the furthest, and having the {@link StepChecker} try it. A loss during
+ * that is just another view.
  */
 public final class ElasticMember {
     /** What a member needs to know of its job. */
@@ -31,30 +34,34 @@ public final class ElasticMember {
         /** Returns whether this member has told the driver that its process is being ended. */
         boolean isTerminating();
 
-        void warn(String message);
-    }
+        /** Returns false if the program has said that a repeated step may have another outcome. */
+        boolean isDeterministic();
 
-    private interface Continuation {
-        void run() throws IOException, InterruptedException;
-    }
+        /** Returns whether the members are to go on after a change even if no step can be checked. */
+        default boolean healsUnchecked() {
+            return false;
+        }
 
-    private static final String EQUAL_STATE = ". Kept state must be equal on all members after every step";
+        /**
+         * Asks for the job to start again from the top, and returns what ends this member's program.
+         *
+         * @param isMistake whether the program is known to be at fault
+         */
+        RuntimeException startAgain(String reason, boolean isMistake);
+    }
 
     private final KeptState kept;
     private final Host host;
     private final CheckpointStore checkpoints;
-
-    private Instruction instruction = new Instruction.Return();
-    private Continuation next = () -> {};
+    private final Instructions instructions = new Instructions();
+    private final StepChecker checker;
 
     // The program's own call. The point is ahead of it in a member that is catching up.
     private long call = -1;
     private CallKind kind = CallKind.END;
-    private RecoveryPoint point = new RecoveryPoint(new Position(-1, 0), CallKind.END, StateCopy.EMPTY, List.of());
-
-    private boolean hasSoughtCheckpoint;
-    private boolean hasWarnedOfLaterState;
-    private boolean hasMoreSteps;
+    private String line = "";
+    private RecoveryPoint point =
+            new RecoveryPoint(new Position(-1, 0), CallKind.END, StateCopy.EMPTY, null, History.NONE);
 
     // The calls of once inside the step at the point.
     private long oncesCalled;
@@ -64,131 +71,159 @@ public final class ElasticMember {
         this.kept = kept;
         this.host = host;
         this.checkpoints = checkpoints;
+        checker = new StepChecker(kept, host, checkpoints, instructions);
     }
 
-    /** Begins the program's next call. */
-    public void begin(CallKind begun) throws IOException {
+    /** Begins the program's next call, which is at that line of its source. */
+    public void begin(CallKind begun, String atLine) throws IOException, InterruptedException {
         call++;
         kind = begun;
+        line = atLine;
+        checker.callBegins(call, atLine);
         if (point.position().call() >= call) {
             resume();
             return;
         }
         StateCopy state = kind == CallKind.END ? StateCopy.EMPTY : kept.copy(null);
-        point = new RecoveryPoint(new Position(call, 0), kind, state, point.results());
-        oncesDone = 0;
+        History history = call == 0 ? new History(state.digest(), List.of(), List.of()) : point.history();
+        adopt(new RecoveryPoint(new Position(call, 0), kind, state, null, history), 0);
         if (kind != CallKind.END) {
             compare();
         }
     }
 
+    /** Returns the number of the program's present call, from 0. */
+    public long call() {
+        return call;
+    }
+
+    /** Returns the call that has ended and whose step a later {@link Instruction.RepeatStep} may name, or -1. */
+    public long repeatableCall() {
+        return checker.repeatableCall();
+    }
+
     public Instruction instruction() {
-        return instruction;
+        return instructions.current();
     }
 
     /** Goes on after any instruction but a step. */
     public void done() throws IOException, InterruptedException {
-        next.run();
+        instructions.done();
     }
 
-    /** Goes on after a step, given its answer. */
-    public void stepDone(boolean more) throws IOException, InterruptedException {
-        hasMoreSteps = more;
-        next.run();
+    /** Goes on after a step or its repetition, given its answer. */
+    public void stepDone(boolean more, Reductions reduced) throws IOException, InterruptedException {
+        instructions.stepDone(more, reduced);
     }
 
     /** Gives up the instruction, whose view is over. After the program's return, this is how a member is recalled. */
     public void viewEnded() {
-        hasSoughtCheckpoint = false;
-        await(new Instruction.Rejoin(), this::compare);
+        checker.viewEnded();
+        instructions.await(new Instruction.Rejoin(), this::compare);
     }
 
     /** Counts a call of {@code once} inside a step, and returns whether it has yet to be done. */
     public boolean beginOnceInStep() {
-        return oncesCalled++ >= oncesDone;
+        return instruction() instanceof Instruction.RunStep && oncesCalled++ >= oncesDone;
     }
 
     public void onceInStepDone() {
         oncesDone = oncesCalled;
     }
 
-    private void compare() throws IOException {
+    private void compare() {
+        exchangeOffers(false);
+    }
+
+    private void exchangeOffers(boolean afterRestore) {
         long[] all = new long[Offer.WORDS * host.tasks().size()];
-        long[] mine = Offer.of(host.rank(), point, oncesDone).words();
-        await(new Instruction.AllGather(mine, all), () -> choose(Offer.parse(all)));
+        Offer mine = new Offer(host.rank(), point.position(), point.kind(), oncesDone, point.digest(), checker.isDue());
+        instructions.await(new Instruction.AllGather(mine.words(), all), () -> choose(Offer.parse(all), afterRestore));
     }
 
     /** All members see the same offers, and so choose alike. */
-    private void choose(List<Offer> offers) throws IOException, InterruptedException {
+    private void choose(List<Offer> offers, boolean afterRestore) throws IOException, InterruptedException {
         Offer furthest = Collections.max(
                 offers, Comparator.comparing(Offer::position).thenComparing(Offer::rank, Comparator.reverseOrder()));
-        checkAgreement(offers, furthest);
-        if (furthest.position().equals(Position.START) && checkpoints.isEnabled() && !hasSoughtCheckpoint) {
-            hasSoughtCheckpoint = true;
-            if (host.rank() == 0) {
-                checkpoints.restore().ifPresent(saved -> adopt(saved, 0));
-            }
-            compare();
-            return;
-        }
-        long onces = offers.stream()
-                .filter(offer -> offer.position().equals(furthest.position()))
-                .mapToLong(Offer::oncesDone)
-                .max()
-                .orElseThrow();
-        if (offers.stream().allMatch(offer -> hasContentsOf(furthest, offer))) {
-            adopt(point.at(furthest.position(), point.state()), onces);
-            resume();
-        } else {
-            handOver(furthest, onces);
-        }
-    }
-
-    private static boolean hasContentsOf(Offer furthest, Offer offer) {
-        return offer.position().call() == furthest.position().call() && offer.digest() == furthest.digest();
-    }
-
-    private void checkAgreement(List<Offer> offers, Offer furthest) {
         Position position = furthest.position();
-        boolean warned = host.rank() != furthest.rank();
+        if (offers.stream().anyMatch(Offer::needsCheck)) {
+            checker.membersChanged(position);
+        }
         for (Offer offer : offers) {
             if (offer.position().call() == position.call() && offer.kind() != furthest.kind()) {
-                throw callsDiffer(task(offer), offer.kind(), task(furthest), furthest.kind());
-            } else if (!offer.position().equals(position) || offer.digest() == furthest.digest()) {
-                continue;
-            }
-            String difference = "The kept state of " + task(offer) + " differs from that of " + task(furthest);
-            if (position.step() > 0) {
-                throw new GroupException(difference + " before step " + position.step() + EQUAL_STATE);
-            } else if (!warned) {
-                warned = true;
-                host.warn(difference + " as a call of Elastic begins, so all take the latter's. What one member"
-                        + " alone is to set belongs in once(), which outlives that member.");
+                throw callsDiffer(task(offer.rank()), offer.kind(), task(furthest.rank()), furthest.kind());
             }
         }
+        List<Offer> level = offers.stream()
+                .filter(offer -> offer.position().equals(position))
+                .toList();
+        long onces = level.stream().mapToLong(Offer::oncesDone).max().orElseThrow();
+        if (!level.stream().allMatch(furthest::hasContentsOf)) {
+            String when =
+                    position.step() == 0 ? "as the call at " + line + " begins" : "before step " + position.step();
+            failForDifference(point.position().equals(position) ? point.state() : null, furthest.rank(), when);
+        } else if (position.equals(Position.START) && checkpoints.isEnabled() && !afterRestore) {
+            restoreCheckpoint();
+        } else {
+            if (afterRestore && !position.equals(Position.START)) {
+                checker.resumes();
+            }
+            if (offers.stream().allMatch(furthest::hasContentsOf)) {
+                adopt(point.at(position, point.state(), point.previous()), onces);
+                resume();
+            } else {
+                handOver(furthest.rank(), onces);
+            }
+        }
+    }
+
+    private void restoreCheckpoint() throws IOException, InterruptedException {
+        Optional<RecoveryPoint> saved = host.rank() == 0 ? checkpoints.restore() : Optional.empty();
+        if (saved.isPresent() && !saved.get().position().equals(Position.START)) {
+            long origin = saved.get().history().origin();
+            if (host.isDeterministic()
+                    && origin != History.UNKNOWN_ORIGIN
+                    && origin != point.history().origin()) {
+                throw checkpoints.refusal("its program began with other values in " + kept.describe() + ".");
+            }
+            adopt(saved.get(), 0);
+            checker.resumes();
+        }
+        exchangeOffers(true);
     }
 
     /** The others receive into new arrays, so that their own points survive a loss in the middle of this. */
-    private void handOver(Offer source, long onces) throws IOException {
-        boolean sends = host.rank() == source.rank();
-        byte[] outline = sends ? point.outline() : new byte[source.outlineBytes()];
-        await(new Instruction.Broadcast(outline, source.rank()), () -> {
+    private void handOver(int source, long onces) throws IOException {
+        boolean sends = host.rank() == source;
+        instructions.broadcast(sends ? point.outline() : null, source, outline -> {
             RecoveryPoint handed =
                     sends ? point : RecoveryPoint.readOutline(new DataInputStream(new ByteArrayInputStream(outline)));
-            broadcastEach(handed.contents().iterator(), source.rank(), () -> {
+            instructions.broadcastEach(handed.contents().iterator(), source, () -> {
                 adopt(handed, onces);
                 resume();
             });
         });
     }
 
-    private void broadcastEach(Iterator<byte[]> contents, int root, Continuation then)
-            throws IOException, InterruptedException {
-        if (contents.hasNext()) {
-            await(new Instruction.Broadcast(contents.next(), root), () -> broadcastEach(contents, root, then));
-        } else {
-            then.run();
-        }
+    /** A member whose state differs from the source's names the item. The others wait for that. */
+    private void failForDifference(@Nullable StateCopy mine, int source, String when) throws IOException {
+        byte[] sent = mine != null && host.rank() == source ? StateMismatch.summary(mine) : null;
+        instructions.broadcast(sent, source, summary -> {
+            Optional<String> difference =
+                    mine == null ? Optional.empty() : StateMismatch.describe(kept, mine, task(source), summary);
+            if (difference.isPresent()) {
+                throw statesDiffer(when + ": " + difference.get());
+            }
+            instructions.awaitAll(() -> {
+                throw statesDiffer(when + ": not all members have called Elastic.declareNondeterministic()");
+            });
+        });
+    }
+
+    private RuntimeException statesDiffer(String how) {
+        return checker.disagreement("The members' kept states differ " + how + ". All members must keep the same"
+                + " things, with the same values. Reduce what each has computed before it goes into the state, and let"
+                + " once() set what one member alone chooses, such as a random start.");
     }
 
     private void adopt(RecoveryPoint adopted, long onces) {
@@ -197,64 +232,80 @@ public final class ElasticMember {
     }
 
     /** Goes on from a point that all members have. */
-    private void resume() throws IOException {
+    private void resume() throws IOException, InterruptedException {
         if (kind == CallKind.END && point.position().call() > call) {
             throw callsDiffer("this task", kind, "another", point.kind());
         } else if (point.position().call() > call) {
-            skip(point.resultOf(call));
+            checker.beforeSkip(point, kind, this::skip, this::rewind);
         } else if (point.kind() != kind) {
             throw callsDiffer("this task", kind, "another", point.kind());
         } else if (kind == CallKind.END) {
-            returnToProgram();
+            instructions.returnToProgram();
+        } else if (kind == CallKind.RUN) {
+            kept.check(point.state());
+            checker.beforeStep(point, () -> {
+                kept.restore(point.state());
+                step();
+            });
         } else {
             kept.check(point.state());
             kept.restore(point.state());
-            if (kind == CallKind.RUN) {
-                step();
-            } else {
-                once();
-            }
+            once();
         }
     }
 
     /** Returns from a call that the others have finished. */
-    private void skip(RecoveryPoint.Result result) throws IOException {
-        if (result.firstCall() > call && !hasWarnedOfLaterState) {
-            hasWarnedOfLaterState = true;
-            host.warn(host.tasks().get(host.rank()) + " returns from its first " + result.firstCall()
-                    + " calls of Elastic with the state of a later call, as theirs is no longer known. Anything"
-                    + " that the program computed from those states, and did not keep, is wrong in this task.");
-        }
-        kept.restore(result.state());
+    private void skip() throws IOException {
+        kept.restore(point.resultOf(call));
         returnToProgram();
+    }
+
+    /** Takes up a run that had ended in a checkpoint, and whose limit has been raised since. */
+    private void rewind(FinishedStep last) throws IOException {
+        RecoveryPoint rewound = point.rewoundTo(last);
+        kept.restore(rewound.state());
+        // The steps write over a point's copy, and the history may share this one.
+        adopt(rewound.at(rewound.position(), kept.copy(null), null), 0);
+        step();
     }
 
     private void step() {
         oncesCalled = 0;
-        await(new Instruction.RunStep(point.step()), this::vote);
+        instructions.awaitStep(new Instruction.RunStep(point.step()), this::vote);
     }
 
-    private void vote() throws IOException {
-        StateCopy end = hasMoreSteps ? null : kept.copy(null);
-        Vote vote = Vote.of(host.isChangePending(), host.isTerminating(), end == null, end == null ? 0 : end.digest());
-        await(new Instruction.AllReduce(vote.words()), () -> {
+    private void vote(boolean more, Reductions reduced) throws IOException {
+        StateCopy end = more ? null : kept.copy(null);
+        FinishedStep step = new FinishedStep(point.position(), more, point.state(), reduced);
+        Vote vote = Vote.of(host.isChangePending(), host.isTerminating(), more, end == null ? 0 : end.digest());
+        instructions.await(new Instruction.AllReduce(vote.words()), () -> {
             if (vote.answersDiffer()) {
-                throw new GroupException("Step " + point.step() + " returned true on some members and false on others;"
-                        + " its answer must follow from the step's number and the kept state");
+                throw checker.disagreement("Step " + point.step()
+                        + " returned true on some members and false on others," + " in the run at " + line
+                        + "; its answer must follow from the step's number and the kept state.");
             } else if (vote.digestsDiffer()) {
-                throw new GroupException("The members' kept states differ after the last step" + EQUAL_STATE);
+                failForDifference(end, 0, "after the last step of the run at " + line);
             } else if (end == null) {
-                commit(vote);
+                checker.afterStep(step, () -> commit(step, vote));
             } else {
-                // The start of the last step, so that a new job can find out for itself whether more are to follow.
-                save(true);
-                finish(end);
+                checker.afterStep(step, () -> {
+                    // The start of the last step, so that a new job can find out for itself whether more are to follow.
+                    save(true);
+                    finish(end, host.isDeterministic() ? step : null);
+                });
             }
         });
     }
 
-    private void commit(Vote vote) throws IOException {
-        adopt(point.at(point.position().next(), kept.copy(point.state())), 0);
+    /** Two copies take turns: one holds the start of the last finished step, and the other its end. */
+    private void commit(FinishedStep step, Vote vote) throws IOException {
+        Position next = point.position().next();
+        FinishedStep older = point.previous();
+        if (host.isDeterministic()) {
+            adopt(point.at(next, kept.copy(older == null ? null : older.before()), step), 0);
+        } else {
+            adopt(point.at(next, kept.copy(point.state()), null), 0);
+        }
         save(vote.isAnyoneTerminating());
         if (vote.wantsChange()) {
             viewEnded();
@@ -275,12 +326,12 @@ public final class ElasticMember {
      * The member that acts moves on without a vote, so that another's death cannot make it act again. Nobody returns
      * until all know that it is done, so neither can its own death after that.
      */
-    private void once() throws IOException {
+    private void once() {
         if (point.step() > 0) {
-            await(new Instruction.AllReduce(new long[0]), () -> finish(point.state()));
+            instructions.awaitAll(() -> finish(point.state(), null));
         } else if (host.rank() == 0) {
-            await(new Instruction.RunAction(), () -> {
-                adopt(point.at(point.position().next(), kept.copy(point.state())), 0);
+            instructions.await(new Instruction.RunAction(), () -> {
+                adopt(point.at(point.position().next(), kept.copy(point.state()), null), 0);
                 compare();
             });
         } else {
@@ -288,22 +339,18 @@ public final class ElasticMember {
         }
     }
 
-    private void finish(StateCopy end) {
-        point = new RecoveryPoint(point.position(), kind, StateCopy.EMPTY, point.resultsWith(end));
+    private void finish(StateCopy end, @Nullable FinishedStep last) {
+        point = point.ended(end, last);
         returnToProgram();
     }
 
     private void returnToProgram() {
-        await(new Instruction.Return(), () -> {});
+        checker.callEnds(point);
+        instructions.returnToProgram();
     }
 
-    private void await(Instruction needed, Continuation then) {
-        instruction = needed;
-        next = then;
-    }
-
-    private String task(Offer offer) {
-        return host.tasks().get(offer.rank());
+    private String task(int rank) {
+        return host.tasks().get(rank);
     }
 
     private static GroupException callsDiffer(String one, CallKind its, String other, CallKind theirs) {

@@ -17,6 +17,9 @@ public sealed interface Instruction {
     /** Run a step of the program. */
     record RunStep(long step) implements Instruction {}
 
+    /** Run a step that has been finished before, with the code of this call or of an earlier one. */
+    record RepeatStep(long call, long step) implements Instruction {}
+
     /** Run the action of {@code once}. */
     record RunAction() implements Instruction {}
 

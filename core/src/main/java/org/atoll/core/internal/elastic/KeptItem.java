@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.List;
 import java.util.function.Consumer;
 import org.atoll.operators.Elastic;
 import org.atoll.operators.GroupException;
@@ -24,8 +25,20 @@ sealed interface KeptItem {
 
     void restore(byte[] bytes) throws IOException;
 
+    /** Returns where the floating-point numbers are in the bytes of the present value, in order. */
+    List<NumberSpan> numbers() throws IOException;
+
+    /** Names the item and the line that kept it. */
+    String describe();
+
     /** An array, as its elements in little-endian order. */
-    record Elements(String shape, int byteCount, Consumer<ByteBuffer> writer, Consumer<ByteBuffer> reader)
+    record Elements(
+            String shape,
+            String line,
+            int byteCount,
+            List<NumberSpan> numbers,
+            Consumer<ByteBuffer> writer,
+            Consumer<ByteBuffer> reader)
             implements KeptItem {
         private static final int MAX_BYTES = Integer.MAX_VALUE - 8;
 
@@ -35,7 +48,15 @@ sealed interface KeptItem {
             if ((long) length * elementBytes > MAX_BYTES) {
                 throw new GroupException("Elastic keeps arrays of up to 2 GiB, not " + shape + "; keep several");
             }
-            return new Elements(shape, length * elementBytes, writer, reader);
+            List<NumberSpan> numbers = array instanceof double[] || array instanceof float[]
+                    ? List.of(new NumberSpan(0, length, elementBytes, ByteOrder.LITTLE_ENDIAN))
+                    : List.of();
+            return new Elements(shape, SourceLine.ofCaller(), length * elementBytes, numbers, writer, reader);
+        }
+
+        @Override
+        public String describe() {
+            return "the " + shape + " kept at " + line;
         }
 
         @Override
@@ -52,7 +73,17 @@ sealed interface KeptItem {
     }
 
     /** An object, as the program writes it. */
-    record Written(Elastic.Writer writer, Elastic.Reader reader) implements KeptItem {
+    record Written(String line, Elastic.Writer writer, Elastic.Reader reader) implements KeptItem {
+        @Override
+        public String describe() {
+            return "the object kept at " + line;
+        }
+
+        @Override
+        public List<NumberSpan> numbers() throws IOException {
+            return NumberSpan.writtenBy(writer);
+        }
+
         @Override
         public String shape() {
             return "an object";
@@ -71,10 +102,10 @@ sealed interface KeptItem {
             try {
                 reader.read(new DataInputStream(in));
             } catch (EOFException e) {
-                throw new GroupException("The reader of a kept object read more than its writer wrote", e);
+                throw new GroupException("The reader of " + describe() + " read more than its writer wrote", e);
             }
             if (in.available() > 0) {
-                throw new GroupException("The reader of a kept object left " + in.available() + " of the "
+                throw new GroupException("The reader of " + describe() + " left " + in.available() + " of the "
                         + bytes.length + " bytes that its writer wrote");
             }
         }

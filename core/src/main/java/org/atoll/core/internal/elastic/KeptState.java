@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.atoll.operators.Elastic;
 import org.atoll.operators.GroupException;
@@ -13,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The arrays and objects that a program keeps, in the order in which it named them. */
 public final class KeptState {
+    private static final int MAX_ITEMS_NAMED = 4;
+
     private final List<KeptItem> items = new ArrayList<>();
 
     public void add(double[] values) {
@@ -76,11 +79,26 @@ public final class KeptState {
     }
 
     public void add(Elastic.Writer writer, Elastic.Reader reader) {
-        items.add(new KeptItem.Written(Objects.requireNonNull(writer), Objects.requireNonNull(reader)));
+        items.add(new KeptItem.Written(
+                SourceLine.ofCaller(), Objects.requireNonNull(writer), Objects.requireNonNull(reader)));
     }
 
     private void add(Object array, int elementBytes, Consumer<ByteBuffer> writer, Consumer<ByteBuffer> reader) {
         items.add(KeptItem.Elements.of(array, elementBytes, writer, reader));
+    }
+
+    int size() {
+        return items.size();
+    }
+
+    KeptItem item(int index) {
+        return items.get(index);
+    }
+
+    String describe() {
+        return items.isEmpty()
+                ? "the state, since the program keeps none"
+                : items.stream().limit(MAX_ITEMS_NAMED).map(KeptItem::describe).collect(Collectors.joining(" or "));
     }
 
     List<String> shapes() {
@@ -91,21 +109,20 @@ public final class KeptState {
     StateCopy copy(@Nullable StateCopy spare) throws IOException {
         List<StateCopy.Part> parts = new ArrayList<>(items.size());
         for (KeptItem item : items) {
-            byte[] bytes = item.copy(
-                    spare == null ? null : spare.parts().get(parts.size()).bytes());
+            byte[] bytes = item.copy(spare == null ? null : spare.bytes(parts.size()));
             parts.add(new StateCopy.Part(item.shape(), bytes));
         }
         return new StateCopy(parts);
     }
 
-    /** Puts back all the items. The copy may be of a later call, by which the program keeps more. */
+    /** Puts back the items that a copy has. It may be of another call, by which the program keeps more or fewer. */
     void restore(StateCopy copy) throws IOException {
-        List<String> theirs = copy.shapes();
-        if (theirs.size() < items.size() || !theirs.subList(0, items.size()).equals(shapes())) {
+        int common = Math.min(items.size(), copy.parts().size());
+        if (!copy.shapes().subList(0, common).equals(shapes().subList(0, common))) {
             throw differsFrom(copy);
         }
-        for (int i = 0; i < items.size(); i++) {
-            items.get(i).restore(copy.parts().get(i).bytes());
+        for (int i = 0; i < common; i++) {
+            items.get(i).restore(copy.bytes(i));
         }
     }
 

@@ -7,35 +7,34 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.atoll.operators.GroupException;
+import org.jspecify.annotations.Nullable;
 
 /**
- * All that a member needs to go on from a position. It travels, and is saved, as an outline followed by the contents.
+ * All that a member needs to go on from a position, and to check that it may. It travels, and is saved, as an outline
+ * followed by the contents.
  *
- * @param results what earlier calls left, oldest first. A member that is behind returns from each of those calls with
- *     its own result, since the program may read or change the state before its next call
+ * @param previous the step of this call that led here; null if there is none, or the program's steps are not checked
  */
-public record RecoveryPoint(Position position, CallKind kind, StateCopy state, List<Result> results) {
+public record RecoveryPoint(
+        Position position,
+        CallKind kind,
+        StateCopy state,
+        @Nullable FinishedStep previous,
+        History history) {
     /** The version of a checkpoint's state. */
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
 
-    // A program may make calls in a loop, so only the latest results are kept: a few always, and more if small.
-    private static final int MIN_RESULTS = 4;
-    public static final int MAX_RESULTS = 256;
-    private static final long MAX_RESULT_BYTES = 16 << 20;
-
-    /** The state with which some calls in a row ended. */
-    record Result(long firstCall, long lastCall, long digest, StateCopy state) {}
-
-    /** Reads what {@link #write} wrote. */
+    /** Reads what {@link #write} wrote, in this release or an earlier one. */
     public static RecoveryPoint read(DataInput in) throws IOException {
         int version = in.readInt();
-        if (version != VERSION) {
-            throw new GroupException("The checkpoint holds Elastic's state in version " + version
-                    + ", and this Atoll reads version " + VERSION + ". Use the Atoll that wrote it, or another folder");
+        if (version < 1 || version > VERSION) {
+            throw new GroupException("The checkpoint holds Elastic's state in version " + version + ", and this Atoll"
+                    + " reads versions 1 to " + VERSION + ". Use the Atoll that wrote it, or another folder");
         }
-        RecoveryPoint point = readOutline(in);
+        RecoveryPoint point = readOutline(in, version);
         for (byte[] bytes : point.contents()) {
             in.readFully(bytes);
         }
@@ -55,76 +54,97 @@ public record RecoveryPoint(Position position, CallKind kind, StateCopy state, L
     }
 
     static RecoveryPoint readOutline(DataInput in) throws IOException {
-        Position position = new Position(in.readLong(), in.readLong());
+        return readOutline(in, VERSION);
+    }
+
+    private static RecoveryPoint readOutline(DataInput in, int version) throws IOException {
+        Position position = Position.read(in);
         CallKind kind = CallKind.of(in.readInt());
         StateCopy state = StateCopy.readOutline(in);
-        List<Result> results = new ArrayList<>();
-        for (int left = in.readInt(); left > 0; left--) {
-            results.add(new Result(in.readLong(), in.readLong(), in.readLong(), StateCopy.readOutline(in)));
-        }
-        return new RecoveryPoint(position, kind, state, results);
+        FinishedStep previous = version > 1 && in.readBoolean() ? FinishedStep.readOutline(in) : null;
+        return new RecoveryPoint(position, kind, state, previous, History.readOutline(in, version));
     }
 
     byte[] outline() throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         DataOutputStream out = new DataOutputStream(bytes);
-        out.writeLong(position.call());
-        out.writeLong(position.step());
+        position.write(out);
         out.writeInt(kind.code());
         state.writeOutline(out);
-        out.writeInt(results.size());
-        for (Result result : results) {
-            out.writeLong(result.firstCall);
-            out.writeLong(result.lastCall);
-            out.writeLong(result.digest);
-            result.state.writeOutline(out);
+        out.writeBoolean(previous != null);
+        if (previous != null) {
+            previous.writeOutline(out);
         }
+        history.writeOutline(out);
         return bytes.toByteArray();
     }
 
     List<byte[]> contents() {
-        return Stream.concat(Stream.of(state), results.stream().map(Result::state))
-                .flatMap(copy -> copy.parts().stream())
+        return copies().flatMap(copy -> copy.parts().stream())
                 .map(StateCopy.Part::bytes)
+                .filter(bytes -> bytes.length > 0)
                 .toList();
     }
 
     long contentBytes() {
-        return contents().stream().mapToLong(bytes -> bytes.length).sum();
+        return copies().mapToLong(StateCopy::byteCount).sum();
     }
 
     /** Is equal for two points of one call if their contents are. */
     long digest() {
-        long digest = state.digest();
-        for (Result result : results) {
-            digest = (digest * 31 + result.lastCall) * 31 + result.digest;
+        return (state.digest() * 31 + history.digest()) * 31 + (previous == null ? 0 : position.step());
+    }
+
+    RecoveryPoint at(Position next, StateCopy copy, @Nullable FinishedStep finished) {
+        return new RecoveryPoint(next, kind, copy, finished, history);
+    }
+
+    /** Returns the point once this call has ended with a state. */
+    RecoveryPoint ended(StateCopy end, @Nullable FinishedStep last) {
+        List<FinishedStep> steps = new ArrayList<>();
+        if (last != null) {
+            if (previous != null) {
+                steps.add(previous.compacted(state));
+            }
+            steps.add(last.compacted(end));
         }
-        return digest;
+        return new RecoveryPoint(position, kind, StateCopy.EMPTY, null, history.after(position.call(), end, steps));
     }
 
-    RecoveryPoint at(Position next, StateCopy copy) {
-        return new RecoveryPoint(next, kind, copy, results);
+    /** Returns the point from which the last step of an earlier run began. */
+    RecoveryPoint rewoundTo(FinishedStep last) {
+        return new RecoveryPoint(
+                last.position(), CallKind.RUN, last.start(after(last)), null, history.before(last.call()));
     }
 
-    /** Returns the results once this call has ended with a state. */
-    List<Result> resultsWith(StateCopy end) {
-        List<Result> next = new ArrayList<>(results);
-        long digest = end.digest();
-        boolean unchanged = !next.isEmpty() && next.get(next.size() - 1).digest == digest;
-        long firstCall = unchanged ? next.remove(next.size() - 1).firstCall : position.call();
-        next.add(new Result(firstCall, position.call(), digest, end));
-        long bytes = next.stream().mapToLong(result -> result.state.byteCount()).sum();
-        while (next.size() > MAX_RESULTS || (next.size() > MIN_RESULTS && bytes > MAX_RESULT_BYTES)) {
-            bytes -= next.remove(0).state.byteCount();
-        }
-        return List.copyOf(next);
+    StateCopy resultOf(long call) {
+        return history.resultOf(call, state);
     }
 
-    /** Returns the result of an earlier call, or else the oldest that is known. */
-    Result resultOf(long call) {
-        return results.stream()
-                .filter(result -> result.lastCall >= call)
+    /** Returns the state that one of the history's steps left. */
+    StateCopy after(FinishedStep step) {
+        StateCopy result = resultOf(step.call());
+        return history.lastStepsOf(step.call()).stream()
+                .filter(next -> next.position().equals(step.position().next()))
                 .findFirst()
-                .orElseThrow();
+                .map(next -> next.start(result))
+                .orElse(result);
+    }
+
+    /** Returns the latest step with an outcome among those of the runs that have ended, up to that call. */
+    Optional<FinishedStep> lastStepWithOutcome(long call) {
+        List<FinishedStep> steps = history.lastSteps();
+        for (int i = steps.size() - 1; i >= 0; i--) {
+            FinishedStep step = steps.get(i);
+            if (step.call() <= call && step.hasOutcome(after(step))) {
+                return Optional.of(step);
+            }
+        }
+        return Optional.empty();
+    }
+
+    private Stream<StateCopy> copies() {
+        Stream<StateCopy> own = previous == null ? Stream.of(state) : Stream.of(state, previous.before());
+        return Stream.concat(own, history.copies());
     }
 }

@@ -5,7 +5,9 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
 
@@ -13,14 +15,27 @@ import java.util.zip.CRC32C;
 record StateCopy(List<Part> parts) {
     static final StateCopy EMPTY = new StateCopy(List.of());
 
-    /** The value of one {@link KeptItem}. */
-    record Part(String shape, byte[] bytes) {}
+    /** In an outline, the length of a value that has been dropped. */
+    private static final int DROPPED = -1;
+
+    /** The value of one {@link KeptItem}. One that has been dropped, to save memory, has no bytes. */
+    record Part(String shape, byte[] bytes, boolean isDropped) {
+        Part(String shape, byte[] bytes) {
+            this(shape, bytes, false);
+        }
+
+        static Part dropped(String shape) {
+            return new Part(shape, new byte[0], true);
+        }
+    }
 
     /** Returns a copy of the right shape, whose bytes are yet to be filled in. */
     static StateCopy readOutline(DataInput in) throws IOException {
         List<Part> parts = new ArrayList<>();
         for (int left = in.readInt(); left > 0; left--) {
-            parts.add(new Part(in.readUTF(), new byte[in.readInt()]));
+            String shape = in.readUTF();
+            int length = in.readInt();
+            parts.add(length == DROPPED ? Part.dropped(shape) : new Part(shape, new byte[length]));
         }
         return new StateCopy(parts);
     }
@@ -29,7 +44,7 @@ record StateCopy(List<Part> parts) {
         out.writeInt(parts.size());
         for (Part part : parts) {
             out.writeUTF(part.shape);
-            out.writeInt(part.bytes.length);
+            out.writeInt(part.isDropped ? DROPPED : part.bytes.length);
         }
     }
 
@@ -37,12 +52,46 @@ record StateCopy(List<Part> parts) {
         return parts.stream().map(Part::shape).toList();
     }
 
+    byte[] bytes(int item) {
+        return parts.get(item).bytes;
+    }
+
     long byteCount() {
-        return parts.stream().mapToLong(part -> part.bytes.length).sum();
+        long count = 0;
+        for (Part part : parts) {
+            count += part.bytes.length;
+        }
+        return count;
+    }
+
+    boolean hasValuesOf(StateCopy other) {
+        return parts.size() == other.parts.size()
+                && IntStream.range(0, parts.size()).allMatch(item -> Arrays.equals(bytes(item), other.bytes(item)));
+    }
+
+    StateCopy withoutValuesAbove(int maxBytes) {
+        return new StateCopy(parts.stream()
+                .map(part -> part.bytes.length > maxBytes ? Part.dropped(part.shape) : part)
+                .toList());
+    }
+
+    /** Takes the values that have been dropped from a later copy, by which the program may keep more items. */
+    StateCopy filledFrom(StateCopy later) {
+        return new StateCopy(IntStream.range(0, parts.size())
+                .mapToObj(item -> (parts.get(item).isDropped ? later : this).parts.get(item))
+                .toList());
+    }
+
+    long digest() {
+        return digest(parts);
+    }
+
+    long[] digestOfEachItem() {
+        return parts.stream().mapToLong(part -> digest(List.of(part))).toArray();
     }
 
     /** Two different CRCs give 64 bits at the speed of memory. */
-    long digest() {
+    private static long digest(List<Part> parts) {
         CRC32 high = new CRC32();
         CRC32C low = new CRC32C();
         for (Part part : parts) {

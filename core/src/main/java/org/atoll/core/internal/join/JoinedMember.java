@@ -155,6 +155,12 @@ public final class JoinedMember implements MemberAgent.Host, ElasticLoop.Host {
         link.relay(new ToDriver.Warning(message));
     }
 
+    /** With every rank back in its place, each has the work that it had, and the next step can be checked instead. */
+    @Override
+    public boolean healsUnchecked() {
+        return group().size() == settings.size();
+    }
+
     @Override
     public CheckpointStore checkpoints(List<String> shapes) {
         return CheckpointStore.NONE;

@@ -21,7 +21,6 @@ import org.atoll.core.internal.transport.LinkMonitor;
 import org.atoll.core.internal.transport.Transport;
 import org.atoll.core.internal.view.Member;
 import org.atoll.core.internal.view.View;
-import org.atoll.operators.Elastic;
 import org.atoll.operators.GroupException;
 import org.jspecify.annotations.Nullable;
 
@@ -128,7 +127,7 @@ public final class MemberAgent implements Closeable {
 
     /** Makes the attempt's {@code Elastic}. From then on, SIGTERM and preemption make it leave between two steps. */
     @SuppressWarnings("FutureReturnValueIgnored") // To queue a message cannot fail.
-    public Elastic useElastic(ElasticLoop.Host extras) {
+    public ElasticLoop useElastic(ElasticLoop.Host extras) {
         elastic = new ElasticLoop(group, new Standing(), extras);
         link.send(new ToDriver.UsesElastic());
         TerminationHook.install(stopped, this::leave);
@@ -137,7 +136,7 @@ public final class MemberAgent implements Closeable {
     }
 
     /** Takes the program's return, which it must not follow with any call of {@code Elastic}. */
-    public void endProgram() throws IOException {
+    public void endProgram() throws IOException, InterruptedException {
         group.endProgram();
         if (elastic != null) {
             elastic.end();
@@ -220,6 +219,11 @@ public final class MemberAgent implements Closeable {
         @Override
         public boolean isTerminating() {
             return terminating;
+        }
+
+        @Override
+        public void tell(ToDriver message) {
+            link.send(message);
         }
     }
 }

@@ -3,6 +3,7 @@ package org.atoll.core.internal.membership;
 import java.util.List;
 import java.util.Set;
 import org.atoll.core.internal.membership.Snapshot.Phase;
+import org.atoll.core.internal.protocol.ToDriver;
 import org.atoll.core.internal.protocol.ToTask;
 import org.atoll.core.internal.view.TaskIds;
 
@@ -22,6 +23,9 @@ final class ElasticViews {
     private boolean ending;
     private int announcedView;
 
+    /** Whether an attempt has failed or left since the job last started from the top. */
+    private boolean hasLostMember;
+
     /** The members when a change was last tried. If they are the same, those that are to leave still cannot. */
     private Set<Attempt> triedWith = Set.of();
 
@@ -40,6 +44,34 @@ final class ElasticViews {
 
     void restarted() {
         ending = false;
+        hasLostMember = false;
+    }
+
+    void memberLost() {
+        hasLostMember = true;
+    }
+
+    /**
+     * Stops every task, and gives up its process. That costs an attempt, unless the program is not at fault and the
+     * loss that led here has had its own account. The first member pays, so that the attempts are not spread over all.
+     */
+    void startAgain(Attempt asker, ToDriver.StartAgain request) {
+        Attempt first =
+                job.attempts.in(Phase.RUNNING).stream().min(Attempt.RANK_ORDER).orElse(asker);
+        boolean costsAttempt = request.isMistake() || !hasLostMember;
+        String cause = request.isMistake() ? "a recovery failed its check" : request.reason();
+        String warning = request.isMistake()
+                ? request.reason() + " Every task starts again from the top."
+                : "Every task starts again from the top, because " + cause + ".";
+        job.outbox.emit(new Notification.Reported(job.clock.now(), asker.task(), new ToDriver.Warning(warning)));
+        if (costsAttempt) {
+            job.end(first, Phase.FAILED, request.isMistake() ? cause + "\n" + request.reason() : cause);
+        }
+        job.restartAll(cause);
+        job.attempts.where(each -> !each.live).forEach(evaluators::release);
+        if (costsAttempt) {
+            job.charge(first, ToDriver.Fault.ERROR, true);
+        }
     }
 
     /** Deals with the tasks that have returned, and with those whose processes are being ended. */
@@ -107,5 +139,6 @@ final class ElasticViews {
     private void release(Attempt terminating) {
         job.dismiss(terminating, terminating.revoked ? ManagedMembership.PREEMPTED : TERMINATED);
         evaluators.release(terminating);
+        memberLost();
     }
 }

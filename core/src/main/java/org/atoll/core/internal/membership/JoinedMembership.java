@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.atoll.core.internal.membership.Snapshot.Phase;
+import org.atoll.core.internal.protocol.ToDriver;
 import org.atoll.core.internal.topology.Topology;
 import org.atoll.core.internal.view.TaskIds;
 
@@ -59,6 +60,14 @@ public final class JoinedMembership extends ManagedMembership {
         }
         super.settle();
         limitStragglers();
+    }
+
+    @Override
+    void startAgain(Attempt attempt, ToDriver.StartAgain request) {
+        String reason =
+                request.isMistake() ? request.reason() : "The job cannot go on, because " + request.reason() + ".";
+        giveUp(reason + " Atoll cannot start a joined job again. If each process has rows of its own, set"
+                + " ATOLL_FIXED_SIZE=true, so that the group waits for a lost rank.");
     }
 
     /** {@code join()} returns with the first view, so that must have everyone. */

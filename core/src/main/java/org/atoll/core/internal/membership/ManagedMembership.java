@@ -245,11 +245,13 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
             finish(halting.outcome());
             return;
         }
+        elastic.memberLost();
         if (attempt.reason.isEmpty()) {
             failures.awaitExplanation(attempt);
             return;
         }
-        if (fault == null) {
+        // Under Elastic a task that starts again must find nothing of its last attempt, such as data changed in place.
+        if (fault == null || usesElastic()) {
             evaluators.release(attempt);
         }
         charge(attempt, fault, fault != ToDriver.Fault.INJECTED);
@@ -270,7 +272,14 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
         }
     }
 
-    private void charge(Attempt attempt, ToDriver.@Nullable Fault fault, boolean counts) {
+    @Override
+    void startAgain(Attempt attempt, ToDriver.StartAgain request) {
+        elastic.startAgain(attempt, request);
+        // A late worker would be one more change of members.
+        everFormed = false;
+    }
+
+    void charge(Attempt attempt, ToDriver.@Nullable Fault fault, boolean counts) {
         boolean needed = wanted.contains(attempt.task()) && !attempts.hasReturned(TaskIds.MASTER);
         failures.record(attempt, counts && needed);
         if (fault == null

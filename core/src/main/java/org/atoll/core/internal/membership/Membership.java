@@ -135,6 +135,11 @@ public abstract sealed class Membership permits ManagedMembership, OwnDriverMemb
         fail(attempt, ToDriver.Fault.FATAL, reason);
     }
 
+    /** Fails the job, because it cannot start again from the top as a member has asked. */
+    void startAgain(Attempt attempt, ToDriver.StartAgain request) {
+        fail(attempt, ToDriver.Fault.FATAL, request.reason());
+    }
+
     /** Hears that a task which was given notice has saved a checkpoint. */
     void saved() {}
 
@@ -224,6 +229,8 @@ public abstract sealed class Membership permits ManagedMembership, OwnDriverMemb
             settleOn(JoinMode.AT_UPDATE, attempt);
         } else if (message instanceof ToDriver.UsesElastic) {
             settleOn(JoinMode.BETWEEN_STEPS, attempt);
+        } else if (message instanceof ToDriver.StartAgain request) {
+            startAgain(attempt, request);
         } else if (message instanceof ToDriver.Saved) {
             saved();
         } else if (message instanceof ToDriver.Terminating) {
@@ -442,7 +449,7 @@ public abstract sealed class Membership permits ManagedMembership, OwnDriverMemb
                 .toList();
     }
 
-    private void end(Attempt attempt, Phase phase, String reason) {
+    final void end(Attempt attempt, Phase phase, String reason) {
         end(attempt, phase, reason, true);
     }
 

@@ -31,6 +31,13 @@ public sealed interface ToDriver {
     /** The program has had {@code Elastic} injected, and so lets members come and go between its steps. */
     record UsesElastic() implements ToDriver {}
 
+    /**
+     * Such a program cannot be trusted to go on from where it is, so every task is to start again in a new process.
+     *
+     * @param isMistake whether a recovery has failed its check, and was not just impossible to check
+     */
+    record StartAgain(String reason, boolean isMistake) implements ToDriver {}
+
     /** The process of such a program is being ended, and has time to leave between two steps. */
     record Terminating() implements ToDriver {}
 

@@ -17,6 +17,7 @@ import org.atoll.core.internal.elastic.CheckpointStore;
 import org.atoll.core.internal.elastic.RecoveryPoint;
 import org.atoll.core.internal.membership.AttemptId;
 import org.atoll.core.internal.membership.Outcome;
+import org.atoll.core.internal.protocol.ToDriver;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +28,23 @@ final class ElasticScript implements CheckpointStore {
     /** A call of the program. That of {@code once} has one step. */
     record Call(CallKind kind, int steps) {}
 
+    /** Ends a task's program, after the task has told the driver why. */
+    static final class Ended extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        final ToDriver.Failed failure;
+
+        Ended(ToDriver.Fault fault, String reason) {
+            super(reason);
+            failure = new ToDriver.Failed(fault, reason);
+        }
+    }
+
     final List<Call> calls = new ArrayList<>();
+
+    /** Whether each step also uses a count of the steps that its process has run, which the program does not keep. */
+    final boolean hasUnkeptState;
+
     private final Simulation simulation;
 
     /** An undisturbed run's state at the start of each step of each call, and at the call's end. */
@@ -48,14 +65,19 @@ final class ElasticScript implements CheckpointStore {
             left -= steps;
         }
         addOnceOrNot(random);
+        hasUnkeptState = random.nextInt(4) == 0
+                && (simulation.mutation == Mutation.NONE || simulation.mutation == Mutation.NO_CHECK);
         long state = 0;
+        long stepsRun = 0;
         long everyShard = (1L << simulation.scenario.shape().shards().size()) - 1;
         for (Call call : calls) {
             long[] states = new long[call.steps + 1];
             states[0] = mix(state, 0);
             for (int step = 0; step < call.steps; step++) {
                 long begun = mix(states[step], 1);
-                states[step + 1] = call.kind == CallKind.ONCE ? begun : mix(begun, terms(begun, everyShard));
+                states[step + 1] = call.kind == CallKind.ONCE
+                        ? begun
+                        : mix(begun, terms(begun, everyShard, hasUnkeptState ? stepsRun++ : 0));
             }
             expected.add(states);
             state = states[call.steps];
@@ -67,10 +89,10 @@ final class ElasticScript implements CheckpointStore {
         return new SplittableRandom(state * 31 + input).nextLong();
     }
 
-    static long terms(long state, long shards) {
+    static long terms(long state, long shards, long unkept) {
         return IntStream.range(0, Long.SIZE)
                 .filter(shard -> (shards >> shard & 1) == 1)
-                .mapToLong(shard -> mix(state, 2 + shard))
+                .mapToLong(shard -> mix(state + unkept, 2 + shard))
                 .sum();
     }
 
@@ -81,11 +103,8 @@ final class ElasticScript implements CheckpointStore {
                 () -> task.id + " has a wrong state at step " + step + " of call " + call);
     }
 
-    /** A newcomer is promised the results of the latest calls only. */
     void checkResult(ElasticTask task, int call, long state) {
-        if (call >= calls.size() - RecoveryPoint.MAX_RESULTS) {
-            checkState(task, call, calls.get(call).steps, state);
-        }
+        checkState(task, call, calls.get(call).steps, state);
     }
 
     void stepRepeated(ElasticTask task) {
@@ -94,6 +113,20 @@ final class ElasticScript implements CheckpointStore {
                 simulation.faultInjector.hasCausedLoss(),
                 Invariants.Invariant.PLANNED_CHANGES_REPEAT_NOTHING,
                 () -> task.id + " repeats a step, though nothing was lost");
+    }
+
+    void stepChecked(ElasticTask task, boolean ofEarlierCall) {
+        simulation.happened.add(ofEarlierCall ? "check of an earlier run" : "check");
+        Invariants.check(
+                simulation.faultInjector.hasInjected()
+                        || simulation.scenario.shape().minWorkers() > 0,
+                Invariants.Invariant.ONLY_CHANGES_ARE_CHECKED,
+                () -> task.id + " checks a step, though the members have not changed");
+    }
+
+    void startsAgain(ElasticTask task, String reason, boolean isMistake) {
+        simulation.happened.add(isMistake ? "failed check" : "nothing to check");
+        blames(isMistake, task.id + " says: " + reason);
     }
 
     void acted(ElasticTask task, int call) {
@@ -144,6 +177,17 @@ final class ElasticScript implements CheckpointStore {
         }
         simulation.happened.add("checkpoint restored");
         return Optional.of(RecoveryPoint.read(new DataInputStream(new ByteArrayInputStream(checkpoint))));
+    }
+
+    @Override
+    public RuntimeException refusal(String reason) {
+        simulation.happened.add("checkpoint refused");
+        blames(true, reason);
+        return new Ended(ToDriver.Fault.BAD_INPUT, reason);
+    }
+
+    private void blames(boolean program, String reason) {
+        Invariants.check(hasUnkeptState || !program, Invariants.Invariant.CORRECT_PROGRAMS_PASS, () -> reason);
     }
 
     private void addOnceOrNot(SplittableRandom random) {

@@ -1,5 +1,7 @@
 package org.atoll.core.internal.simulation;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
@@ -12,6 +14,7 @@ import org.atoll.core.internal.elastic.CallKind;
 import org.atoll.core.internal.elastic.ElasticMember;
 import org.atoll.core.internal.elastic.Instruction;
 import org.atoll.core.internal.elastic.KeptState;
+import org.atoll.core.internal.group.Reductions;
 import org.atoll.core.internal.membership.AttemptId;
 import org.atoll.core.internal.protocol.ToDriver;
 import org.atoll.core.internal.protocol.ToTask;
@@ -33,6 +36,7 @@ final class ElasticTask extends SimulatedTask implements ElasticMember.Host {
     private final Set<List<Long>> stepsBegun = new HashSet<>();
 
     private long state;
+    private long stepsRun;
     private int call = -1;
     private boolean running;
     private boolean terminating;
@@ -105,10 +109,10 @@ final class ElasticTask extends SimulatedTask implements ElasticMember.Host {
         return true;
     }
 
-    private void beginNextCall() throws IOException {
+    private void beginNextCall() throws IOException, InterruptedException {
         call++;
         state = ElasticScript.mix(state, 0);
-        member.begin(call < script.calls.size() ? script.calls.get(call).kind() : CallKind.END);
+        member.begin(call < script.calls.size() ? script.calls.get(call).kind() : CallKind.END, "call " + call);
         follow();
     }
 
@@ -131,7 +135,14 @@ final class ElasticTask extends SimulatedTask implements ElasticMember.Host {
             collective(bytes, Broadcast.schedule(group.participants, bytes, broadcast.root()), done);
             simulation.faultInjector.atStep();
         } else if (instruction instanceof Instruction.RunStep step) {
-            step(step.step());
+            if (!stepsBegun.add(List.of((long) call, step.step()))) {
+                script.stepRepeated(this);
+            }
+            step(call, step.step());
+        } else if (instruction instanceof Instruction.RepeatStep step) {
+            assertThat(step.call()).isIn((long) call, member.repeatableCall());
+            script.stepChecked(this, step.call() < call);
+            step((int) step.call(), step.step());
         } else if (instruction instanceof Instruction.RunAction) {
             script.checkState(this, call, 0, state);
             script.acted(this, call);
@@ -149,16 +160,13 @@ final class ElasticTask extends SimulatedTask implements ElasticMember.Host {
         }
     }
 
-    private void step(long step) {
-        script.checkState(this, call, step, state);
-        if (!stepsBegun.add(List.of((long) call, step))) {
-            script.stepRepeated(this);
-        }
+    private void step(int ofCall, long step) {
+        script.checkState(this, ofCall, step, state);
         state = ElasticScript.mix(state, 1);
-        long[] sum = {ElasticScript.terms(state, shards(0))};
+        long[] sum = {ElasticScript.terms(state, shards(0), script.hasUnkeptState ? stepsRun++ : 0)};
         later(() -> allReduce(sum, Op.SUM, () -> {
             state = ElasticScript.mix(state, sum[0]);
-            member.stepDone(step + 1 < script.calls.get(call).steps());
+            member.stepDone(step + 1 < script.calls.get(ofCall).steps(), Reductions.NONE);
             follow();
         }));
         simulation.faultInjector.atStep();
@@ -193,9 +201,12 @@ final class ElasticTask extends SimulatedTask implements ElasticMember.Host {
         });
     }
 
-    private static void perform(Work work) {
+    private void perform(Work work) {
         try {
             work.run();
+        } catch (ElasticScript.Ended ended) {
+            running = false;
+            tell(ended.failure);
         } catch (IOException | InterruptedException e) {
             throw new IllegalStateException(e);
         }
@@ -234,7 +245,15 @@ final class ElasticTask extends SimulatedTask implements ElasticMember.Host {
     }
 
     @Override
-    public void warn(String message) {
-        throw new Invariants.Violation(Invariants.Invariant.STEPS_TAKE_EFFECT_ONCE, message);
+    public boolean isDeterministic() {
+        // The mutations of the recovery itself have to show without the check, which would only hide them.
+        return simulation.mutation == Mutation.NONE;
+    }
+
+    @Override
+    public RuntimeException startAgain(String reason, boolean isMistake) {
+        script.startsAgain(this, reason, isMistake);
+        tell(new ToDriver.StartAgain(reason, isMistake));
+        return new ElasticScript.Ended(ToDriver.Fault.FATAL, reason);
     }
 }

@@ -35,6 +35,10 @@ final class FaultInjector {
         atStep();
     }
 
+    boolean hasInjected() {
+        return injected > 0;
+    }
+
     boolean hasCausedLoss() {
         return injected > planned + (countdown > 0 ? 1 : 0);
     }

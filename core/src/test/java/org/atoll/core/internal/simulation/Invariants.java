@@ -41,6 +41,10 @@ final class Invariants {
         STEPS_TAKE_EFFECT_ONCE,
         /** Only a loss makes a member repeat a step: no newcomer, resize or SIGTERM does. */
         PLANNED_CHANGES_REPEAT_NOTHING,
+        /** Members check a step only after a change: an undisturbed job repeats nothing. */
+        ONLY_CHANGES_ARE_CHECKED,
+        /** A program that keeps all its state passes every check. */
+        CORRECT_PROGRAMS_PASS,
         /** An action is done again only if the member that did it is gone. */
         ONCE_IS_DONE_ONCE,
         /** The low watermark never passes an operation that the member has not finished. */

@@ -25,7 +25,9 @@ enum Mutation {
     /** A survivor repeats a step on the state that the interrupted one has left. */
     NO_ROLLBACK(Invariant.STEPS_TAKE_EFFECT_ONCE),
     /** A hand-over of the state that a loss cuts short is taken for complete. */
-    TORN_HAND_OVER(Invariant.STEPS_TAKE_EFFECT_ONCE);
+    TORN_HAND_OVER(Invariant.STEPS_TAKE_EFFECT_ONCE),
+    /** A program with state that it does not keep is healed in place, with no check. */
+    NO_CHECK(Invariant.STEPS_TAKE_EFFECT_ONCE);
 
     final @Nullable Invariant caughtBy;
 
@@ -42,7 +44,7 @@ enum Mutation {
             case STALE_FRAMES -> named && troubled && scenario.sizes().minLinkBytes() >= 256;
             // A master always has the result first, and its death starts the job again.
             case RECOMPUTE -> named && troubled && !scenario.shape().mode().hasMaster();
-            case NO_ROLLBACK, TORN_HAND_OVER -> scenario.use() == Scenario.Use.ELASTIC;
+            case NO_ROLLBACK, TORN_HAND_OVER, NO_CHECK -> scenario.use() == Scenario.Use.ELASTIC;
             default -> true;
         };
     }

@@ -66,6 +66,9 @@ final class Simulation {
         log(() -> scenario.toString());
         tick();
         scheduler.runUntil(() -> outcome != null, TIME_LIMIT_MILLIS);
+        if (outcome != null && outcome.kind() == Outcome.Kind.BAD_INPUT && happened.contains("checkpoint refused")) {
+            return;
+        }
         invariants.ended(outcome);
         if (elasticScript != null) {
             elasticScript.checkEnd(outcome);

@@ -79,6 +79,11 @@ class SimulationTest {
                         "once taken over",
                         "recall after return",
                         "checkpoint restored",
+                        "check",
+                        "check of an earlier run",
+                        "failed check",
+                        "nothing to check",
+                        "checkpoint refused",
                         "failure instead of a partial sum")
                 .containsKeys(Stream.of(OperatorSpec.Kind.values())
                         .map(String::valueOf)

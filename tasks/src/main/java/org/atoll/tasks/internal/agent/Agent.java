@@ -22,6 +22,7 @@ import org.atoll.core.internal.control.AssignedShards;
 import org.atoll.core.internal.control.DriverConnection;
 import org.atoll.core.internal.control.Replies;
 import org.atoll.core.internal.elastic.ElasticLoop;
+import org.atoll.core.internal.elastic.Verification;
 import org.atoll.core.internal.group.StrictGroup;
 import org.atoll.core.internal.group.WarmUp;
 import org.atoll.core.internal.json.Json;
@@ -37,7 +38,6 @@ import org.atoll.core.internal.spec.TaskSpec;
 import org.atoll.core.internal.topology.Topology;
 import org.atoll.core.internal.view.Progress;
 import org.atoll.core.internal.view.TaskIds;
-import org.atoll.operators.Elastic;
 import org.atoll.operators.Group;
 import org.atoll.operators.GroupException;
 import org.atoll.operators.internal.named.NamedGroup;
@@ -71,6 +71,9 @@ final class Agent implements NamedGroup.Host, MemberAgent.Host, Closeable {
     final Replies<Boolean> blockChecks = new Replies<>();
     final Replies<List<String>> shardDescriptions = new Replies<>();
 
+    /** Whether the action of {@code Elastic.once} runs. */
+    volatile boolean isActingAlone;
+
     private final Injector injector;
     private final String transportKind;
     private final boolean outlastsSigterm;
@@ -78,6 +81,7 @@ final class Agent implements NamedGroup.Host, MemberAgent.Host, Closeable {
     private final Map<String, Object> instances = new ConcurrentHashMap<>();
     private final Set<String> calledGroups = ConcurrentHashMap.newKeySet();
     private volatile boolean strictGroupInjected;
+    private @Nullable Verification verification;
     private volatile Runnable onStop = () -> {};
 
     @Inject
@@ -168,6 +172,9 @@ final class Agent implements NamedGroup.Host, MemberAgent.Host, Closeable {
         if (staleShards.mustAsk() && !answersToMaster()) {
             throw staleShare("returned");
         }
+        if (verification != null) {
+            verification.returned(result);
+        }
         metrics.stopWatch();
         Report last = report();
         for (int start = 0; result != null && start < result.length; start += ToDriver.ResultPart.MAX_BYTES) {
@@ -196,13 +203,23 @@ final class Agent implements NamedGroup.Host, MemberAgent.Host, Closeable {
         return strictGroup;
     }
 
-    Elastic useElastic(ElasticLoop.Host host) {
+    void verifyWith(Verification own) {
+        verification = own;
+        metrics.copyOutputTo(own::printed);
+    }
+
+    ElasticLoop useElastic(ElasticLoop.Host host) {
         strictGroupInjected = true;
         staleShards.useElastic();
         return member.useElastic(host);
     }
 
     List<Integer> shards() {
+        if (isActingAlone) {
+            throw new GroupException("The action of Elastic.once has asked for shards, but it runs on one member, which"
+                    + " has only a part of the input. Read them in a step, if need be in a run of one step, reduce what"
+                    + " you need into the kept state, and use that in once.");
+        }
         if (strictGroupInjected) {
             // The task is in a view before it looks, so that no collective takes work done on another view's shards.
             strictGroup.rank();

@@ -15,6 +15,7 @@ import org.atoll.core.internal.elastic.CheckpointStore;
 import org.atoll.core.internal.elastic.RecoveryPoint;
 import org.atoll.core.internal.json.Json;
 import org.atoll.parameters.CheckpointDirectory;
+import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.Checkpoints;
 import org.atoll.tasks.JobInfo;
 import org.atoll.tasks.MemberInfo;
@@ -86,6 +87,12 @@ final class ElasticCheckpoints {
             Optional<RecoveryPoint> saved = checkpoints.restore(identity(), RecoveryPoint::read);
             saved.ifPresent(point -> agent.metrics.err("Resuming from the checkpoint of step " + point.step()));
             return saved;
+        }
+
+        @Override
+        public RuntimeException refusal(String reason) {
+            return new BadInputException("The checkpoint cannot be resumed: " + reason
+                    + " To start from the beginning, give --checkpoint another folder.");
         }
 
         private Map<String, String> identity() throws IOException {

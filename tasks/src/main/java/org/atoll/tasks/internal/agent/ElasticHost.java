@@ -1,31 +1,56 @@
 package org.atoll.tasks.internal.agent;
 
+import java.io.IOException;
 import java.util.List;
 import javax.inject.Inject;
 import org.apache.reef.tang.ExternalConstructor;
+import org.apache.reef.tang.annotations.Parameter;
 import org.atoll.core.internal.elastic.CheckpointStore;
 import org.atoll.core.internal.elastic.ElasticLoop;
+import org.atoll.core.internal.elastic.Verification;
+import org.atoll.core.internal.json.Json;
 import org.atoll.operators.Elastic;
+import org.atoll.operators.GroupException;
 
 /** Makes a task's {@link Elastic}, and connects it to the checkpoints and the shards. */
 final class ElasticHost implements ElasticLoop.Host, ExternalConstructor<Elastic> {
     private final Agent agent;
     private final ElasticCheckpoints checkpoints;
+    private final String verificationPlan;
 
     @Inject
-    ElasticHost(Agent agent, ElasticCheckpoints checkpoints) {
+    ElasticHost(
+            Agent agent, ElasticCheckpoints checkpoints, @Parameter(VerificationPlan.class) String verificationPlan) {
+        this.verificationPlan = verificationPlan;
         this.agent = agent;
         this.checkpoints = checkpoints;
     }
 
     @Override
     public Elastic newInstance() {
-        return agent.useElastic(this);
+        ElasticLoop elastic = agent.useElastic(this);
+        if (!verificationPlan.isEmpty()) {
+            try {
+                agent.verifyWith(elastic.verify(Json.read(verificationPlan, Verification.Plan.class)));
+            } catch (IOException e) {
+                throw new GroupException("Cannot verify the job: " + e, e);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new GroupException("The task was interrupted while it waited to join", e);
+            }
+        }
+        return elastic;
     }
 
     @Override
     public void warn(String message) {
-        agent.metrics.err("Warning: " + message);
+        agent.metrics.warn(message);
+    }
+
+    @Override
+    public void programIs(ElasticLoop.Activity activity) {
+        agent.metrics.mute(activity == ElasticLoop.Activity.REPEATING);
+        agent.isActingAlone = activity == ElasticLoop.Activity.ACTING;
     }
 
     @Override

@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.atoll.core.internal.control.DriverConnection;
@@ -30,6 +31,8 @@ final class TaskMetrics implements Reporter {
     private final Set<String> series = ConcurrentHashMap.newKeySet();
     private volatile double progress;
     private volatile long iteration = -1;
+    private volatile boolean muted;
+    private volatile Consumer<String> outputCopy = line -> {};
     private volatile LongSupplier runningNanos = () -> 0;
 
     TaskMetrics(DriverConnection link) {
@@ -44,6 +47,15 @@ final class TaskMetrics implements Reporter {
     void stopWatch() {
         long total = runningNanos.getAsLong();
         runningNanos = () -> total;
+    }
+
+    /** While a finished step is run again, its lines, figures and counts are dropped, as the user has had them. */
+    void mute(boolean mute) {
+        muted = mute;
+    }
+
+    void copyOutputTo(Consumer<String> copy) {
+        outputCopy = copy;
     }
 
     Report report(List<Progress> groups) {
@@ -67,7 +79,7 @@ final class TaskMetrics implements Reporter {
 
     @Override
     public void count(String name, long amount) {
-        counters.computeIfAbsent(name, this::newCounter).add(amount);
+        counters.computeIfAbsent(name, this::newCounter).add(muted ? 0 : amount);
     }
 
     @Override
@@ -78,7 +90,7 @@ final class TaskMetrics implements Reporter {
     @Override
     public void iteration(long iteration, double objective) {
         this.iteration = iteration;
-        link.relay(new ToDriver.Iteration(iteration, objective));
+        relay(new ToDriver.Iteration(iteration, objective));
     }
 
     @Override
@@ -95,7 +107,7 @@ final class TaskMetrics implements Reporter {
         }
         copy.values().forEach(Objects::requireNonNull);
         this.iteration = iteration;
-        link.relay(new ToDriver.Series(iteration, copy));
+        relay(new ToDriver.Series(iteration, copy));
     }
 
     @Override
@@ -114,12 +126,19 @@ final class TaskMetrics implements Reporter {
 
     @Override
     public void out(String line) {
+        outputCopy.accept(line);
         print(false, line);
     }
 
     @Override
     public void err(String line) {
         print(true, line);
+    }
+
+    private void relay(ToDriver message) {
+        if (!muted) {
+            link.relay(message);
+        }
     }
 
     private LongAdder newCounter(String name) {
@@ -138,7 +157,7 @@ final class TaskMetrics implements Reporter {
         int start = 0;
         do {
             int end = Math.min(line.length(), start + MAX_LINE_CHARS);
-            link.relay(new ToDriver.Output(error, line.substring(start, end)));
+            relay(new ToDriver.Output(error, line.substring(start, end)));
             start = end;
         } while (start < line.length());
     }

@@ -1,0 +1,44 @@
+package org.atoll.core.internal.elastic;
+
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import org.atoll.core.internal.group.Reductions;
+
+/**
+ * What it takes to run a step again and to judge the outcome. The state after it is known otherwise: it is that of the
+ * recovery point, the start of the next step, or the result of the step's call.
+ *
+ * @param more the step's answer
+ * @param before the state at its start; or {@link StateCopy#EMPTY} if that is known to equal the state after it
+ */
+record FinishedStep(Position position, boolean more, StateCopy before, Reductions reductions) {
+    static FinishedStep readOutline(DataInput in) throws IOException {
+        return new FinishedStep(Position.read(in), in.readBoolean(), StateCopy.readOutline(in), Reductions.read(in));
+    }
+
+    void writeOutline(DataOutput out) throws IOException {
+        position.write(out);
+        out.writeBoolean(more);
+        before.writeOutline(out);
+        reductions.write(out);
+    }
+
+    long call() {
+        return position.call();
+    }
+
+    StateCopy start(StateCopy after) {
+        return before.parts().isEmpty() ? after : before;
+    }
+
+    /** Returns whether it left anything that a repetition could get wrong, as far as Atoll can see. */
+    boolean hasOutcome(StateCopy after) {
+        return !reductions.isEmpty() || !start(after).hasValuesOf(after);
+    }
+
+    /** Lets go of the state at the start, if the step did not change it. */
+    FinishedStep compacted(StateCopy after) {
+        return before.hasValuesOf(after) ? new FinishedStep(position, more, StateCopy.EMPTY, reductions) : this;
+    }
+}

@@ -1,0 +1,71 @@
+package org.atoll.core.internal.elastic;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Iterator;
+import org.atoll.core.internal.group.Reductions;
+import org.jspecify.annotations.Nullable;
+
+/** The instruction that a member's host is to carry out, and what follows once it has. */
+final class Instructions {
+    interface Continuation {
+        void run() throws IOException, InterruptedException;
+    }
+
+    interface AfterStep {
+        void run(boolean more, Reductions reduced) throws IOException, InterruptedException;
+    }
+
+    interface Receiver {
+        void accept(byte[] bytes) throws IOException, InterruptedException;
+    }
+
+    private Instruction current = new Instruction.Return();
+    private AfterStep next = (more, reduced) -> {};
+
+    Instruction current() {
+        return current;
+    }
+
+    void done() throws IOException, InterruptedException {
+        next.run(false, Reductions.NONE);
+    }
+
+    void stepDone(boolean more, Reductions reduced) throws IOException, InterruptedException {
+        next.run(more, reduced);
+    }
+
+    void await(Instruction needed, Continuation then) {
+        awaitStep(needed, (more, reduced) -> then.run());
+    }
+
+    void awaitStep(Instruction step, AfterStep then) {
+        current = step;
+        next = then;
+    }
+
+    void awaitAll(Continuation then) {
+        await(new Instruction.AllReduce(new long[0]), then);
+    }
+
+    /** Broadcasts bytes whose number only the root knows. The other members give null. */
+    void broadcast(byte @Nullable [] bytes, int root, Receiver then) {
+        ByteBuffer length = ByteBuffer.allocate(Integer.BYTES).putInt(0, bytes == null ? 0 : bytes.length);
+        await(new Instruction.Broadcast(length.array(), root), () -> {
+            byte[] all = bytes != null ? bytes : new byte[length.getInt(0)];
+            await(new Instruction.Broadcast(all, root), () -> then.accept(all));
+        });
+    }
+
+    void broadcastEach(Iterator<byte[]> arrays, int root, Continuation then) throws IOException, InterruptedException {
+        if (arrays.hasNext()) {
+            await(new Instruction.Broadcast(arrays.next(), root), () -> broadcastEach(arrays, root, then));
+        } else {
+            then.run();
+        }
+    }
+
+    void returnToProgram() {
+        await(new Instruction.Return(), () -> {});
+    }
+}

@@ -1,0 +1,220 @@
+package org.atoll.core.internal.elastic;
+
+import java.io.IOException;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import org.atoll.core.internal.elastic.Instructions.Continuation;
+import org.atoll.operators.GroupException;
+
+/**
+ * Has the members run a finished step again before they rely on a recovery: after a change of members, and on resuming
+ * a checkpoint. All members go through the same states here, since every change reaches them through their offers.
+ */
+final class StepChecker {
+    /** What follows the check of an earlier run of a checkpoint, if that run would now have more steps. */
+    interface Rewind {
+        void to(FinishedStep last) throws IOException, InterruptedException;
+    }
+
+    private interface Passed {
+        void run(boolean more) throws IOException, InterruptedException;
+    }
+
+    private enum Due {
+        NOTHING,
+        /** The step that finished last, before any other is run. */
+        LAST_STEP,
+        /** The next step that has an outcome, since what has been checked was not of the present run. */
+        NEXT_STEP
+    }
+
+    private final KeptState kept;
+    private final ElasticMember.Host host;
+    private final CheckpointStore checkpoints;
+    private final Instructions instructions;
+
+    private Due due = Due.NOTHING;
+    private boolean haveMembersChanged;
+    private boolean isResuming;
+
+    // The program's present call, and the latest that has ended and left a step to repeat.
+    private long call;
+    private String line = "";
+    private long repeatableCall = -1;
+    private String repeatableLine = "";
+
+    StepChecker(KeptState kept, ElasticMember.Host host, CheckpointStore checkpoints, Instructions instructions) {
+        this.kept = kept;
+        this.host = host;
+        this.checkpoints = checkpoints;
+        this.instructions = instructions;
+    }
+
+    void callBegins(long number, String atLine) {
+        call = number;
+        line = atLine;
+    }
+
+    void callEnds(RecoveryPoint point) {
+        if (point.lastStepWithOutcome(call).filter(step -> step.call() == call).isPresent()) {
+            repeatableCall = call;
+            repeatableLine = line;
+        }
+    }
+
+    long repeatableCall() {
+        return repeatableCall;
+    }
+
+    boolean isDue() {
+        return due == Due.LAST_STEP;
+    }
+
+    /** Returns what follows when the members disagree. After a change of members, the recovery may be to blame. */
+    RuntimeException disagreement(String reason) {
+        return haveMembersChanged && host.isDeterministic()
+                ? host.startAgain(reason + " The members had changed before. " + RecoveryCheck.LIKELY_CAUSES, true)
+                : new GroupException(reason);
+    }
+
+    void viewEnded() {
+        due = Due.LAST_STEP;
+    }
+
+    /** Hears that some member's view has ended since the last check. The furthest member is at that position. */
+    void membersChanged(Position position) {
+        due = Due.LAST_STEP;
+        haveMembersChanged = true;
+        boolean isBeforeCheckpoint = position.equals(Position.START) && checkpoints.isEnabled();
+        if (isResuming || (isBeforeCheckpoint && host.isDeterministic())) {
+            throw nothingToCheck();
+        }
+    }
+
+    /** Hears that the members are to take a checkpoint's point. */
+    void resumes() {
+        isResuming = host.isDeterministic();
+    }
+
+    /** Checks what is due before the members run the step at a point. The kept state is undefined afterwards. */
+    void beforeStep(RecoveryPoint point, Continuation then) throws IOException, InterruptedException {
+        FinishedStep previous = point.previous();
+        if (isResuming && previous != null) {
+            repeat(previous, point.state(), more -> {
+                isResuming = false;
+                then.run();
+            });
+            return;
+        }
+        isResuming = false;
+        if (due != Due.LAST_STEP || !host.isDeterministic()) {
+            then.run();
+        } else if (previous != null && previous.hasOutcome(point.state())) {
+            repeatThen(previous, point.state(), Due.NOTHING, then);
+        } else {
+            checkEarlierRun(point, then);
+        }
+    }
+
+    /** Checks a step that all have just finished, if that is due. The kept state is as that step has left it. */
+    void afterStep(FinishedStep step, Continuation then) throws IOException, InterruptedException {
+        StateCopy after = due == Due.NEXT_STEP ? kept.copy(null) : null;
+        if (after == null || !step.hasOutcome(after)) {
+            then.run();
+            return;
+        }
+        repeatThen(step, after, Due.NOTHING, () -> {
+            kept.restore(after);
+            then.run();
+        });
+    }
+
+    /** Checks a call that had ended before a checkpoint was saved, since the program's code may have changed. */
+    void beforeSkip(RecoveryPoint point, CallKind kind, Continuation skip, Rewind rewind)
+            throws IOException, InterruptedException {
+        List<FinishedStep> steps = isResuming ? point.history().lastStepsOf(call) : List.of();
+        if (!steps.isEmpty() && kind != CallKind.RUN) {
+            throw checkpoints.refusal("its program called Elastic.run where this one, at " + line + ", does not.");
+        }
+        repeatEach(steps.iterator(), point, skip, last -> {
+            isResuming = false;
+            rewind.to(last);
+        });
+    }
+
+    private void checkEarlierRun(RecoveryPoint point, Continuation then) throws IOException, InterruptedException {
+        Optional<FinishedStep> earlier = point.step() == 0 ? point.lastStepWithOutcome(call - 1) : Optional.empty();
+        if (earlier.isPresent()) {
+            repeatThen(earlier.get(), point.after(earlier.get()), Due.NEXT_STEP, then);
+        } else if (point.step() == 0 && !host.healsUnchecked()) {
+            throw nothingToCheck();
+        } else {
+            due = Due.NEXT_STEP;
+            then.run();
+        }
+    }
+
+    private void repeatEach(Iterator<FinishedStep> steps, RecoveryPoint point, Continuation skip, Rewind rewind)
+            throws IOException, InterruptedException {
+        if (!steps.hasNext()) {
+            skip.run();
+            return;
+        }
+        FinishedStep step = steps.next();
+        repeat(step, point.after(step), more -> {
+            if (more && !step.more()) {
+                rewind.to(step);
+            } else {
+                repeatEach(steps, point, skip, rewind);
+            }
+        });
+    }
+
+    private void repeatThen(FinishedStep step, StateCopy after, Due next, Continuation then) throws IOException {
+        repeat(step, after, more -> {
+            due = next;
+            then.run();
+        });
+    }
+
+    /** A member that sees a difference does not vote, so no other goes on. */
+    private void repeat(FinishedStep step, StateCopy after, Passed then) throws IOException {
+        kept.restore(step.start(after));
+        Position position = step.position();
+        instructions.awaitStep(new Instruction.RepeatStep(position.call(), position.step()), (more, reduced) -> {
+            // A last step that only found that the limit was reached has work to do under a higher one.
+            boolean goesFurther = isResuming && more && !step.more() && !step.hasOutcome(after);
+            Optional<String> difference =
+                    goesFurther ? Optional.empty() : RecoveryCheck.difference(kept, step, after, reduced);
+            if (difference.isPresent()) {
+                throw failure(position, difference.get());
+            }
+            long[] anyMore = {more ? 1 : 0};
+            instructions.await(new Instruction.AllReduce(anyMore), () -> {
+                if (isResuming && step.more() && anyMore[0] == 0) {
+                    throw checkpoints.refusal("it had gone past step " + position.step() + " of the run at " + line
+                            + ", and that run now ends no later than there.");
+                }
+                then.run(anyMore[0] != 0);
+            });
+        });
+    }
+
+    private RuntimeException failure(Position position, String difference) {
+        String step = "step " + position.step() + " of the run at " + (position.call() == call ? line : repeatableLine);
+        if (isResuming) {
+            return checkpoints.refusal(step + " does not give what it gave then: " + difference + ". Either the"
+                    + " program has changed, or its steps depend on something that Elastic does not know of. "
+                    + RecoveryCheck.LIKELY_CAUSES);
+        }
+        return host.startAgain(
+                "When the members had changed, " + step + " was run again and gave another result: " + difference
+                        + ". So the program has state that Elastic does not know of. " + RecoveryCheck.LIKELY_CAUSES,
+                true);
+    }
+
+    private RuntimeException nothingToCheck() {
+        return host.startAgain("the members changed before there was a finished step to check the recovery by", false);
+    }
+}
