@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.reef.tang.Configuration;
 import org.apache.reef.tang.annotations.Name;
 import org.apache.reef.task.Task;
@@ -68,6 +69,7 @@ public final class Job {
     private @Nullable String networkInterface;
     private PortRange ports = PortRange.ANY;
     private boolean detach;
+    private boolean verify;
     private BiConsumer<String, Path> onSubmitted = (id, folder) -> {};
     private Consumer<URI> onPage = page -> {};
 
@@ -339,6 +341,16 @@ public final class Job {
         return this;
     }
 
+    /**
+     * Makes {@link #run} test a program on {@code Elastic} for state that a recovery would lose. The job runs twice on
+     * this machine: calm, and then with a loss, a smaller group and a newcomer in each call. The result is the calm
+     * job's if the two agree, and otherwise has exit status 1 and says where they part.
+     */
+    public Job verify(boolean verify) {
+        this.verify = verify;
+        return this;
+    }
+
     /** Hears the job's id and folder, once the job has been submitted and before its first event. */
     public Job onSubmitted(BiConsumer<String, Path> listener) {
         onSubmitted = listener;
@@ -363,7 +375,7 @@ public final class Job {
      *     throws, the job is killed and the exception passes on
      */
     public JobResult run(Consumer<JobEvent> events) {
-        return Backends.load().run(spec(), new Backend.Listeners<>(onSubmitted, onPage, events));
+        return launch(events).get();
     }
 
     /**
@@ -372,10 +384,8 @@ public final class Job {
      */
     @SuppressWarnings("FutureReturnValueIgnored") // To interrupt a thread cannot fail.
     public CompletableFuture<JobResult> start(Consumer<JobEvent> events) {
-        JobSpec spec = spec();
-        Backend.Listeners<JobEvent> listeners = new Backend.Listeners<>(onSubmitted, onPage, events);
         CompletableFuture<JobResult> result = new CompletableFuture<>();
-        result.completeAsync(() -> Backends.load().run(spec, listeners), work -> {
+        result.completeAsync(launch(events), work -> {
             Thread runner = new Thread(work, "atoll-job");
             runner.setDaemon(false);
             runner.start();
@@ -386,6 +396,14 @@ public final class Job {
             });
         });
         return result;
+    }
+
+    private Supplier<JobResult> launch(Consumer<JobEvent> events) {
+        JobSpec spec = spec();
+        Backend.Listeners<JobEvent> listeners = new Backend.Listeners<>(onSubmitted, onPage, events);
+        return verify
+                ? () -> Backends.load().verify(spec, listeners)
+                : () -> Backends.load().run(spec, listeners);
     }
 
     /** Returns a copy, which later calls of this object do not change. */

@@ -38,6 +38,16 @@ public final class TestJob implements AutoCloseable {
         return new TestJob(Backends.load().startOnThreads(job.spec()));
     }
 
+    /**
+     * Runs the job calm and then disturbed, as {@link Job#verify} describes, and waits for each of the two.
+     *
+     * @return the calm job's result if they agree, and otherwise one with exit status 1 that says where they part
+     */
+    public static JobResult verify(Job job, Duration timeout)
+            throws IOException, InterruptedException, TimeoutException {
+        return Backends.load().verifyOnThreads(job.spec(), timeout);
+    }
+
     /** Returns the events of one kind so far, in order; {@code JobEvent.class} gives all. */
     public <E extends JobEvent> List<E> events(Class<E> kind) {
         return job.events(kind);

@@ -3,6 +3,7 @@ package org.atoll.driver.internal;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.TimeoutException;
 import org.apache.reef.tang.Configuration;
 import org.atoll.driver.JobEvent;
 import org.atoll.driver.JobResult;
@@ -10,6 +11,7 @@ import org.atoll.driver.internal.client.AttachedJob;
 import org.atoll.driver.internal.client.JobIndex;
 import org.atoll.driver.internal.client.JobLauncher;
 import org.atoll.driver.internal.client.ThreadedJob;
+import org.atoll.driver.internal.client.Verifier;
 import org.atoll.driver.internal.owndriver.LocalSubmitter;
 import org.atoll.driver.internal.owndriver.YarnSubmitter;
 import org.atoll.driver.internal.spi.Backend;
@@ -25,6 +27,17 @@ public final class DefaultBackend implements Backend<JobEvent, JobResult> {
     @Override
     public ThreadedJob startOnThreads(JobSpec spec) throws IOException {
         return new ThreadedJob(spec);
+    }
+
+    @Override
+    public JobResult verify(JobSpec spec, Listeners<JobEvent> listeners) {
+        return Verifier.verify(spec, listeners);
+    }
+
+    @Override
+    public JobResult verifyOnThreads(JobSpec spec, Duration timeout)
+            throws IOException, InterruptedException, TimeoutException {
+        return Verifier.verifyOnThreads(spec, timeout);
     }
 
     @Override

@@ -80,6 +80,9 @@ public final class RunCommand implements Subcommand {
     @Option(names = "--checkpoint", paramLabel = "DIR", description = "Saves progress there, and resumes from it.")
     private @Nullable String checkpoint;
 
+    @Option(names = "--verify", description = "Runs the job calm and then disturbed, and fails if the two differ.")
+    private boolean verify;
+
     @Parameters(paramLabel = "ARGS", description = "After --, what JobInfo.arguments() gives the tasks.")
     private List<String> arguments = new ArrayList<>();
 
@@ -91,7 +94,7 @@ public final class RunCommand implements Subcommand {
 
     @Override
     public void run(Terminal terminal) {
-        Job job = Job.of(task).arguments(taskArguments());
+        Job job = Job.of(task).arguments(taskArguments()).verify(verify);
         if (master != null) {
             job.master(master);
         }

@@ -28,6 +28,10 @@ public interface Backend<E, R> {
 
     OnThreads<E, R> startOnThreads(JobSpec spec) throws IOException;
 
+    R verify(JobSpec spec, Listeners<E> listeners);
+
+    R verifyOnThreads(JobSpec spec, Duration timeout) throws IOException, InterruptedException, TimeoutException;
+
     Attached attach(String job) throws IOException;
 
     List<Listed> list() throws IOException, InterruptedException;

@@ -1,0 +1,154 @@
+package org.atoll.driver.internal.client;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import org.apache.hadoop.fs.FileUtil;
+import org.atoll.core.internal.elastic.CalmRecord;
+import org.atoll.core.internal.elastic.Verification;
+import org.atoll.core.internal.json.Json;
+import org.atoll.core.internal.membership.Outcome;
+import org.atoll.driver.JobEvent;
+import org.atoll.driver.JobResult;
+import org.atoll.driver.internal.runtime.StepFailure;
+import org.atoll.driver.internal.spi.Backend;
+import org.atoll.driver.internal.spi.JobSpec;
+import org.atoll.parameters.CheckpointDirectory;
+import org.atoll.parameters.MinWorkers;
+import org.atoll.parameters.Workers;
+import org.atoll.tasks.JobInfo;
+import org.atoll.tasks.internal.agent.VerificationPlan;
+
+/**
+ * Runs a job twice, calm and then disturbed. The tasks disturb and compare themselves, through a {@link Verification}
+ * and a folder that they share, so the second job fails where it parts from the first.
+ */
+public final class Verifier {
+    private static final List<String> RUNTIMES = List.of("local", "threads");
+
+    private interface Runner<X extends Exception> {
+        JobResult run(JobSpec spec, boolean disturbed) throws IOException, InterruptedException, X;
+    }
+
+    private Verifier() {}
+
+    /** The listeners hear both jobs, but not what the second prints for the user. */
+    public static JobResult verify(JobSpec spec, Backend.Listeners<JobEvent> listeners) {
+        if (!RUNTIMES.contains(spec.placement().runtime())) {
+            return refusal("A job is verified on this machine, with --runtime local or threads. A sample of the input"
+                    + " is enough for that.");
+        }
+        Consumer<String> say = line ->
+                listeners.events().accept(new JobEvent.Output(System.currentTimeMillis(), "client", true, line));
+        Backend.Listeners<JobEvent> quieter =
+                new Backend.Listeners<>(listeners.submitted(), listeners.page(), event -> {
+                    if (!(event instanceof JobEvent.Output || event instanceof JobEvent.DriverRunning)) {
+                        listeners.events().accept(event);
+                    }
+                });
+        try {
+            JobResult result = Verifier.<RuntimeException>runTwice(spec, (job, disturbed) -> {
+                say.accept(
+                        disturbed
+                                ? "Running the job again, with a loss, a smaller group and a newcomer in its calls"
+                                : "Running the job calm");
+                return JobLauncher.run(job, disturbed ? quieter : listeners);
+            });
+            if (result.exitStatus() == 0) {
+                say.accept("Verified: the disturbed job did not part from the calm one.");
+            }
+            return result;
+        } catch (IOException e) {
+            return RunResult.of(StepFailure.of("verify", e), Optional.empty());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return RunResult.of(Outcome.of(Outcome.Kind.KILLED, "The job was interrupted."), Optional.empty());
+        }
+    }
+
+    /** The timeout is for each of the two jobs. */
+    public static JobResult verifyOnThreads(JobSpec spec, Duration timeout)
+            throws IOException, InterruptedException, TimeoutException {
+        return runTwice(spec, (job, disturbed) -> {
+            ThreadedJob started = new ThreadedJob(job);
+            try {
+                return started.await(started::result, timeout);
+            } finally {
+                started.close();
+            }
+        });
+    }
+
+    private static <X extends Exception> JobResult runTwice(JobSpec spec, Runner<X> runner)
+            throws IOException, InterruptedException, X {
+        String checkpoints = CheckpointDirectory.class.getName();
+        if (spec.data().sharedFolders().containsKey(checkpoints)
+                || spec.settings().parameters().containsKey(checkpoints)) {
+            return refusal("A job is verified without --checkpoint, since its second run would only resume the first.");
+        }
+        Path folder = Files.createTempDirectory("atoll-verify-");
+        try {
+            JobResult calm = runner.run(planned(spec, folder, false, Map.of()), false);
+            if (calm.exitStatus() != 0) {
+                return calm;
+            } else if (new CalmRecord(folder).calls() == 0) {
+                return refusal("There is nothing to verify: the program has called neither Elastic.run nor once.");
+            }
+            // A loss has to leave a survivor.
+            Map<String, String> size =
+                    calm.results().containsKey(JobInfo.slave(1)) ? Map.of() : Map.of(Workers.class.getName(), "2");
+            JobResult disturbed = runner.run(planned(spec, folder, true, size), true);
+            return disturbed.exitStatus() == 0 ? calm : failure(disturbed);
+        } finally {
+            FileUtil.fullyDelete(folder.toFile());
+        }
+    }
+
+    /** The disturbed job saves no files, so those of the calm one stay. */
+    private static JobSpec planned(JobSpec spec, Path folder, boolean disturbed, Map<String, String> more) {
+        Map<String, String> own = new LinkedHashMap<>(more);
+        own.put(VerificationPlan.class.getName(), Json.write(new Verification.Plan(folder.toString(), disturbed)));
+        own.put(MinWorkers.class.getName(), "0");
+        // The last value of a parameter holds, under whichever of its names it is set.
+        Map<String, String> parameters = new LinkedHashMap<>(spec.settings().parameters());
+        parameters.keySet().removeAll(own.keySet());
+        parameters.putAll(own);
+        JobSpec.Data data = spec.data();
+        return new JobSpec(
+                spec.program(),
+                new JobSpec.Settings(
+                        parameters,
+                        spec.settings().configurations(),
+                        spec.settings().files()),
+                new JobSpec.Data(
+                        data.inputs(),
+                        data.inputFormat(),
+                        data.wholeFiles(),
+                        data.inputFiles(),
+                        data.outputFiles(),
+                        data.sharedFolders(),
+                        disturbed ? null : data.outputFolder(),
+                        data.showOutput()),
+                spec.placement(),
+                spec.processes());
+    }
+
+    private static JobResult failure(JobResult disturbed) {
+        if (disturbed.state().equals(Optional.of(JobEvent.State.KILLED))) {
+            return disturbed;
+        }
+        String message = "The job succeeded when it was calm, and not when it was disturbed. " + disturbed.message();
+        return new RunResult(disturbed.state(), 1, message, Map.of(), disturbed.id(), disturbed.folder());
+    }
+
+    private static JobResult refusal(String message) {
+        return RunResult.of(Outcome.of(Outcome.Kind.BAD_INPUT, message), Optional.empty());
+    }
+}
