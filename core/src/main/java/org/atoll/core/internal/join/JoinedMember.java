@@ -178,7 +178,10 @@ public final class JoinedMember implements MemberAgent.Host, ElasticLoop.Host {
     private void endProgram() {
         try {
             agent().endProgram();
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | InterruptedException | RuntimeException e) {
+            if (e instanceof InterruptedException) {
+                Thread.currentThread().interrupt();
+            }
             threw(e);
             throw e instanceof GroupException own ? own : new GroupException(e.toString(), e);
         }
