@@ -129,9 +129,10 @@ class JoinIT {
         Files.writeString(atoll.folder().resolve("last-step"), "no number");
         Run coordinator = atoll.startJob("coordinate");
         coordinator.awaitThat("its address", () -> coordinator.err().contains("awaits its members"));
+        // One may hear of the other's failure before it gets to its own.
         assertThat(List.of(descend(0, 2), descend(1, 2)))
                 .map(member -> member.exits(1).err())
-                .allMatch(err -> err.contains("NumberFormatException"));
+                .anyMatch(err -> err.contains("NumberFormatException"));
         assertThat(coordinator.exits(1).events(JobEvent.JobFinished.class))
                 .map(JobEvent.JobFinished::state)
                 .containsExactly(JobEvent.State.FAILED);
