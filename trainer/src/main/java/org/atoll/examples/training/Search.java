@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.atoll.examples.passes.Data;
 import org.atoll.examples.passes.HeldOutQuery;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * With folds it does that for each, and then fits the best to all the rows.
  */
 public final class Search implements Fit {
-    private static final int STATE_VERSION = 1;
+    private static final int STATE_VERSION = 2;
 
     /**
      * How one pair of penalties did, over all folds.
@@ -35,7 +36,13 @@ public final class Search implements Fit {
             double lambda, double l1, double loss, double accuracy, int nonZeros, int iterations, boolean converged) {}
 
     /** How one fit did. */
-    private record Trial(HeldOutQuery.Answer heldOut, int nonZeros, int iterations, boolean converged) {}
+    private record Trial(HeldOutQuery.Answer heldOut, int nonZeros, int iterations, boolean converged) {
+        /** If its own limit is not known, a fit that did not converge may have been cut short. */
+        boolean holdsUnder(int limit, OptionalInt own) {
+            boolean cutShort = own.isPresent() ? iterations == own.getAsInt() : !converged;
+            return iterations == limit || (iterations < limit && !cutShort);
+        }
+    }
 
     private final Problem whole;
     private final Data input;
@@ -73,11 +80,18 @@ public final class Search implements Fit {
         return this;
     }
 
+    /** Starts from the beginning if the present limit on iterations would have given a finished fit another end. */
     Search read(DataInput in) throws IOException, InterruptedException {
-        Training.checkVersion(in.readInt(), STATE_VERSION);
+        int version = in.readInt();
+        Training.checkVersion(version, STATE_VERSION);
+        OptionalInt savedLimit = version == 1 ? OptionalInt.empty() : OptionalInt.of(in.readInt());
         for (int left = Math.min(in.readInt(), allTrials()); left > 0; left--) {
             HeldOutQuery.Answer heldOut = new HeldOutQuery.Answer(in.readDouble(), in.readDouble(), in.readDouble());
             trials.add(new Trial(heldOut, in.readInt(), in.readInt(), in.readBoolean()));
+        }
+        if (!trials.stream().allMatch(trial -> trial.holdsUnder(whole.settings().iterations(), savedLimit))) {
+            trials.clear();
+            return start();
         }
         best = in.readBoolean() ? Vectors.read(in, (whole.columns().width() + 1) * whole.outputs()) : best;
         enterFold();
@@ -88,6 +102,7 @@ public final class Search implements Fit {
     @Override
     public void writeTo(DataOutput out) throws IOException {
         out.writeInt(STATE_VERSION);
+        out.writeInt(whole.settings().iterations());
         out.writeInt(trials.size());
         for (Trial trial : trials) {
             out.writeDouble(trial.heldOut.weight());

@@ -14,6 +14,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import org.atoll.examples.harness.Needs;
 import org.atoll.examples.model.Evaluation;
@@ -128,6 +129,30 @@ class PenaltiesTest {
         Settings best =
                 InMemoryJob.settings(Loss.LOGISTIC, 1e-4, search.chosen().l1());
         assertThat(first.text()).isEqualTo(InMemory.jobModel(Needs.data("heart_scale"), best));
+    }
+
+    @Test
+    void aSearchThatResumesWithAHigherLimitRepeatsTheFitsThatWereCutShort() throws Exception {
+        Path rows = Needs.data("heart_scale");
+        IntFunction<Plan> plans = limit -> new Plan(
+                InMemory.settings(Loss.LOGISTIC, true, Method.LBFGS, limit),
+                null,
+                List.of(1e-2, 1e-4),
+                List.of(0.0),
+                3,
+                false);
+        InMemoryJob early = new InMemoryJob(plans.apply(2));
+        byte[] saved = Texts.bytes(early.train(1, rows).fit()::writeTo);
+        Map<String, String> identity = new Preparation(
+                        early, plans.apply(2), true, (census, outputs, renumbered) -> {}, line -> {})
+                .identity();
+
+        InMemoryJob.Outcome resumed =
+                new InMemoryJob(plans.apply(100)).resuming(identity, saved).train(1, rows);
+
+        InMemoryJob.Outcome fresh = new InMemoryJob(plans.apply(100)).train(1, rows);
+        assertThat(((Search) resumed.fit()).results()).isEqualTo(((Search) fresh.fit()).results());
+        assertThat(resumed.text()).isEqualTo(fresh.text());
     }
 
     @Test
