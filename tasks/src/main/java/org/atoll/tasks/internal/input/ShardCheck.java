@@ -7,6 +7,7 @@ import org.atoll.core.internal.shards.ChecksumTable;
 import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.internal.shards.Checksums;
 import org.atoll.tasks.internal.storage.BulkInputStream;
+import org.atoll.tasks.internal.storage.FileVersion;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,11 +44,15 @@ final class ShardCheck {
         for (FileRange range : ranges) {
             newVersion |= range.hasNewVersion();
         }
-        check(checksum, newVersion, name);
+        check(checksum, newVersion, name, ranges);
     }
 
-    private void check(long checksum, boolean newVersion, String name) {
+    private void check(long checksum, boolean newVersion, String name, List<FileRange> ranges) throws IOException {
         if (!checksums.accept(new ChecksumTable.Block(shard, blocks, checksum, newVersion))) {
+            if (newVersion && FileVersion.isForeign(ranges.get(0).version())) {
+                throw new BadInputException(name + " has changed since the job started, or is another file on this host"
+                        + " than on the client's. A copy must keep the original's date, as with rsync -t.");
+            }
             throw FileRange.refusal(name, "has changed");
         }
         blocks++;
@@ -109,7 +114,7 @@ final class ShardCheck {
                 }
                 ChecksumStream sum = new ChecksumStream();
                 sum.write(block, 0, length);
-                check(sum.value(), newVersion, range.file());
+                check(sum.value(), newVersion, range.file(), List.of(range));
                 left -= length;
                 position = 0;
                 end = length;

@@ -15,11 +15,19 @@ public final class FileVersion {
 
     private FileVersion() {}
 
-    /** A local path may name a copy on each machine, and of two copies only the sizes are equal. */
+    /**
+     * A local path may name a copy on each machine, or a shared file. Either has the same size and date there, to the
+     * second, which is all that some file systems and archives keep.
+     */
     public static boolean matches(String earlier, String now) {
         return machine(earlier).equals(machine(now))
                 ? earlier.equals(now)
-                : size(earlier).equals(size(now));
+                : sizeAndDate(earlier).equals(sizeAndDate(now));
+    }
+
+    /** Tells whether a version was taken on another machine. */
+    public static boolean isForeign(String version) throws IOException {
+        return !machine(version).isEmpty() && !machine(version).equals(thisMachine());
     }
 
     /** Returns the version of a file that has just been listed. Its size is the one that the listing gave. */
@@ -41,10 +49,8 @@ public final class FileVersion {
             if (store instanceof LocalStore) {
                 Map<String, Object> status =
                         Files.readAttributes(Path.of(store.resolve(file)), "unix:size,lastModifiedTime,ctime");
-                String machine =
-                        Files.exists(BOOT_ID) ? Files.readString(BOOT_ID).strip() : "";
                 return status.get("size") + " " + status.get("lastModifiedTime") + " " + status.get("ctime")
-                        + ON_MACHINE + machine;
+                        + thisMachine();
             }
             org.apache.hadoop.fs.Path path = store.hadoopPath(file);
             FileStatus status = path.getFileSystem(HadoopSite.configuration()).getFileStatus(path);
@@ -59,7 +65,11 @@ public final class FileVersion {
         return start < 0 ? "" : version.substring(start);
     }
 
-    private static String size(String version) {
-        return version.substring(0, version.indexOf(' ') + 1);
+    private static String thisMachine() throws IOException {
+        return ON_MACHINE + (Files.exists(BOOT_ID) ? Files.readString(BOOT_ID).strip() : "");
+    }
+
+    private static String sizeAndDate(String version) {
+        return version.replaceFirst("(\\.\\d+)?Z .*", "");
     }
 }

@@ -11,17 +11,22 @@ import org.junit.jupiter.api.io.TempDir;
 
 class FileVersionTest {
     @Test
-    void aCopyOnAnotherMachineNeedsOnlyTheSameSize(@TempDir Path folder) throws IOException {
+    void aCopyOnAnotherMachineNeedsTheSameSizeAndDate(@TempDir Path folder) throws IOException {
         Path file = Files.writeString(folder.resolve("rows"), "1 1:1\n");
+        Files.setLastModifiedTime(file, FileTime.fromMillis(7_250));
         String here = FileVersion.of(file.toString());
         String elsewhere = here + "-another-machine";
 
-        Files.setLastModifiedTime(file, FileTime.fromMillis(0));
+        Files.setLastModifiedTime(file, FileTime.fromMillis(7_000));
         assertThat(FileVersion.matches(here, FileVersion.of(file.toString()))).isFalse();
         assertThat(FileVersion.matches(elsewhere, FileVersion.of(file.toString())))
                 .isTrue();
 
-        Files.writeString(file, "1 1:10\n");
+        Files.writeString(file, "1 1:2\n");
+        assertThat(FileVersion.matches(elsewhere, FileVersion.of(file.toString())))
+                .isFalse();
+
+        Files.setLastModifiedTime(Files.writeString(file, "1 1:10\n"), FileTime.fromMillis(7_250));
         assertThat(FileVersion.matches(elsewhere, FileVersion.of(file.toString())))
                 .isFalse();
 
