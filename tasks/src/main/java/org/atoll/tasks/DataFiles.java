@@ -6,6 +6,7 @@ import java.io.OutputStream;
 import java.util.List;
 import org.atoll.tasks.internal.storage.AtomicFile;
 import org.atoll.tasks.internal.storage.Compression;
+import org.atoll.tasks.internal.storage.Drafts;
 import org.atoll.tasks.internal.storage.Listing;
 import org.atoll.tasks.internal.storage.Retry;
 import org.atoll.tasks.internal.storage.Store;
@@ -76,6 +77,14 @@ public final class DataFiles {
             // Commands show a plain IOException as a sentence, without a stack trace.
             throw new IOException(e.getMessage(), e);
         }
+    }
+
+    /**
+     * Deletes the hidden drafts of a file that killed writers have left. A process that is still writing the file then
+     * fails, and does not replace it.
+     */
+    public static void deleteDrafts(String file) {
+        Drafts.deleteOf(file);
     }
 
     /**

@@ -21,6 +21,7 @@ import org.atoll.examples.model.ModelReader;
 import org.atoll.examples.options.DialectOptions;
 import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.DataFiles;
+import org.atoll.tasks.ResultFolder;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -100,7 +101,7 @@ public final class PredictCommand implements Subcommand {
                 .toList());
         Evaluation evaluation = scorer.newEvaluation();
         if (Stream.of("--workers", "--runtime").anyMatch(command.commandLine().getParseResult()::hasMatchedOption)) {
-            Optional<Map<String, byte @Nullable []>> results = options.run(job(scorer, asked), terminal, event -> {});
+            Optional<Map<String, byte @Nullable []>> results = runJob(scorer, asked, terminal);
             if (results.isEmpty()) {
                 return;
             }
@@ -113,6 +114,7 @@ public final class PredictCommand implements Subcommand {
             DataFiles.checkWritable(
                     output, Stream.concat(files.stream(), Stream.of(modelPath)).toArray(String[]::new));
             DataFiles.replace(output, out -> score(scorer, files, evaluation, Scorer.linesOf(out), out));
+            DataFiles.deleteDrafts(output);
         } else {
             Printer printer = new Printer(terminal);
             score(scorer, files, evaluation, options.json() ? line -> {} : printer, printer);
@@ -140,18 +142,30 @@ public final class PredictCommand implements Subcommand {
         return model;
     }
 
-    private Job job(Scorer scorer, Scorer.Options asked) {
-        if (output == null || DataFiles.holdsFiles(output)) {
-            throw new BadInputException("A job needs --output with a folder that is new or empty, so that no part of an"
-                    + " earlier job is taken for one of its own.");
+    /** Returns the tasks' results, unless the job is detached. */
+    private Optional<Map<String, byte @Nullable []>> runJob(Scorer scorer, Scorer.Options asked, Terminal terminal)
+            throws IOException {
+        if (output == null || output.isEmpty()) {
+            throw new BadInputException("A job needs --output with a folder that is new or empty.");
         }
+        ResultFolder folder = ResultFolder.claim(output);
         Job job = Job.of(ScoreTask.class)
                 .wholeFiles(scorer.readsTables())
                 .inputFile(ScoreTask.ModelPath.class, modelPath)
                 .sharedFolder(ScoreTask.Folder.class, output)
+                .set(ScoreTask.FolderKey.class, folder.key())
                 .set(ScoreTask.Asked.class, asked.encode());
         inputs.forEach(job::input);
-        return job;
+        try {
+            return options.run(job, terminal, event -> {});
+        } catch (RuntimeException failure) {
+            try {
+                folder.release();
+            } catch (IOException e) {
+                failure.addSuppressed(e);
+            }
+            throw failure;
+        }
     }
 
     /**

@@ -23,6 +23,7 @@ import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.DataFiles;
 import org.atoll.tasks.JobInfo;
 import org.atoll.tasks.Reporter;
+import org.atoll.tasks.ResultFolder;
 import org.atoll.tasks.Shard;
 import org.atoll.tasks.Shards;
 import org.jspecify.annotations.Nullable;
@@ -32,13 +33,14 @@ import org.jspecify.annotations.Nullable;
  * its own writes the same bytes once more.
  */
 final class ScoreTask implements Task {
-    static final String MARK_OF_SUCCESS = "_SUCCESS";
-
     @NamedParameter(doc = "The model's file.")
     static final class ModelPath implements Name<String> {}
 
     @NamedParameter(doc = "The folder for the part files.")
     static final class Folder implements Name<String> {}
+
+    @NamedParameter(doc = "The key of the job's claim on that folder.")
+    static final class FolderKey implements Name<String> {}
 
     @NamedParameter(doc = "What predict was asked for.")
     static final class Asked implements Name<String> {}
@@ -49,7 +51,7 @@ final class ScoreTask implements Task {
     private final Reporter reporter;
     private final int shardCount;
     private final Scorer scorer;
-    private final String folder;
+    private final ResultFolder folder;
     private final Map<Integer, Evaluation.Totals> scored = new HashMap<>();
 
     @Inject
@@ -61,13 +63,14 @@ final class ScoreTask implements Task {
             JobInfo job,
             @Parameter(ModelPath.class) String model,
             @Parameter(Folder.class) String folder,
+            @Parameter(FolderKey.class) String key,
             @Parameter(Asked.class) String asked)
             throws IOException {
         this.elastic = elastic;
         this.group = group;
         this.shards = shards;
         this.reporter = reporter;
-        this.folder = folder;
+        this.folder = new ResultFolder(folder, key);
         shardCount = job.shardCount();
         scorer = new Scorer(ModelReader.readAny(model), Scorer.Options.decode(asked));
     }
@@ -93,13 +96,15 @@ final class ScoreTask implements Task {
             Arrays.setAll(totals, sums::get);
             return sums.get(totals.length) < shardCount;
         });
-        elastic.once(() -> DataFiles.writeResult(folder + "/" + MARK_OF_SUCCESS, out -> {}));
+        elastic.once(folder::markWhole);
+        // Apart from the mark, which needs the claim if a loss has it made again.
+        elastic.once(folder::release);
         return new Encoder().putDoubles(totals).toBytes();
     }
 
     private Evaluation.Totals score(Shard shard) throws IOException {
         if (!scored.containsKey(shard.number())) {
-            DataFiles.writeResult(String.format(Locale.ROOT, "%s/part-%06d", folder, shard.number()), out -> {
+            folder.write(String.format(Locale.ROOT, "part-%06d", shard.number()), out -> {
                 Evaluation evaluation = scorer.newEvaluation();
                 try {
                     scorer.score(shard.open(), shard.file(), evaluation, Scorer.linesOf(out));
@@ -108,7 +113,7 @@ final class ScoreTask implements Task {
                     scorer.score(DataFiles.open(shard.file()), shard.file(), scorer.newEvaluation(), line -> {});
                     throw e;
                 }
-                evaluation.warning().ifPresent(warning -> reporter.err("Warning: in a part of " + warning));
+                evaluation.warning().ifPresent(warning -> reporter.warn("in a part of " + warning));
                 scored.put(shard.number(), evaluation.totals());
             });
         }

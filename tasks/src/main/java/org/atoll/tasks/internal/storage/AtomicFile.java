@@ -4,7 +4,6 @@ import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.atoll.tasks.internal.storage.Store.Kind;
@@ -41,7 +40,7 @@ public final class AtomicFile {
         of(LocalStore.UNSYNCED, file.toAbsolutePath().toString()).replaceOrDiscard(content);
     }
 
-    /** Chooses the name, and writes nothing yet. It is unique because an evicted attempt may still be writing. */
+    /** Chooses the name, and writes nothing yet. */
     public static AtomicFile of(String file) throws WriteException {
         return of(Store.of(file), file);
     }
@@ -52,10 +51,7 @@ public final class AtomicFile {
             if (store.find(file).filter(entry -> entry.kind() == Kind.STREAM).isPresent()) {
                 return new AtomicFile(store, target, target);
             }
-            int name = target.lastIndexOf('/') + 1;
-            String unique = Long.toHexString(ThreadLocalRandom.current().nextLong());
-            return new AtomicFile(
-                    store, target, target.substring(0, name) + "." + target.substring(name) + "." + unique + ".tmp");
+            return new AtomicFile(store, target, Drafts.pathFor(target));
         });
     }
 
@@ -95,7 +91,20 @@ public final class AtomicFile {
                 store.rename(path, target);
             }
         } catch (IOException e) {
-            throw new WriteException(target, e, " The new contents were written to " + path + ".");
+            throw new WriteException(
+                    target,
+                    e,
+                    isGone()
+                            ? " Its draft was deleted, as happens when another command writes the same file."
+                            : " The new contents were written to " + path + ".");
+        }
+    }
+
+    private boolean isGone() {
+        try {
+            return store.find(path).isEmpty();
+        } catch (IOException e) {
+            return false;
         }
     }
 

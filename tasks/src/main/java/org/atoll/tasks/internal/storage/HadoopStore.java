@@ -4,9 +4,11 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.logging.Level;
@@ -16,6 +18,7 @@ import org.apache.hadoop.fs.BlockLocation;
 import org.apache.hadoop.fs.CommonPathCapabilities;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FileChecksum;
 import org.apache.hadoop.fs.FileContext;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -75,9 +78,45 @@ final class HadoopStore implements Store {
         }
     }
 
+    /** HDFS composes it of the checksums beside its blocks. Those of an encrypted file are of its ciphertext. */
+    @Override
+    public OptionalInt storedCrc32c(String file) throws IOException {
+        Path path = new Path(file);
+        if (!"hdfs".equals(path.toUri().getScheme())
+                || files(file).getFileStatus(path).isEncrypted()) {
+            return OptionalInt.empty();
+        }
+        Configuration composing = new Configuration(configuration());
+        composing.setEnum("dfs.checksum.combine.mode", Options.ChecksumCombineMode.COMPOSITE_CRC);
+        // Hadoop's cached instance has the settings of whoever first asked for it.
+        try (FileSystem files = FileSystem.newInstance(path.toUri(), composing)) {
+            FileChecksum checksum = files.getFileChecksum(path);
+            return checksum != null && checksum.getAlgorithmName().equals("COMPOSITE-CRC32C")
+                    ? OptionalInt.of(ByteBuffer.wrap(checksum.getBytes()).getInt())
+                    : OptionalInt.empty();
+        } catch (IOException e) {
+            LOG.log(Level.INFO, "HDFS gave no checksum of " + file + ", so it is read", e);
+            return OptionalInt.empty();
+        }
+    }
+
     @Override
     public OutputStream create(String file) throws IOException {
         return files(file).create(new Path(file));
+    }
+
+    @Override
+    public boolean createNew(String file, byte[] content) throws IOException {
+        try (OutputStream out = files(file).create(new Path(file), /* overwrite= */ false)) {
+            out.write(content);
+            return true;
+        } catch (IOException e) {
+            // HDFS has one exception for a file that exists, and another for one that is being written.
+            if (find(file).isEmpty()) {
+                throw e;
+            }
+            return false;
+        }
     }
 
     @Override

@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
@@ -47,8 +48,18 @@ public sealed interface Store permits LocalStore, HadoopStore {
 
     InputStream open(String file, long offset) throws IOException;
 
+    /** Returns the CRC-32C of all of a file's bytes, if the file system knows it. */
+    default OptionalInt storedCrc32c(String file) throws IOException {
+        return OptionalInt.empty();
+    }
+
     /** Creates or empties a file. Closing the stream makes its bytes durable. */
     OutputStream create(String file) throws IOException;
+
+    /**
+     * Writes a small file unless one has its name, in one step where the file system can, and returns whether it did.
+     */
+    boolean createNew(String file, byte[] content) throws IOException;
 
     /**
      * Renames a file over any that has the new name, in one step where the file system can. A failure loses neither

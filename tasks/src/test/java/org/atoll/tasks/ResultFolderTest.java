@@ -1,0 +1,95 @@
+package org.atoll.tasks;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.apache.hadoop.fs.FileUtil;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ResultFolderTest {
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest(name = "through Hadoop: {0}")
+    @ValueSource(booleans = {false, true})
+    void aFolderIsOneJobsAndEndsWithNothingButItsFiles(boolean hadoop) throws IOException {
+        String path = hadoop ? FaultyFileSystem.create().path(folder) : folder.toString();
+        ResultFolder first = ResultFolder.claim(path);
+        assertThatThrownBy(() -> ResultFolder.claim(path)).hasMessageContaining("Another job is writing");
+
+        Files.writeString(folder.resolve(".part-0.0123456789abcdef.tmp"), "a killed attempt's");
+        first.write("part-0", out -> out.write('a'));
+        first.markWhole();
+        assertThat(folder.toFile().list()).containsExactlyInAnyOrder("part-0", "_SUCCESS", "_RUNNING");
+        first.release();
+
+        assertThat(folder.toFile().list()).containsExactlyInAnyOrder("part-0", "_SUCCESS");
+        assertThatThrownBy(() -> ResultFolder.claim(path)).hasMessageContaining("new or empty");
+    }
+
+    @Test
+    @Timeout(60)
+    void ofJobsThatStartTogetherExactlyOneGetsIt() throws Exception {
+        int jobs = 8;
+        CyclicBarrier start = new CyclicBarrier(jobs);
+        Callable<Boolean> job = () -> {
+            start.await();
+            try {
+                ResultFolder.claim(folder.resolve("new").toString());
+                return true;
+            } catch (BadInputException e) {
+                return false;
+            }
+        };
+        ExecutorService threads = Executors.newFixedThreadPool(jobs);
+        try {
+            assertThat(threads.invokeAll(Collections.nCopies(jobs, job)))
+                    .map(Future::get)
+                    .containsOnlyOnce(true);
+        } finally {
+            threads.shutdownNow();
+        }
+    }
+
+    @Test
+    void aJobWhoseFolderWasDeletedLeavesTheNextOneAlone() throws IOException {
+        ResultFolder first = ResultFolder.claim(folder.toString());
+        FileUtil.fullyDeleteContents(folder.toFile());
+        ResultFolder second = ResultFolder.claim(folder.toString());
+        second.write("part-0", out -> out.write('b'));
+
+        assertThatThrownBy(() -> first.write("part-0", out -> out.write('a'))).hasMessageContaining("taken by another");
+        assertThatThrownBy(first::markWhole).isInstanceOf(BadInputException.class);
+        first.release();
+
+        assertThat(folder.toFile().list()).containsExactlyInAnyOrder("part-0", "_RUNNING");
+        assertThat(folder.resolve("part-0")).hasContent("b");
+    }
+
+    @Test
+    void ofTwoWritersOfOneFileTheLaterFailsIfItsDraftIsDeleted() {
+        String file = folder.resolve("scored").toString();
+
+        assertThatThrownBy(() -> DataFiles.replace(file, out -> {
+                    DataFiles.replace(file, other -> other.write('b'));
+                    DataFiles.deleteDrafts(file);
+                }))
+                .hasMessageContaining("another command writes the same file");
+
+        assertThat(folder.toFile().list()).containsExactly("scored");
+        assertThat(folder.resolve("scored")).hasContent("b");
+    }
+}
