@@ -8,13 +8,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import javax.inject.Inject;
 import org.apache.reef.tang.annotations.Parameter;
+import org.atoll.parameters.CheckpointAnyInput;
 import org.atoll.parameters.CheckpointDirectory;
 import org.atoll.tasks.internal.storage.CheckpointFolder;
 import org.atoll.tasks.internal.storage.CheckpointFolder.Saved;
 import org.atoll.tasks.internal.storage.CheckpointFolder.Verified;
 import org.atoll.tasks.internal.storage.CheckpointName;
+import org.atoll.tasks.internal.storage.FileIdentity;
 import org.atoll.tasks.internal.storage.LastCheckpoint;
 import org.atoll.tasks.internal.storage.Listing;
 import org.atoll.tasks.internal.storage.Retry;
@@ -25,9 +29,10 @@ import org.jspecify.annotations.Nullable;
  * Saves a master's state in the folder that {@link CheckpointDirectory} names, for its next attempt or the next run of
  * the same job. Without a folder it saves and finds nothing. For one thread at a time.
  *
- * <p>An <em>identity</em> names whatever the state depends on, such as options and a digest of the data. Checkpoints
- * with one identity are interchangeable, whichever job or task saved them. Those with another identity are
- * never restored or deleted.
+ * <p>An <em>identity</em> names whatever the state depends on, such as options. Atoll adds a digest of the input,
+ * unless the job sets {@link CheckpointAnyInput}, and one of each file that the job was given. Checkpoints with another
+ * identity are never restored or deleted. Any job or task may restore those with its identity, but only one task may
+ * save them.
  */
 public final class Checkpoints {
     private static final double SHARE_OF_TIME = 0.03;
@@ -57,6 +62,7 @@ public final class Checkpoints {
     private final Reporter reporter;
     private final JobInfo job;
     private final LastCheckpoint last;
+    private final FileIdentity files;
     private final long startedNanos = System.nanoTime() - START_UP_NANOS;
 
     /** The newest checkpoint known to be whole. It stays until there are two newer ones. */
@@ -66,14 +72,18 @@ public final class Checkpoints {
     private long numberAtStart = -1;
 
     private boolean failing;
-    private boolean warnedOfSharing;
     private long spentNanos;
     private long lastNanos;
     private long lastBytes = 1;
 
     @Inject
     Checkpoints(
-            @Parameter(CheckpointDirectory.class) String folder, Reporter reporter, JobInfo job, LastCheckpoint last) {
+            @Parameter(CheckpointDirectory.class) String folder,
+            Reporter reporter,
+            JobInfo job,
+            LastCheckpoint last,
+            FileIdentity files) {
+        this.files = files;
         this.last = last;
         this.folder = new CheckpointFolder(folder);
         this.reporter = reporter;
@@ -101,6 +111,7 @@ public final class Checkpoints {
      * fails, as a full one does, this warns the user and returns, and the earlier checkpoints stay.
      *
      * @throws IOException if {@code state} throws one of its own, or if the thread is interrupted
+     * @throws BadInputException if another task has saved with this identity
      */
     public void save(Map<String, String> identity, Writer state) throws IOException {
         if (!enabled()) {
@@ -125,8 +136,9 @@ public final class Checkpoints {
      * skips. An error in reading is retried, and is never a reason to take an older checkpoint.
      *
      * @return empty if there is none
-     * @throws BadInputException if it has an unknown format; or if a task's first attempt finds none, and the folder
-     *     is not writable or has that task's checkpoints with another identity
+     * @throws BadInputException if it has an unknown format; if several tasks have saved with this identity; or if a
+     *     task's first attempt finds none, and the folder is not writable or has that task's checkpoints with another
+     *     identity
      */
     public <T> Optional<T> restore(Map<String, String> identity, Reader<T> state)
             throws IOException, InterruptedException {
@@ -136,16 +148,18 @@ public final class Checkpoints {
         Set<String> damaged = new LinkedHashSet<>();
         Optional<Verified> newest;
         try {
-            newest = Retry.get(() -> openNewest(CheckpointName.seriesOf(identity), damaged));
+            newest = Retry.get(() -> openNewest(identity, damaged));
         } catch (IOException e) {
             throw Retry.isInterrupt(e)
                     ? e
                     : new IOException("Cannot read the checkpoints in " + folder.path() + ": " + Listing.reason(e), e);
         }
-        damaged.forEach(file -> reporter.err("Warning: the checkpoint " + file + " is damaged, and is skipped."));
+        damaged.forEach(file -> reporter.warn("the checkpoint " + file + " is damaged, and is skipped."));
         if (newest.isPresent()) {
             lastGood = newest.get().name();
-            return Optional.of(newest.get().read(identity, state::read, BadInputException::new));
+            Map<String, String> wanted =
+                    isOfEarlierRelease(lastGood, identity) ? files.earlierFormOf(identity) : files.addTo(identity);
+            return Optional.of(newest.get().read(wanted, state::read, BadInputException::new));
         }
         if (job.attempt() == 1) {
             requireWritable();
@@ -153,10 +167,10 @@ public final class Checkpoints {
         return Optional.empty();
     }
 
-    private Optional<Verified> openNewest(String series, Set<String> damaged) throws IOException {
+    private Optional<Verified> openNewest(Map<String, String> identity, Set<String> damaged) throws IOException {
         List<Saved> all = list();
-        List<Saved> own =
-                all.stream().filter(saved -> saved.name().belongsTo(series)).toList();
+        List<Saved> own = withIdentity(identity, all);
+        requireOneWriter(own, Stream.empty());
         // Reading another identity refuses it by name. A later attempt must not be refused: the other job came second.
         List<Saved> candidates = own.isEmpty() && job.attempt() == 1
                 ? all.stream().filter(saved -> saved.name().isBy(job.task())).toList()
@@ -183,14 +197,14 @@ public final class Checkpoints {
         }
     }
 
-    private void write(Map<String, String> identity, Writer state) throws IOException {
+    private void write(Map<String, String> stated, Writer state) throws IOException {
+        Map<String, String> identity = files.addTo(stated);
         String series = CheckpointName.seriesOf(identity);
         List<Saved> all = WriteException.naming(folder.path(), this::list);
         CheckpointName name = new CheckpointName(highestNumber(all) + 1, series, job.task(), job.attempt());
-        List<CheckpointName> older = all.stream()
-                .map(Saved::name)
-                .filter(other -> other.belongsTo(series))
-                .toList();
+        List<Saved> own = WriteException.naming(folder.path(), () -> withIdentity(stated, all));
+        requireOneWriter(own, Stream.of(name));
+        List<CheckpointName> older = own.stream().map(Saved::name).toList();
         List<CheckpointName> recent =
                 older.stream().filter(other -> other.number() > numberAtStart).toList();
         if (recent.stream().anyMatch(other -> other.isBy(job.task()) && other.attempt() > job.attempt())) {
@@ -198,7 +212,6 @@ public final class Checkpoints {
             warnOfFailure("A later attempt of " + job.task() + " saves to " + folder.path() + ".");
             return;
         }
-        recent.stream().filter(other -> !other.isBy(job.task())).findFirst().ifPresent(this::warnOfSharing);
         try {
             lastBytes = folder.write(name, identity, state::write);
         } catch (WriteException e) {
@@ -207,11 +220,18 @@ public final class Checkpoints {
             }
             throw e;
         }
-        CheckpointName kept = lastGood != null && older.contains(lastGood)
+        // Of two tasks that save at once, the one that ends last sees the other's.
+        requireOneWriter(WriteException.naming(folder.path(), () -> withIdentity(stated, list())), Stream.empty());
+        CheckpointName before = lastGood != null && older.contains(lastGood)
                 ? lastGood
                 : older.stream().findFirst().orElse(name);
+        // One of an earlier release is not kept, since a job with other bytes in its input would take it for its own.
+        Predicate<CheckpointName> kept =
+                other -> other.equals(before) && other.series().equals(series);
         // Only lower numbers go, so the newest checkpoint survives any number of writers.
-        folder.delete(other -> other.belongsTo(series) && other.number() < name.number() && !other.equals(kept));
+        folder.delete(other -> (other.belongsTo(series) || older.contains(other))
+                && other.number() < name.number()
+                && !kept.test(other));
         lastGood = name;
         failing = false;
     }
@@ -221,6 +241,39 @@ public final class Checkpoints {
         return WriteException.naming(folder.path(), this::list).stream()
                 .map(Saved::name)
                 .anyMatch(other -> other.belongsTo(name.series()) && other.number() > name.number());
+    }
+
+    private List<Saved> withIdentity(Map<String, String> stated, List<Saved> all) throws IOException {
+        String series = CheckpointName.seriesOf(files.addTo(stated));
+        if (all.stream().allMatch(saved -> saved.name().belongsTo(series))) {
+            return all;
+        }
+        String earlier = CheckpointName.seriesOf(files.earlierFormOf(stated));
+        return all.stream()
+                .filter(saved -> saved.name().belongsTo(series) || saved.name().belongsTo(earlier))
+                .toList();
+    }
+
+    private boolean isOfEarlierRelease(CheckpointName name, Map<String, String> stated) throws IOException {
+        return !name.series().equals(CheckpointName.seriesOf(files.addTo(stated)))
+                && name.belongsTo(CheckpointName.seriesOf(files.earlierFormOf(stated)));
+    }
+
+    /** Nothing shows whether two tasks mean one state or each its own, and a restore would give one the other's. */
+    private void requireOneWriter(List<Saved> own, Stream<CheckpointName> next) {
+        List<String> writers = Stream.concat(own.stream().map(Saved::name), next)
+                .map(CheckpointName::task)
+                .filter(task -> !task.isEmpty())
+                .distinct()
+                .sorted()
+                .toList();
+        if (writers.size() > 1) {
+            throw new BadInputException(writers.get(0) + " and " + writers.get(1)
+                    + " save checkpoints with one identity in " + folder.path()
+                    + ", so either could restore the other's. If each task has a state of its own, add the task's id to"
+                    + " the identity. If all have the same, let one task, chosen by its id, save it, or use Elastic."
+                    + " Then give --checkpoint a new folder.");
+        }
     }
 
     private List<Saved> list() throws IOException {
@@ -237,18 +290,9 @@ public final class Checkpoints {
 
     private void warnOfFailure(String reason) {
         if (!failing) {
-            reporter.err("Warning: a checkpoint was not saved. " + reason
+            reporter.warn("a checkpoint was not saved. " + reason
                     + " The job goes on, and this is not repeated until one has been saved.");
         }
         failing = true;
-    }
-
-    private void warnOfSharing(CheckpointName other) {
-        if (!warnedOfSharing) {
-            reporter.err("Warning: " + job.task() + " and " + other.task() + " save checkpoints with one identity in "
-                    + folder.path() + ", so either may restore the other's. If their states differ, add the task's id"
-                    + " to the identity.");
-        }
-        warnedOfSharing = true;
     }
 }

@@ -23,6 +23,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
 import org.atoll.tasks.FaultyFileSystem.Operation;
 import org.atoll.tasks.internal.storage.CheckpointName;
+import org.atoll.tasks.internal.storage.FileIdentity;
 import org.atoll.tasks.internal.storage.LastCheckpoint;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -41,6 +42,7 @@ class CheckpointsTest {
 
     private final List<Object> warnings = new CopyOnWriteArrayList<>();
     private final FaultyFileSystem disk = FaultyFileSystem.create();
+    private String digests = "{}";
 
     @Test
     void aNewAttemptGetsTheNewestOfTheTwoThatAreKept() throws Exception {
@@ -248,15 +250,14 @@ class CheckpointsTest {
         assertThat(restore(IDENTITY)).contains(40);
     }
 
-    @ParameterizedTest(name = "with one identity: {0}")
-    @ValueSource(booleans = {false, true})
+    @Test
     @Timeout(60)
-    void workersSaveAndRestoreAtOnce(boolean shared) throws Exception {
+    void workersSaveAndRestoreAtOnce() throws Exception {
         List<Callable<Optional<Integer>>> workers = new ArrayList<>();
         for (int number = 0; number < 4; number++) {
             String task = JobInfo.slave(number);
-            Map<String, String> identity = shared ? IDENTITY : Map.of("task", task);
-            int state = shared ? 0 : number;
+            Map<String, String> identity = Map.of("task", task);
+            int state = number;
             workers.add(() -> {
                 Checkpoints checkpoints = attempt(folder.toString(), task, 1);
                 checkpoints.restore(identity, DataInput::readInt);
@@ -270,7 +271,7 @@ class CheckpointsTest {
         try {
             List<Future<Optional<Integer>>> restored = threads.invokeAll(workers);
             for (int number = 0; number < workers.size(); number++) {
-                assertThat(restored.get(number).get()).contains(shared ? 0 : number);
+                assertThat(restored.get(number).get()).contains(number);
             }
         } finally {
             threads.shutdownNow();
@@ -279,14 +280,38 @@ class CheckpointsTest {
     }
 
     @Test
-    void tasksThatSaveUnderOneIdentityAreWarnedOnce() throws Exception {
-        Checkpoints first = attempt(folder.toString(), JobInfo.slave(0), 1);
-        first.save(IDENTITY, out -> out.writeInt(1));
-        attempt(folder.toString(), JobInfo.slave(1), 1).save(IDENTITY, out -> out.writeInt(2));
-        first.save(IDENTITY, out -> out.writeInt(3));
-        first.save(IDENTITY, out -> out.writeInt(4));
+    void anyTaskMayRestoreWhatOneHasSavedButNoSecondMaySave() throws Exception {
+        attempt(folder.toString(), JobInfo.slave(0), 1).save(IDENTITY, out -> out.writeInt(1));
+        Checkpoints second = attempt(folder.toString(), JobInfo.slave(1), 2);
 
-        assertThat(warnings).singleElement().asString().contains("SlaveTask-0 and SlaveTask-1");
+        assertThat(second.restore(IDENTITY, DataInput::readInt)).contains(1);
+        assertThatThrownBy(() -> second.save(IDENTITY, out -> out.writeInt(2)))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContainingAll("SlaveTask-0 and SlaveTask-1", "add the task's id");
+        assertThat(restore(IDENTITY)).contains(1);
+    }
+
+    @Test
+    void tasksThatSaveUnderOneIdentityAtOnceAreRefusedAndSoIsWhatTheyLeave() {
+        Checkpoints first = attempt(folder.toString(), JobInfo.slave(0), 1);
+        Checkpoints second = attempt(folder.toString(), JobInfo.slave(1), 1);
+
+        assertThatThrownBy(() -> first.save(IDENTITY, out -> second.save(IDENTITY, other -> other.writeInt(2))))
+                .hasMessageContaining("SlaveTask-0 and SlaveTask-1");
+        assertThatThrownBy(() -> restore(IDENTITY)).hasMessageContaining("SlaveTask-0 and SlaveTask-1");
+    }
+
+    @Test
+    void oneWithoutDigestsIsRestoredUntilOneWithThemIsSaved() throws Exception {
+        save(1, 2);
+
+        digests = "{\"the input\": \"a\"}";
+        assertThat(restore(IDENTITY)).contains(2);
+        save(3);
+        assertThat(restore(IDENTITY)).contains(3);
+
+        digests = "{\"the input\": \"b\"}";
+        assertThatThrownBy(() -> restore(IDENTITY)).hasMessageContaining("the input was a and is now b");
     }
 
     private static String name(int number) {
@@ -317,6 +342,7 @@ class CheckpointsTest {
                 getClass().getClassLoader(),
                 new Class<?>[] {Reporter.class},
                 (proxy, method, arguments) -> warnings.add(arguments[0]));
-        return new Checkpoints(path, (Reporter) reporter, (JobInfo) job, new LastCheckpoint.Unwanted());
+        return new Checkpoints(
+                path, (Reporter) reporter, (JobInfo) job, new LastCheckpoint.Unwanted(), new FileIdentity(digests));
     }
 }

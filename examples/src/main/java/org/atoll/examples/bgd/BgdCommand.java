@@ -22,6 +22,7 @@ import org.atoll.examples.passes.Loss;
 import org.atoll.examples.table.TableOptions;
 import org.atoll.examples.table.Texts;
 import org.atoll.examples.training.Method;
+import org.atoll.parameters.CheckpointAnyInput;
 import org.atoll.parameters.CheckpointDirectory;
 import org.atoll.parameters.Dimensions;
 import org.atoll.parameters.SuccessProbability;
@@ -192,6 +193,8 @@ public final class BgdCommand implements Subcommand {
         }
         if (checkpoint != null) {
             job.sharedFolder(CheckpointDirectory.class, checkpoint);
+            // The master's identity has a digest of the rows, which holds in any order and in any files.
+            job.set(CheckpointAnyInput.class, true);
         }
         Optional<Summary> summary = options.run(job, terminal, event -> showProgress(event, terminal))
                 .map(results -> Summary.decode(Objects.requireNonNull(results.get(JobInfo.MASTER))));

@@ -21,18 +21,18 @@ import org.atoll.tasks.JobInfo;
 import org.atoll.tasks.MemberInfo;
 import org.atoll.tasks.Reporter;
 import org.atoll.tasks.internal.input.Input;
+import org.atoll.tasks.internal.storage.FileIdentity;
 import org.atoll.tasks.internal.storage.LastCheckpoint;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Saves {@code Elastic}'s recovery points as {@link Checkpoints}. The program states no identity, so it is made of all
- * that Atoll knows the state to depend on: its shape, the program's settings and the input.
+ * that Atoll knows the state to depend on: its shape and the program's settings, beside the input and the files.
  */
 final class ElasticCheckpoints {
     private static final int MAX_SHAPES_NAMED = 8;
 
     private final Agent agent;
-    private final Input input;
     private final String settings;
     private final Checkpoints checkpoints;
 
@@ -42,14 +42,17 @@ final class ElasticCheckpoints {
             Input input,
             LastCheckpoint last,
             @Parameter(CheckpointDirectory.class) String folder,
-            @Parameter(ProgramSettings.class) String settings)
+            @Parameter(ProgramSettings.class) String settings,
+            @Parameter(FileIdentity.Digests.class) String digests)
             throws InjectionException {
         this.agent = agent;
-        this.input = input;
         this.settings = settings;
         Injector own = Tang.Factory.getTang().newInjector();
         own.bindVolatileParameter(CheckpointDirectory.class, folder);
         own.bindVolatileInstance(LastCheckpoint.class, last);
+        own.bindVolatileInstance(
+                FileIdentity.class,
+                new FileIdentity(digests, () -> Map.of(FileIdentity.INPUT, input.sampledFingerprint())));
         own.bindVolatileInstance(Reporter.class, agent.metrics);
         own.bindVolatileInstance(JobInfo.class, new RankZero(agent));
         checkpoints = own.getInstance(Checkpoints.class);
@@ -95,12 +98,11 @@ final class ElasticCheckpoints {
                     + " To start from the beginning, give --checkpoint another folder.");
         }
 
-        private Map<String, String> identity() throws IOException {
+        private Map<String, String> identity() {
             if (identity == null) {
                 Map<String, String> facts = new HashMap<>();
                 Map<?, ?> given = Json.read(settings, Map.class);
                 given.forEach((name, value) -> facts.put(name.toString(), value.toString()));
-                facts.put("the input", input.fingerprint());
                 facts.put(
                         "the kept state",
                         shapes.size() <= MAX_SHAPES_NAMED

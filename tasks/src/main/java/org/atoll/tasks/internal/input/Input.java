@@ -93,10 +93,10 @@ public final class Input implements ShardReader {
     }
 
     /**
-     * Returns a text that is the same for a copy of the input, however that is cut, and seldom for other data. It reads
+     * Returns what checkpoints knew the input by before they had its digest, so that those can still be found. It reads
      * only samples: from the start of the first few files, and from their ends.
      */
-    public String fingerprint() throws IOException {
+    public String sampledFingerprint() throws IOException {
         Map<String, FileRange> lastRanges = new LinkedHashMap<>();
         IntStream.iterate(0, first -> first + SHARDS_PER_REQUEST)
                 .mapToObj(first -> directory.describe(first, SHARDS_PER_REQUEST))

@@ -9,6 +9,7 @@ import org.apache.reef.tang.Tang;
 import org.atoll.core.internal.shards.ShardPlacement;
 import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.internal.storage.Compression;
+import org.atoll.tasks.internal.storage.FileDigest;
 import org.atoll.tasks.internal.storage.FileVersion;
 import org.atoll.tasks.internal.storage.Listing;
 import org.atoll.tasks.internal.storage.Store;
@@ -21,8 +22,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param shards by shard number; for the driver
  * @param configuration tells every task how to read them
+ * @param files what the shards were cut from
  */
-public record InputPlan(List<ShardPlacement> shards, Configuration configuration) {
+public record InputPlan(List<ShardPlacement> shards, Configuration configuration, List<Entry> files) {
     /** Several each, so that a dead worker's share spreads over the survivors. */
     private static final int SHARDS_PER_WORKER = 4;
 
@@ -49,7 +51,7 @@ public record InputPlan(List<ShardPlacement> shards, Configuration configuration
             List<String> paths, @Nullable String inputFormat, boolean wholeFiles, int workers, ClassLoader loader) {
         JavaConfigurationBuilder configuration = Tang.Factory.getTang().newConfigurationBuilder();
         if (paths.isEmpty()) {
-            return new InputPlan(List.of(), configuration.build());
+            return new InputPlan(List.of(), configuration.build(), List.of());
         }
         List<List<Entry>> byInput = paths.stream()
                 .map(path -> Listing.of(List.of(path), BadInputException::new))
@@ -74,11 +76,19 @@ public record InputPlan(List<ShardPlacement> shards, Configuration configuration
                 configuration.bindNamedParameter(Input.Format.class, inputFormat);
             }
 
-            return new InputPlan(place(splits), configuration.build());
+            return new InputPlan(place(splits), configuration.build(), files);
         } catch (IOException e) {
             throw new BadInputException(
                     "Cannot cut " + String.join(", ", paths) + " into shards: " + Listing.reason(e), e);
         }
+    }
+
+    /**
+     * Reads all of the input, and returns a text that is the same for a copy of it, however that is cut. A file that
+     * changes meanwhile is refused by the first task that reads it, since the shards have its version from before.
+     */
+    public String digest() throws IOException {
+        return files.isEmpty() ? "none" : FileDigest.of(files);
     }
 
     private static long shardBytes(List<Entry> files, int workers) {
