@@ -70,10 +70,28 @@ class FullDiskIT {
         assertThat(run.err()).contains("Cannot write /dev/stdout");
     }
 
+    @Test
+    void aJobWithNoRoomForACopyOfAtollsJarEndsRatherThanRunAnotherBuild() throws IOException {
+        Path jar = Files.copy(Atoll.jar(), atoll.folder().resolve("atoll.jar"));
+        limitFiles(jar);
+        Run run = atoll.startJob("exec", "--workers", 1, "--", "sleep", 600);
+        run.awaitTask("SlaveTask-0", 1);
+
+        Files.delete(jar);
+        Files.copy(Atoll.jar(), jar);
+        run.signalTask("SlaveTask-0", "KILL");
+
+        assertThat(run.exits(1).err()).contains(jar + " has changed since the job started");
+    }
+
     private void limitFiles() {
+        limitFiles(Atoll.jar());
+    }
+
+    private void limitFiles(Path jar) {
         List<String> words =
                 new ArrayList<>(List.of("sh", "-c", "ulimit -f " + LIMIT_BLOCKS + " && exec \"$@\"", "sh"));
-        words.addAll(Atoll.java(Path.of(System.getProperty("java.home")), Atoll.jar()));
+        words.addAll(Atoll.java(Path.of(System.getProperty("java.home")), jar));
         atoll.launcher(words);
     }
 }

@@ -54,7 +54,10 @@ public final class Atoll implements BeforeEachCallback, AfterEachCallback, AutoC
         List<String> words = new ArrayList<>(java(Path.of(System.getProperty("java.home")), jar()));
         try {
             words.addAll(1, List.of("-Xlog:disable", "-Xlog:all=warning,cds*=off:stderr"));
-            words.addAll(1, ClassArchive.of(jar(), Path.of(words.get(0))).options());
+            ClassArchive.of(jar(), Path.of(words.get(0))).hold(false).ifPresent(archive -> {
+                words.set(words.size() - 1, archive.jar().toString());
+                words.addAll(1, archive.options());
+            });
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

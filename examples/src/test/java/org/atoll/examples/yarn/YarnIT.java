@@ -1,7 +1,9 @@
 package org.atoll.examples.yarn;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.contentOf;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -10,7 +12,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import java.util.zip.CRC32C;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.apache.hadoop.yarn.exceptions.YarnException;
@@ -30,6 +35,8 @@ import org.atoll.examples.libraries.OwnLibraries;
 import org.atoll.examples.monitoring.Browser;
 import org.atoll.examples.results.programs.Programs.Large;
 import org.atoll.examples.training.SlowProblem;
+import org.atoll.tasks.DataFiles;
+import org.atoll.tasks.internal.storage.Store;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -295,6 +302,36 @@ class YarnIT {
         ApplicationReport report = assertEnd(job, 1, FinalApplicationStatus.FAILED);
         assertThat(List.of(job.err(), report.getDiagnostics()))
                 .allSatisfy(text -> assertThat(text).contains("too much memory", "--memory from 256"));
+    }
+
+    @Test
+    void predictKeepsAModelThatIsNamedWithASchemeAndBringsBackOnlyItsParts() throws IOException {
+        Path model = Files.copy(localModel, atoll.folder().resolve("model"));
+        String expected = atoll.run("predict", "--model", model, "--input", rows)
+                .succeeds()
+                .out();
+        Path scored = atoll.folder().resolve("scored");
+
+        Run job = start("predict", "--model", "file:" + model, "--input", rows, "--workers", 1, "--output", scored);
+        job.awaitEvent(DriverRunning.class, event -> true);
+        Files.writeString(model, "half a model");
+
+        assertEnd(job, 0, FinalApplicationStatus.SUCCEEDED);
+        List<String> parts = DataFiles.list(List.of(scored.toString()));
+        assertThat(scored.toFile().list()).contains("_SUCCESS").hasSize(parts.size() + 1);
+        assertThat(parts.stream().map(part -> contentOf(new File(part))).collect(Collectors.joining()))
+                .isEqualTo(expected);
+    }
+
+    @Test
+    void hdfsKnowsTheChecksumThatACheckpointNeeds() throws IOException {
+        Configuration settings = new Configuration(false);
+        settings.addResource(cluster.confDir().resolve("core-site.xml").toUri().toURL());
+        String stored = settings.get("fs.defaultFS") + "/data/rows";
+        CRC32C read = new CRC32C();
+        read.update(Files.readAllBytes(rows));
+
+        assertThat(Store.of(stored).storedCrc32c(stored)).hasValue((int) read.getValue());
     }
 
     @Test

@@ -24,7 +24,6 @@ import org.atoll.driver.JobResult;
 import org.atoll.driver.internal.coordinator.Coordinator;
 import org.atoll.driver.internal.folder.EventLog;
 import org.atoll.driver.internal.plan.JobPlan;
-import org.atoll.driver.internal.plan.UserClasses;
 import org.atoll.driver.internal.runtime.JobRequest;
 import org.atoll.driver.internal.runtime.StepFailure;
 import org.atoll.driver.internal.runtime.threads.ThreadDriver;
@@ -39,29 +38,30 @@ public final class ThreadedJob implements Backend.OnThreads<JobEvent, JobResult>
     private final ThreadDriver driver;
     private final Coordinator coordinator;
     private final List<JobEvent> events = new ArrayList<>();
-    private final Path resultFolder;
+    private final Path work;
     private final ResultStore store;
     private Map<String, byte @Nullable []> results = Map.of();
     private @Nullable Outcome outcome;
 
     public ThreadedJob(JobSpec spec) throws IOException {
-        JobPlan plan;
-        UserClasses classes;
+        work = Files.createTempDirectory("atoll-job-");
         try (JobRequest request = new JobRequest(spec)) {
-            plan = ThreadDriver.plan(request);
-            classes = request.classes();
+            JobPlan plan = ThreadDriver.plan(request);
             request.warnings().stream().map(EventLog::warning).forEach(events::add);
+            store = new ResultStore(work.resolve("results"));
+            driver = new ThreadDriver(
+                    request,
+                    plan,
+                    work,
+                    Network.loopback(Secret.random()).withEncryption(plan.encryption()),
+                    store,
+                    null,
+                    this::record,
+                    this::finished);
+        } catch (IOException | RuntimeException e) {
+            FileUtil.fullyDelete(work.toFile());
+            throw e;
         }
-        resultFolder = Files.createTempDirectory("atoll-results-");
-        store = new ResultStore(resultFolder);
-        driver = new ThreadDriver(
-                plan,
-                classes,
-                Network.loopback(Secret.random()).withEncryption(plan.encryption()),
-                store,
-                null,
-                this::record,
-                this::finished);
         coordinator = driver.coordinator();
     }
 
@@ -118,7 +118,7 @@ public final class ThreadedJob implements Backend.OnThreads<JobEvent, JobResult>
     public void close() {
         finished(Outcome.of(Outcome.Kind.KILLED, "The test closed the job."));
         driver.close(THREAD_TIMEOUT);
-        FileUtil.fullyDelete(resultFolder.toFile());
+        FileUtil.fullyDelete(work.toFile());
     }
 
     private synchronized void record(JobEvent event) {

@@ -62,7 +62,7 @@ public final class LocalSubmitter implements JobSubmissionHandler {
     private volatile String applicationId = "";
     private volatile boolean closed;
 
-    private record Driver(Process process, String mark, Path secretFile) {}
+    private record Driver(Process process, String mark, Path secretFile, Path shipped) {}
 
     @Inject
     LocalSubmitter(
@@ -114,6 +114,7 @@ public final class LocalSubmitter implements JobSubmissionHandler {
                     .join();
             JobProcesses.killAll(driver.mark);
             Files.deleteIfExists(driver.secretFile);
+            LocalFiles.delete(driver.shipped);
         }
         drivers.clear();
     }
@@ -121,8 +122,8 @@ public final class LocalSubmitter implements JobSubmissionHandler {
     private void launch(JobSubmissionEvent job) throws IOException {
         Path folder = root.resolve(job.getIdentifier() + "-" + System.currentTimeMillis());
         Path home = folder.resolve("driver");
-        link(job.getGlobalFileSet(), home.resolve(names.getGlobalFolderPath()));
-        link(job.getLocalFileSet(), home.resolve(names.getLocalFolderPath()));
+        copy(job.getGlobalFileSet(), home.resolve(names.getGlobalFolderPath()));
+        copy(job.getLocalFileSet(), home.resolve(names.getLocalFolderPath()));
         Path secretFile = folder.resolve("secret");
         JobFolder.writeSecret(secretFile, network.secret());
 
@@ -147,7 +148,7 @@ public final class LocalSubmitter implements JobSubmissionHandler {
                 .redirectOutput(home.resolve(names.getDriverStdoutFileName()).toFile())
                 .redirectError(log.toFile())
                 .start();
-        drivers.add(new Driver(process, mark, secretFile));
+        drivers.add(new Driver(process, mark, secretFile, home.resolve(names.getGlobalFolderPath())));
         Daemon.start("atoll-driver-watch", () -> watch(process, job.getIdentifier(), log));
     }
 
@@ -158,14 +159,16 @@ public final class LocalSubmitter implements JobSubmissionHandler {
         }
     }
 
-    /** As in REEF, the first of several files with one name is the one that is shipped. */
-    private static void link(Set<FileResource> files, Path folder) throws IOException {
+    /**
+     * As in REEF, the first of several files with one name is the one that is shipped. A link would follow a rebuild.
+     */
+    private static void copy(Set<FileResource> files, Path folder) throws IOException {
         Files.createDirectories(folder);
         for (FileResource file : files) {
             Path target = Path.of(file.getPath()).toAbsolutePath();
-            Path link = folder.resolve(target.getFileName());
-            if (Files.isRegularFile(target) && !Files.exists(link)) {
-                Files.createSymbolicLink(link, target);
+            Path copy = folder.resolve(target.getFileName());
+            if (Files.isRegularFile(target) && !Files.exists(copy)) {
+                Files.copy(target, copy);
             }
         }
     }

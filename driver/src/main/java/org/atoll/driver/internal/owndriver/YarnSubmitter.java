@@ -97,7 +97,7 @@ public final class YarnSubmitter implements JobSubmissionHandler {
         JobSpec.Cluster wishes = new JobSpec.Cluster(queueOf(job), null, Map.of(), null, List.of(), archives);
         try (Submission submission = new Submission(cluster, wishes)) {
             submission.open();
-            submission.submit(driver(job, submission));
+            submission.submit(driver(job, submission), () -> {});
             applicationId = submission.id().toString();
             // A client with no handlers leaves its job to itself; the user's next job deletes the staging folder.
             if (!job.getRemoteId().equals(ClientRemoteIdentifier.NONE)) {

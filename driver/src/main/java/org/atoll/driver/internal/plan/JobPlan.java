@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.apache.reef.tang.ClassHierarchy;
 import org.apache.reef.tang.Configuration;
 import org.apache.reef.tang.annotations.Name;
 import org.atoll.core.internal.json.Json;
@@ -71,6 +72,12 @@ public record JobPlan(
                 GroupDefinitions.run(groupsClass, settings, topology, mode.tasks(workers)),
                 shards,
                 topology);
+    }
+
+    /** Returns the plan with some bindings added or replaced, and with its classes from a hierarchy. */
+    public JobPlan with(List<Binding> bindings, ClassHierarchy classes) {
+        Configuration changed = Binding.build(Binding.override(Binding.allOf(settings), bindings, classes), classes);
+        return new JobPlan(id, title, taskClass, masterClass, groupsClass, gang, shards, changed);
     }
 
     public Encryption encryption() {

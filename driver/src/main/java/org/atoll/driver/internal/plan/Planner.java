@@ -8,26 +8,38 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.reef.tang.Configuration;
 import org.atoll.core.internal.json.Json;
+import org.atoll.driver.internal.reef.Binding;
 import org.atoll.driver.internal.spi.Invocation;
 import org.atoll.driver.internal.spi.JobSpec;
+import org.atoll.parameters.CheckpointAnyInput;
 import org.atoll.parameters.CheckpointDirectory;
 import org.atoll.parameters.Workers;
 import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.DataFiles;
+import org.atoll.tasks.internal.agent.ProgramSettings;
 import org.atoll.tasks.internal.agent.SaveBeforeKill;
 import org.atoll.tasks.internal.agent.TaskArguments;
 import org.atoll.tasks.internal.input.InputPlan;
 import org.atoll.tasks.internal.output.TaskOutput;
+import org.atoll.tasks.internal.storage.FileIdentity;
 import org.atoll.tasks.internal.storage.Store;
 
 /** Turns what a caller said into the plan that a driver runs. Whatever is wrong is a {@link BadInputException}. */
 public final class Planner {
+    /** Those that say where and how a job runs, and not what it computes. */
+    private static final Pattern OWN_SETTING = Pattern.compile(
+            "org\\.atoll\\.(parameters\\.(?!Dimensions)|(tasks|driver)\\.internal\\.(?!.*Arguments)).*");
 
     private final JobSpec spec;
     private final UserClasses classes;
+    private final GivenFiles files;
     private final Settings settings;
     private final ResourceDemand demand;
     private final Map<String, String> sharedFolders;
@@ -52,7 +64,7 @@ public final class Planner {
     /** Checks what needs no runtime. */
     public Planner(JobSpec spec) throws IOException {
         this.spec = spec;
-        classes = UserClasses.of(spec.program());
+        classes = UserClasses.of(spec.program().taskClass(), spec.program().jars());
         List<String> roots = Stream.of(
                         spec.program().taskClass(),
                         spec.program().masterClass(),
@@ -62,6 +74,7 @@ public final class Planner {
         settings = new Settings(spec.settings(), roots, classes.hierarchy());
         Configuration given = settings.configuration();
         demand = new OptionCheck(given).check(spec);
+        files = new GivenFiles(spec);
         spec.data().outputFiles().values().forEach(DataFiles::checkWritable);
         sharedFolders = new LinkedHashMap<>(spec.data().sharedFolders());
         String checkpoints = Settings.get(given, CheckpointDirectory.class);
@@ -72,6 +85,10 @@ public final class Planner {
 
     public UserClasses classes() {
         return classes;
+    }
+
+    public GivenFiles files() {
+        return files;
     }
 
     public ResourceDemand demand() {
@@ -105,7 +122,8 @@ public final class Planner {
             requireWritable(output);
         }
         for (Map.Entry<String, String> file : spec.data().inputFiles().entrySet()) {
-            settings.set(file.getKey(), stage(file.getValue(), Use.INPUT, stager));
+            // The runtime copies these, once the job has a place for them.
+            settings.set(file.getKey(), stage(file.getValue(), Use.INPUT, (path, use) -> path.toString()));
         }
         for (Map.Entry<String, String> file : spec.data().outputFiles().entrySet()) {
             settings.set(file.getKey(), stage(file.getValue(), Use.OUTPUT_FILE, stager));
@@ -124,6 +142,7 @@ public final class Planner {
                     inputs, spec.data().inputFormat(), spec.data().wholeFiles(), workers, classes.loader());
             settings.add(input.configuration());
             JobSpec.Program program = spec.program();
+            settings.set(ProgramSettings.class.getName(), programSettings());
             JobPlan plan = new JobPlan(
                     id,
                     Invocation.of(spec).title(spec.placement().name()),
@@ -134,8 +153,33 @@ public final class Planner {
                     input.shards(),
                     settings.configuration());
             PlanCheck.run(plan);
-            return plan;
+            return Settings.get(plan.settings(), CheckpointDirectory.class).isEmpty() ? plan : withDigests(plan, input);
         }
+    }
+
+    /** Reads the input here, where that is done once for the job and no task waits for it. */
+    private JobPlan withDigests(JobPlan plan, InputPlan input) throws IOException {
+        Map<String, String> digests = files.digests();
+        String format = spec.data().inputFormat();
+        digests.put(
+                FileIdentity.INPUT,
+                plan.get(CheckpointAnyInput.class) ? "any" : input.digest() + (format == null ? "" : " as " + format));
+        return plan.with(List.of(Binding.of(FileIdentity.Digests.class, Json.write(digests))), classes.hierarchy());
+    }
+
+    /** Values are digested, since a checkpoint's readers need not be trusted with a password among them. */
+    private String programSettings() {
+        Map<String, String> digests = Binding.allOf(settings.configuration()).stream()
+                .filter(binding -> !OWN_SETTING.matcher(binding.key()).matches())
+                .collect(Collectors.groupingBy(
+                        Binding::key,
+                        TreeMap::new,
+                        Collectors.collectingAndThen(
+                                Collectors.mapping(Binding::value, Collectors.toCollection(TreeSet::new)),
+                                values -> "#"
+                                        + Integer.toHexString(values.toString().hashCode()))));
+        digests.put("the task", spec.program().taskClass());
+        return Json.write(digests);
     }
 
     /** Tasks find out only when their work is done. */

@@ -1,19 +1,13 @@
 package org.atoll.driver.internal.plan;
 
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.apache.reef.driver.task.TaskConfigurationOptions;
 import org.apache.reef.tang.ClassHierarchy;
 import org.apache.reef.tang.Configuration;
 import org.apache.reef.tang.JavaConfigurationBuilder;
 import org.apache.reef.tang.Tang;
 import org.apache.reef.tang.exceptions.BindException;
-import org.atoll.core.internal.json.Json;
 import org.atoll.core.internal.membership.AttemptId;
 import org.atoll.core.internal.membership.GroupPlan;
 import org.atoll.core.internal.membership.Timeouts;
@@ -24,27 +18,20 @@ import org.atoll.parameters.HeartbeatTimeout;
 import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.JobInfo;
 import org.atoll.tasks.internal.agent.HostedTask;
-import org.atoll.tasks.internal.agent.ProgramSettings;
 import org.atoll.tasks.internal.agent.TaskBindings;
 
 /** Makes the Tang configuration of each attempt of a job's tasks. */
 public final class TaskConfigurations {
-    /** Those that say where and how a job runs, and not what it computes. */
-    private static final Pattern OWN_SETTING = Pattern.compile(
-            "org\\.atoll\\.(parameters\\.(?!Dimensions)|(tasks|driver)\\.internal\\.(?!.*Arguments)).*");
-
     private final JobPlan plan;
     private final List<GroupPlan> groups;
     private final Timeouts timeouts;
     private final Configuration settings;
-    private final String programSettings;
 
     public TaskConfigurations(JobPlan plan, List<GroupPlan> groups) {
         this.plan = plan;
         this.groups = groups;
         timeouts = plan.timeouts();
         settings = timeouts.debugged().isEmpty() ? plan.settings() : withPatientLinks(plan.settings());
-        programSettings = programSettings(plan);
     }
 
     /** To a task, the heartbeat timeout is the silence after which it takes a link for cut. */
@@ -72,28 +59,12 @@ public final class TaskConfigurations {
         try {
             JavaConfigurationBuilder builder = Tang.Factory.getTang().newConfigurationBuilder(settings);
             Binding.allOf(TaskBindings.of(spec)).forEach(binding -> binding.addTo(builder));
-            return builder.bindNamedParameter(ProgramSettings.class, programSettings)
-                    .bindNamedParameter(TaskConfigurationOptions.Identifier.class, task)
+            return builder.bindNamedParameter(TaskConfigurationOptions.Identifier.class, task)
                     .bindNamedParameter(TaskConfigurationOptions.CloseHandler.class, HostedTask.Closer.class)
                     .build();
         } catch (BindException | IllegalArgumentException e) {
             throw new BadInputException(
                     "The configuration binds something that Atoll sets itself: " + e.getMessage(), e);
         }
-    }
-
-    /** Values are digested, since a checkpoint's readers need not be trusted with a password among them. */
-    private static String programSettings(JobPlan plan) {
-        Map<String, String> settings = Binding.allOf(plan.settings()).stream()
-                .filter(binding -> !OWN_SETTING.matcher(binding.key()).matches())
-                .collect(Collectors.groupingBy(
-                        Binding::key,
-                        TreeMap::new,
-                        Collectors.collectingAndThen(
-                                Collectors.mapping(Binding::value, Collectors.toCollection(TreeSet::new)),
-                                values -> "#"
-                                        + Integer.toHexString(values.toString().hashCode()))));
-        settings.put("the task", plan.taskClass());
-        return Json.write(settings);
     }
 }

@@ -14,7 +14,6 @@ import org.apache.reef.tang.Tang;
 import org.atoll.driver.internal.loading.IsolatingLoader;
 import org.atoll.driver.internal.loading.JobLoader;
 import org.atoll.driver.internal.loading.ProcessClasses;
-import org.atoll.driver.internal.spi.JobSpec;
 import org.atoll.tasks.BadInputException;
 
 /** The classes of a job, as its client sees them, which is as its tasks will. */
@@ -35,8 +34,7 @@ public final class UserClasses {
         this.jvmOptions = jvmOptions;
     }
 
-    static UserClasses of(JobSpec.Program program) {
-        List<Path> jars = program.jars();
+    public static UserClasses of(String taskClass, List<Path> jars) {
         ClassLoader own = UserClasses.class.getClassLoader();
         if (jars.isEmpty()) {
             return new UserClasses(own, Tang.Factory.getTang().getDefaultClassHierarchy(), List.of());
@@ -44,7 +42,7 @@ public final class UserClasses {
         jars.forEach(UserClasses::requireReadable);
         // A task that was built and loaded beside Atoll has chosen the libraries of both, and the jars only add to
         // them.
-        if (own.getResource(program.taskClass().replace('.', '/') + ".class") != null) {
+        if (own.getResource(taskClass.replace('.', '/') + ".class") != null) {
             JobLoader loader = new JobLoader(jars);
             return new UserClasses(loader, loader.hierarchy(), List.of());
         }
@@ -99,7 +97,7 @@ public final class UserClasses {
         return loader;
     }
 
-    JavaClassHierarchy hierarchy() {
+    public JavaClassHierarchy hierarchy() {
         return hierarchy;
     }
 

@@ -34,8 +34,14 @@ public final class Exit {
 
     /** Ends this process at once. Wake's shutdown hook would wait for peers that may be gone. */
     public static void halt(int status) {
+        halt(status, () -> {});
+    }
+
+    /** The same, after a last action. That may delete the class path, since no class is loaded after it. */
+    public static void halt(int status, Runnable last) {
         try {
             killDescendants();
+            last.run();
         } finally {
             Runtime.getRuntime().halt(status);
         }

@@ -6,9 +6,14 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import org.atoll.driver.JobEvent;
+import org.atoll.driver.internal.folder.EventLog;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.plan.Debugging;
+import org.atoll.driver.internal.plan.GivenFiles;
 import org.atoll.driver.internal.plan.JobPlan;
 import org.atoll.driver.internal.plan.Planner;
 import org.atoll.driver.internal.plan.ResourceDemand;
@@ -29,12 +34,15 @@ public final class JobRequest implements Closeable {
     private final List<String> warnings = new ArrayList<>();
 
     private final NewFolder folder;
+    private final JobOutputs outputs;
 
     /** Checks what needs no runtime, and throws a {@link BadInputException} that names what is wrong. */
     public JobRequest(JobSpec spec) throws IOException {
+        keepOwnJarOpen();
         this.spec = Debugging.placeAgent(spec);
         warnings.addAll(spec.placement().warnings());
         planner = new Planner(this.spec);
+        outputs = new JobOutputs(spec.data());
         folder = new NewFolder(spec.placement().jobDir(), spec.placement().name(), Invocation.of(spec));
         allowSuspending(Debugging.tasks(this.spec.processes()));
     }
@@ -72,6 +80,11 @@ public final class JobRequest implements Closeable {
         return planner.classes();
     }
 
+    /** Returns the files that the runtime must copy for the job. */
+    public GivenFiles files() {
+        return planner.files();
+    }
+
     public ResourceDemand demand() {
         return planner.demand();
     }
@@ -81,7 +94,9 @@ public final class JobRequest implements Closeable {
         return planner.plan(id, stager);
     }
 
+    /** Also takes the job's outputs, until {@link #close}. */
     public JobFolder createFolder(String id) throws IOException {
+        outputs.lock();
         return folder.create(id, spec.placement().runtime());
     }
 
@@ -91,6 +106,19 @@ public final class JobRequest implements Closeable {
 
     @Override
     public void close() {
+        if (folder.get().flatMap(EventLog::finalState).equals(Optional.of(JobEvent.State.SUCCEEDED))) {
+            outputs.deleteDrafts();
+        }
+        outputs.close();
         folder.close();
+    }
+
+    /**
+     * The JDK opens a jar again by its path for the first resource, and then keeps it open. The job's report needs some
+     * at the end, when a rebuild may have replaced the jar.
+     */
+    private static void keepOwnJarOpen() throws IOException {
+        Objects.requireNonNull(JobRequest.class.getResourceAsStream("JobRequest.class"))
+                .close();
     }
 }

@@ -48,7 +48,7 @@ public final class ArchiveMaker {
 
     private static final Duration RETRY_INTERVAL = Duration.ofDays(1);
     private static final Duration STEP_LIMIT = Duration.ofMinutes(2);
-    private static final long MIN_FREE_BYTES = 256 << 20;
+    private static final long MIN_FREE_BYTES = 384 << 20;
 
     /** In one folder, for as many jars and JDKs. */
     static final int MAX_ARCHIVES = 8;
@@ -116,31 +116,41 @@ public final class ArchiveMaker {
                 throw new IOException("The disk of " + place.folder() + " is nearly full.");
             }
             onStart.run();
+            Path copy = place.file(ClassArchive.COPY_SUFFIX);
             Path scratch = Files.createTempDirectory(place.folder(), SCRATCH);
             try {
-                publish(dump(train(scratch), scratch), place.file(ClassArchive.SUFFIX));
+                Path classes = train(scratch);
+                publish(copyJar(scratch), copy);
+                publish(dump(classes, copy, scratch), place.file(ClassArchive.SUFFIX));
             } finally {
+                if (!Files.exists(place.file(ClassArchive.SUFFIX))) {
+                    Files.deleteIfExists(copy);
+                }
                 LocalFiles.delete(scratch);
             }
         }
     }
 
     private boolean hasTraining() throws IOException {
-        if (!Files.isRegularFile(archive.jar)) {
+        if (!Files.isRegularFile(archive.source)) {
             return false;
         }
-        try (ZipFile jar = new ZipFile(archive.jar.toFile())) {
+        try (ZipFile jar = new ZipFile(archive.source.toFile())) {
             return jar.getEntry(TRAINING + COMMANDS) != null;
         }
     }
 
-    /** Leaves room for one more archive. A JVM that has mapped a deleted one keeps it. */
+    /** Leaves room for one more archive. */
     private static void deleteObsolete(ClassArchive.Place place) throws IOException {
         List<File> others = new ArrayList<>();
         for (Path path : list(place.folder())) {
             String name = path.getFileName().toString();
-            if (name.startsWith(SCRATCH) || name.startsWith(place.prefix())) {
-                LocalFiles.delete(path);
+            if (name.endsWith(ClassArchive.COPY_SUFFIX)) {
+                if (!Files.exists(ClassArchive.sibling(path, ClassArchive.SUFFIX))) {
+                    LocalFiles.delete(path);
+                }
+            } else if (name.startsWith(SCRATCH) || name.startsWith(place.prefix())) {
+                delete(path);
             } else if (name.endsWith(ClassArchive.SUFFIX) || name.endsWith(FAILED)) {
                 others.add(path.toFile());
             }
@@ -148,12 +158,28 @@ public final class ArchiveMaker {
         others.stream()
                 .sorted(Comparator.comparingLong(File::lastModified).reversed())
                 .skip(MAX_ARCHIVES - 1)
-                .forEach(oldest -> LocalFiles.delete(oldest.toPath()));
+                .forEach(oldest -> delete(oldest.toPath()));
+    }
+
+    private static void delete(Path path) {
+        if (path.toString().endsWith(ClassArchive.SUFFIX)) {
+            ClassArchive.deleteUnlessHeld(path);
+        } else {
+            LocalFiles.delete(path);
+        }
+    }
+
+    private Path copyJar(Path scratch) throws IOException {
+        Path copy = Files.copy(archive.source, scratch.resolve("jar"));
+        if (!Files.getLastModifiedTime(archive.source).equals(archive.jarTime)) {
+            throw new IOException(archive.source + " has been rebuilt meanwhile.");
+        }
+        return copy;
     }
 
     /** Runs the jobs, and returns a list of the classes that their JVMs have loaded. */
     private Path train(Path scratch) throws IOException, InterruptedException {
-        try (ZipFile jar = new ZipFile(archive.jar.toFile())) {
+        try (ZipFile jar = new ZipFile(archive.source.toFile())) {
             for (ZipEntry entry : jar.stream()
                     .filter(each -> each.getName().startsWith(TRAINING) && !each.isDirectory())
                     .toList()) {
@@ -163,7 +189,7 @@ public final class ArchiveMaker {
             }
         }
         for (String command : Files.readAllLines(scratch.resolve(COMMANDS))) {
-            List<String> arguments = new ArrayList<>(List.of("-jar", archive.jar.toString()));
+            List<String> arguments = new ArrayList<>(List.of("-jar", archive.source.toString()));
             arguments.addAll(List.of(command.split(" ")));
             // The variable reaches the job's other JVMs too.
             run(
@@ -188,7 +214,7 @@ public final class ArchiveMaker {
         return Files.write(scratch.resolve("all"), lines);
     }
 
-    private Path dump(Path classes, Path scratch) throws IOException, InterruptedException {
+    private Path dump(Path classes, Path jar, Path scratch) throws IOException, InterruptedException {
         Path draft = scratch.resolve("draft");
         run(
                 List.of(
@@ -199,15 +225,18 @@ public final class ArchiveMaker {
                         "-XX:SharedClassListFile=" + classes,
                         "-XX:SharedArchiveFile=" + draft,
                         "-cp",
-                        archive.jar.toString()),
+                        jar.toString()),
                 "",
                 scratch);
         return draft;
     }
 
-    /** The archive gets its jar's time, by which the {@code atoll} script knows that they belong together. */
+    /**
+     * The file gets the jar's time, by which the {@code atoll} script knows that they belong together. Its owner may
+     * write to it, which an exclusive lock needs.
+     */
     private void publish(Path draft, Path file) throws IOException {
-        Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString("r--r--r--"));
+        Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString("rw-r--r--"));
         Files.setLastModifiedTime(draft, archive.jarTime);
         try (FileChannel written = FileChannel.open(draft)) {
             written.force(true);

@@ -2,14 +2,19 @@ package org.atoll.driver.internal.runtime.local;
 
 import com.sun.security.auth.module.UnixSystem;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -24,16 +29,31 @@ import org.atoll.driver.internal.plan.UserClasses;
  *
  * <p>It is kept beside the jar if the jar's owner can write there, and otherwise in the user's cache. A JVM runs what
  * an archive holds, so one that anybody else could have written is not used.
+ *
+ * <p>An archive fits one file, and a job must not run from a jar that a build may overwrite. So it is made for a copy
+ * of the jar, which lies beside it and never changes.
  */
 public final class ClassArchive {
     static final String SUFFIX = ".jsa";
+    static final String COPY_SUFFIX = ".jar";
+
+    private static final String FOLDER = "atoll-classes";
+
+    /** The name of the only jar whose copy the {@code atoll} script runs. */
+    private static final String SCRIPTS_JAR = "atoll.jar";
+
+    /** Each has a shared lock until this process ends. To close any channel of the file would release it. */
+    private static final Map<Path, FileChannel> HELD = new HashMap<>();
 
     private static final Logger LOG = Logger.getLogger(ClassArchive.class.getName());
 
-    final Path jar;
+    /** What this process runs from: the jar, or its copy. */
+    final Path source;
+
     final Path java;
     final FileTime jarTime;
 
+    private final Path jar;
     private final Path cache;
     private final String version;
 
@@ -44,13 +64,21 @@ public final class ClassArchive {
         }
     }
 
-    ClassArchive(Path jar, Path java, Path cache) throws IOException {
-        this.jar = jar;
+    /**
+     * An archive that no maker deletes while this process lives: the JVM options that use it, and the jar that it fits.
+     */
+    public record Held(List<String> options, Path jar) {}
+
+    ClassArchive(Path source, Path java, Path cache) throws IOException {
+        this.source = source;
+        jar = source.resolveSibling("").endsWith(FOLDER)
+                ? source.resolveSibling("../" + SCRIPTS_JAR).normalize()
+                : source;
         this.java = java.toRealPath();
         this.cache = cache;
-        jarTime = Files.getLastModifiedTime(jar);
+        jarTime = Files.getLastModifiedTime(source);
         Path jdkClasses = this.java.resolveSibling("../lib/modules");
-        version = hash(jar + " " + jarTime.toMillis() + " " + Files.size(jar) + " "
+        version = hash(jar + " " + jarTime.toMillis() + " " + Files.size(source) + " "
                 + jdkClasses.toFile().lastModified() + " " + jdkClasses.toFile().length());
     }
 
@@ -66,24 +94,81 @@ public final class ClassArchive {
         return new ClassArchive(jar, java, cache.toAbsolutePath().resolve("atoll"));
     }
 
-    /** Returns the JVM options that use the archive; none if it has not been made. */
-    public List<String> options() {
-        return find().map(file -> List.of(
-                        "-XX:SharedArchiveFile=" + file,
-                        // At a random address, each JVM would have to copy and patch every page.
-                        "-XX:+UnlockDiagnosticVMOptions",
-                        "-XX:ArchiveRelocationMode=0"))
-                .orElse(List.of());
+    /**
+     * Returns the archive for a job, if it has been made.
+     *
+     * @param fromCache whether one in the user's cache will do, which other hosts may not have
+     */
+    public Optional<Held> hold(boolean fromCache) {
+        return find().filter(file -> (fromCache || !file.startsWith(cache)) && lock(file))
+                .map(file -> new Held(
+                        List.of(
+                                "-XX:SharedArchiveFile=" + file,
+                                // At a random address, each JVM would have to copy and patch every page.
+                                "-XX:+UnlockDiagnosticVMOptions",
+                                "-XX:ArchiveRelocationMode=0"),
+                        copyOf(file)));
+    }
+
+    /** Returns the file that has the same name but for its suffix. */
+    static Path sibling(Path file, String suffix) {
+        String name = file.getFileName().toString();
+        return file.resolveSibling(name.substring(0, name.lastIndexOf('.')) + suffix);
+    }
+
+    private static Path copyOf(Path archive) {
+        return sibling(archive, COPY_SUFFIX);
+    }
+
+    /** Deletes an archive and its jar, unless a job holds them: it would have no jar for its next evaluator. */
+    static synchronized void deleteUnlessHeld(Path archive) {
+        if (HELD.containsKey(archive)) {
+            return;
+        }
+        // Those of earlier releases are read-only, and have no jar.
+        if (!Files.isWritable(archive)) {
+            LocalFiles.delete(archive);
+            return;
+        }
+        try (FileChannel file = FileChannel.open(archive, StandardOpenOption.WRITE);
+                FileLock lock = file.tryLock()) {
+            if (lock != null) {
+                Files.delete(archive);
+                Files.deleteIfExists(copyOf(archive));
+            }
+        } catch (IOException e) {
+            LOG.log(Level.FINE, "Could not delete " + archive, e);
+        }
+    }
+
+    private static synchronized boolean lock(Path archive) {
+        try {
+            if (!HELD.containsKey(archive)) {
+                FileChannel file = FileChannel.open(archive);
+                try {
+                    if (file.tryLock(0, Long.MAX_VALUE, /* shared= */ true) != null) {
+                        HELD.put(archive, file);
+                    }
+                } finally {
+                    if (!HELD.containsKey(archive)) {
+                        file.close();
+                    }
+                }
+            }
+        } catch (IOException e) {
+            LOG.log(Level.FINE, "Could not lock " + archive, e);
+        }
+        return HELD.containsKey(archive) && Files.exists(copyOf(archive));
     }
 
     Optional<Path> find() {
         try {
             Path beside = besideJar().file(SUFFIX);
-            if (Files.exists(beside) && isPrivate(beside, owner(jar)) && isPrivate(besideJar().folder, owner(jar))) {
+            if (isSound(beside, owner(source))) {
                 return Optional.of(beside);
             }
             Path cached = inCache().file(SUFFIX);
-            if (Files.exists(cached) && isPrivate(cached, user()) && isPrivate(cache, user())) {
+            if (isSound(cached, user())) {
                 return Optional.of(cached);
             }
         } catch (IOException e) {
@@ -94,7 +179,7 @@ public final class ClassArchive {
 
     /** Returns the place for a new archive, with its folder made. */
     Place createPlace() throws IOException {
-        if (owner(jar) == user() && createFolder(besideJar().folder)) {
+        if (owner(source) == user() && createFolder(besideJar().folder)) {
             return besideJar();
         }
         if (createFolder(cache)) {
@@ -106,7 +191,7 @@ public final class ClassArchive {
     /** The {@code atoll} script looks for the same prefix: the launcher's real path, with dashes for slashes. */
     private Place besideJar() {
         String prefix = jar.getFileName() + java.toString().replace('/', '-') + ".";
-        return new Place(jar.resolveSibling("atoll-classes"), prefix, version);
+        return new Place(jar.resolveSibling(FOLDER), prefix, version);
     }
 
     private Place inCache() {
@@ -122,6 +207,13 @@ public final class ClassArchive {
             LOG.log(Level.FINE, "Cannot keep a class archive in " + folder, e);
             return false;
         }
+    }
+
+    private static boolean isSound(Path archive, long user) throws IOException {
+        return Files.exists(archive)
+                && isPrivate(archive, user)
+                && isPrivate(copyOf(archive), user)
+                && isPrivate(archive.resolveSibling(""), user);
     }
 
     /** Tells whether this user alone can write to a file or folder. A link has every permission, and so fails. */

@@ -5,11 +5,13 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import java.util.stream.Collectors;
 import javax.inject.Inject;
 import org.apache.reef.driver.evaluator.AllocatedEvaluator;
 import org.apache.reef.driver.evaluator.EvaluatorRequestor;
@@ -22,9 +24,11 @@ import org.apache.reef.tang.annotations.Parameter;
 import org.atoll.core.internal.membership.Outcome;
 import org.atoll.core.internal.net.Daemon;
 import org.atoll.driver.JobEvent;
+import org.atoll.driver.internal.coordinator.Coordinator;
 import org.atoll.driver.internal.folder.EventLog;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.handlers.ReefEvaluators;
+import org.atoll.driver.internal.loading.ProcessClasses;
 import org.atoll.driver.internal.monitoring.rpc.JobService;
 import org.atoll.driver.internal.plan.JobPlan;
 import org.atoll.driver.internal.reef.CrashLog;
@@ -44,6 +48,11 @@ public class LocalEvaluators extends ReefEvaluators {
     private final EvaluatorRequestor requestor;
     private final REEFFileNames names;
     private final InjectionFuture<EndedEvaluators> ended;
+
+    /** The jars of which the job has no copy, with the time at which each was last written when the driver started. */
+    private final Map<Path, Long> uncopied;
+
+    protected final CompletableFuture<Coordinator> coordinator = new CompletableFuture<>();
 
     private volatile boolean ending;
 
@@ -88,6 +97,16 @@ public class LocalEvaluators extends ReefEvaluators {
         command = parts.command;
         names = parts.names;
         ended = parts.ended;
+        uncopied = ProcessClasses.classPath().stream()
+                .filter(entry -> !entry.startsWith(folder.work()))
+                .distinct()
+                .collect(
+                        Collectors.toMap(entry -> entry, entry -> entry.toFile().lastModified()));
+    }
+
+    @Override
+    protected void reportTo(Coordinator started) {
+        coordinator.complete(started);
     }
 
     @Override
@@ -120,6 +139,16 @@ public class LocalEvaluators extends ReefEvaluators {
 
     @Override
     protected JvmCommand command(String evaluator, String task) {
+        uncopied.forEach((jar, written) -> {
+            if (jar.toFile().lastModified() != written) {
+                coordinator
+                        .join()
+                        .stop(Outcome.of(
+                                Outcome.Kind.FAILED,
+                                jar + " has changed since the job started, and the job has no copy of it to start "
+                                        + task + " from. Leave room for one in the job's folder."));
+            }
+        });
         return command.forTask(task, List.of(mark(evaluator)));
     }
 
@@ -159,14 +188,18 @@ public class LocalEvaluators extends ReefEvaluators {
     @Override
     protected synchronized void exit(Outcome outcome) {
         cleanUp(outcome);
-        Exit.halt(0);
+        halt(0);
     }
 
     private void cleanUp(Outcome outcome) {
         ending = true;
         LocalFiles.recordOutcome(folder, outcome);
         endProcesses();
-        LocalFiles.delete(folder.work());
+    }
+
+    /** The temporary files go last, since this process's classes are among them. */
+    private void halt(int status) {
+        Exit.halt(status, () -> LocalFiles.delete(folder.work()));
     }
 
     /** Ends all that this driver has started, and waits for that. */
@@ -201,7 +234,7 @@ public class LocalEvaluators extends ReefEvaluators {
         } catch (IOException e) {
             LOG.log(Level.WARNING, "Could not record the job's end", e);
         }
-        Exit.halt(1);
+        halt(1);
     }
 
     private boolean kill(String evaluator) {

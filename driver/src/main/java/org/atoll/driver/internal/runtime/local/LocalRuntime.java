@@ -11,9 +11,9 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.reef.runtime.common.files.REEFFileNames;
 import org.apache.reef.tang.formats.ConfigurationSerializer;
 import org.atoll.core.internal.net.Encryption;
@@ -97,7 +97,7 @@ public final class LocalRuntime implements JobRuntime {
         LocalNetwork.addressOf(interfaceName(spec));
     }
 
-    /** The job's processes see this machine's files, so nothing is copied. */
+    /** The job's processes see this machine's files, so its input and its outputs stay where they are. */
     public static String stage(Path path, Planner.Use use) throws IOException {
         return switch (use) {
             case INPUT -> path.toString();
@@ -133,14 +133,28 @@ public final class LocalRuntime implements JobRuntime {
     }
 
     /** Starts the driver as a child of this process. */
-    public static Handle start(JobRequest request, JobFolder folder, JobPlan plan, Launch launch) throws IOException {
+    public static Handle start(JobRequest request, JobFolder folder, JobPlan planned, Launch launch)
+            throws IOException {
+        try {
+            return copyAndStart(request, folder, planned, launch);
+        } catch (IOException | RuntimeException e) {
+            LocalFiles.delete(folder.work());
+            throw e;
+        }
+    }
+
+    private static Handle copyAndStart(JobRequest request, JobFolder folder, JobPlan planned, Launch launch)
+            throws IOException {
+        LocalCopies copies = new LocalCopies(folder.work());
+        JobPlan plan = copies.inputFiles(request.files(), planned);
         REEFFileNames names = new REEFFileNames();
         Path home = folder.work().resolve("driver");
         Path shipped = Files.createDirectories(home.resolve(names.getGlobalFolderPath()));
         for (Path file : request.spec().program().files()) {
-            Files.createSymbolicLink(shipped.resolve(file.getFileName()), file.toAbsolutePath());
+            Files.copy(file, shipped.resolve(file.getFileName()));
         }
-        JvmCommand command = command(request, folder, plan.encryption(), launch.knownHosts);
+        JvmCommand command = command(request, folder, copies, plan.encryption(), launch.knownHosts);
+        request.files().requireUnchanged();
         int slots = Math.max(MIN_SLOTS, 2 * request.demand().evaluators());
         List<Binding> bindings = new ArrayList<>(LocalDriverSetup.of(plan, folder, slots, launch.evaluators));
         bindings.addAll(launch.bindings);
@@ -159,14 +173,22 @@ public final class LocalRuntime implements JobRuntime {
     }
 
     private static JvmCommand command(
-            JobRequest request, JobFolder folder, Encryption encryption, List<String> knownHosts) throws IOException {
+            JobRequest request, JobFolder folder, LocalCopies copies, Encryption encryption, List<String> knownHosts)
+            throws IOException {
         JobSpec spec = request.spec();
         Path java = DriverProcess.java(spec.processes().javaHome());
         List<String> options = new ArrayList<>();
         options.add(JobProcesses.mark(folder.id()));
         options.add("-Djava.io.tmpdir=" + Files.createDirectories(folder.work().resolve("tmp")));
         List<Path> own = UserClasses.ownClassPath();
-        options.addAll(ClassArchive.of(own.get(0), java).options());
+        Optional<ClassArchive.Held> archive = ClassArchive.of(own.get(0), java).hold(knownHosts.isEmpty());
+        List<Path> entries = new ArrayList<>();
+        archive.ifPresent(held -> {
+            options.addAll(held.options());
+            entries.add(held.jar());
+        });
+        entries.addAll(copies.ownClassPath(own.subList(entries.size(), own.size())));
+        entries.addAll(copies.classPath(spec.program().jars()));
         options.addAll(request.classes().jvmOptions());
         options.addAll(spec.processes().jvmOptions());
         List<Binding> bootstrap = new ArrayList<>(LocalNetwork.bindings(
@@ -176,11 +198,19 @@ public final class LocalRuntime implements JobRuntime {
                 spec.processes().ports(),
                 encryption));
         bootstrap.add(Binding.of(ConfigurationSerializer.class, TangJson.class));
-        String classPath = Stream.concat(own.stream(), spec.program().jars().stream())
-                .map(entry -> entry.toAbsolutePath().toString())
-                .collect(Collectors.joining(File.pathSeparator));
+        String classPath =
+                entries.stream().map(entry -> spell(entry, folder)).collect(Collectors.joining(File.pathSeparator));
         return new JvmCommand(
                 java.toString(), classPath, options, spec.processes().taskJvmOptions(), bootstrap);
+    }
+
+    /**
+     * A class path cannot name a job's folder that has a colon. Each JVM runs in a folder directly below {@code work}.
+     */
+    private static String spell(Path entry, JobFolder folder) {
+        return entry.startsWith(folder.work()) && folder.work().toString().contains(File.pathSeparator)
+                ? "../" + folder.work().relativize(entry)
+                : entry.toString();
     }
 
     private static String interfaceName(JobSpec spec) {

@@ -29,7 +29,6 @@ import org.apache.reef.tang.annotations.Parameter;
 import org.atoll.core.internal.json.Json;
 import org.atoll.core.internal.membership.Outcome;
 import org.atoll.core.internal.net.Daemon;
-import org.atoll.driver.internal.coordinator.Coordinator;
 import org.atoll.driver.internal.reef.Binding;
 import org.atoll.driver.internal.reef.Exit;
 import org.atoll.driver.internal.runtime.StepFailure;
@@ -77,7 +76,6 @@ final class SlurmEvaluators extends LocalEvaluators {
     private final Wishes wishes;
     private final List<String> sharedFiles;
     private final Executor thread = Executors.newSingleThreadExecutor(Daemon.factory("atoll-slurm"));
-    private final CompletableFuture<Coordinator> coordinator = new CompletableFuture<>();
     private final List<Salloc> held = new CopyOnWriteArrayList<>();
     private final Map<String, Step> steps = new ConcurrentHashMap<>();
     private final Set<String> lostNodes = ConcurrentHashMap.newKeySet();
@@ -97,7 +95,9 @@ final class SlurmEvaluators extends LocalEvaluators {
         super(parts);
         this.wishes = Json.read(wishes, Wishes.class);
         sharedFiles = Stream.concat(
-                        Stream.of(command.java()), Stream.of(command.classPath().split(File.pathSeparator)))
+                        Stream.of(command.java()),
+                        Stream.of(command.classPath().split(File.pathSeparator))
+                                .map(entry -> new File(entry).getAbsolutePath()))
                 .toList();
         Optional.ofNullable(this.wishes.enclosingJob).ifPresent(job -> used.put(job, 0));
     }
@@ -105,11 +105,6 @@ final class SlurmEvaluators extends LocalEvaluators {
     @Override
     public boolean areRevocable() {
         return true;
-    }
-
-    @Override
-    protected void reportTo(Coordinator started) {
-        coordinator.complete(started);
     }
 
     @Override

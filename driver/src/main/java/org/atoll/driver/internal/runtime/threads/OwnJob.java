@@ -18,7 +18,7 @@ final class OwnJob extends InProcessJob {
         super(folder, network);
         try {
             driver = new ThreadDriver(
-                    plan, request.classes(), network, results, folder.logs(), this::record, this::finished);
+                    request, plan, folder.work(), network, results, folder.logs(), this::record, this::finished);
         } catch (IOException | RuntimeException e) {
             abandon();
             throw e;

@@ -3,6 +3,7 @@ package org.atoll.driver.internal.runtime.threads;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Consumer;
 import org.atoll.core.internal.control.ResultStore;
 import org.atoll.core.internal.membership.Outcome;
@@ -13,6 +14,7 @@ import org.atoll.driver.internal.plan.Debugging;
 import org.atoll.driver.internal.plan.JobPlan;
 import org.atoll.driver.internal.plan.UserClasses;
 import org.atoll.driver.internal.runtime.JobRequest;
+import org.atoll.driver.internal.runtime.local.LocalCopies;
 import org.atoll.driver.internal.runtime.local.LocalRuntime;
 import org.jspecify.annotations.Nullable;
 
@@ -24,17 +26,24 @@ public final class ThreadDriver {
     /**
      * Starts the job. {@link Coordinator#start} documents the listeners.
      *
+     * @param work the folder for the job's copies of its jars and files
      * @param logs the folder for each evaluator's log; without one, tasks print to this JVM's streams
      */
     public ThreadDriver(
-            JobPlan plan,
-            UserClasses classes,
+            JobRequest request,
+            JobPlan planned,
+            Path work,
             Network network,
             ResultStore results,
             @Nullable Path logs,
             Consumer<JobEvent> events,
             Consumer<Outcome> onFinished)
             throws IOException {
+        LocalCopies copies = new LocalCopies(work);
+        UserClasses classes = UserClasses.of(
+                planned.taskClass(), copies.classPath(request.spec().program().jars()));
+        JobPlan plan = copies.inputFiles(request.files(), planned).with(List.of(), classes.hierarchy());
+        request.files().requireUnchanged();
         evaluators = new ThreadEvaluators(network, logs);
         // The coordinator's thread starts the tasks' threads, and each inherits the context class loader.
         UserClasses.Scope scope = classes.enter();

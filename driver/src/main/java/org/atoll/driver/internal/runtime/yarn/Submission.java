@@ -35,6 +35,7 @@ import org.atoll.driver.internal.reef.yarn.JobCredentials;
 import org.atoll.driver.internal.runtime.yarn.container.StagingFolder;
 import org.atoll.driver.internal.spi.JobSpec;
 import org.atoll.tasks.BadInputException;
+import org.atoll.tasks.internal.storage.Retry;
 
 /**
  * A YARN application before its submission. REEF's own submission cannot be used: it writes the driver's command
@@ -122,7 +123,8 @@ public final class Submission implements Closeable {
         return (int) Math.min(wantedMb, largest.getMemorySize());
     }
 
-    public void submit(Driver driver) throws IOException {
+    /** Uploads what the driver needs, runs a check of that, and submits the application. */
+    public void submit(Driver driver, Retry.Action afterUpload) throws IOException {
         List<ContainerSetup.Archive> archives =
                 new ArrayList<>(Archives.stage(wishes.archives(), staging, cluster.settings()));
         archives.add(driver.bundle().uploadClassPath(staging));
@@ -132,6 +134,7 @@ public final class Submission implements Closeable {
         configuration.add(setup.binding());
         ContainerSetup.Archive bundle =
                 driver.bundle().uploadDriver(staging, TangJson.write(configuration), driver.environment());
+        afterUpload.run();
         List<String> paths = new ArrayList<>(driver.paths());
         paths.add(staging.path().toString());
         setup.archives().forEach(archive -> paths.add(archive.path()));

@@ -7,20 +7,22 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
+import org.atoll.driver.internal.plan.GivenFiles;
+import org.atoll.driver.internal.plan.JobPlan;
 import org.atoll.driver.internal.plan.Planner;
 import org.atoll.driver.internal.runtime.yarn.container.StagingFolder;
 import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.DataFiles;
+import org.atoll.tasks.internal.storage.Drafts;
 import org.atoll.tasks.internal.storage.Listing;
 import org.atoll.tasks.internal.storage.Store;
-import org.atoll.tasks.internal.storage.Store.Entry;
 
 /** Copies the client's own files to a job's staging folder, and the job's results back. */
 final class Transfers {
@@ -55,21 +57,12 @@ final class Transfers {
 
     /** Returns a path that lists the same files in the same order, and with the names that error messages show. */
     String sendInput(Path path) throws IOException {
-        List<Entry> files = Listing.of(List.of(path.toString()), BadInputException::new);
-        String root = staging.input() + "/" + inputs++;
-        for (int i = 0; i < files.size(); i++) {
-            Entry file = files.get(i);
-            if (file.kind() == Store.Kind.STREAM) {
-                throw new BadInputException("The input " + file.path() + " is a pipe or a device; save it to a file.");
-            }
-            // HDFS allows no colon in a name.
-            String name = file.name().replace(':', '_');
-            if (files.size() == 1) {
-                return send(Path.of(file.path()), root + "/" + name);
-            }
-            send(Path.of(file.path()), String.format(Locale.ROOT, "%s/%07d/%s", root, i, name));
-        }
-        return root;
+        return GivenFiles.copy(GivenFiles.list(path.toString()), staging.input() + "/" + inputs++, this::send);
+    }
+
+    /** Sends the files that parameters name, wherever they are, and returns the plan in which they name the copies. */
+    JobPlan sendInputFiles(GivenFiles given, JobPlan plan) throws IOException {
+        return given.copyInputFiles(plan, staging.input() + "/" + inputs++, this::send);
     }
 
     String expectFile(Path path) throws IOException {
@@ -91,7 +84,7 @@ final class Transfers {
         String staged = addOutput(path, true, names);
         staging.files().mkdirs(new org.apache.hadoop.fs.Path(staged));
         for (String name : names) {
-            send(path.resolve(name), staged + "/" + name);
+            send(path.resolve(name).toString(), staged + "/" + name);
         }
         return staged;
     }
@@ -129,17 +122,22 @@ final class Transfers {
         return staging.results() + "/" + name;
     }
 
-    private String send(Path file, String target) throws IOException {
-        try (OutputStream out = staging.files().create(new org.apache.hadoop.fs.Path(target))) {
-            Files.copy(file, out);
+    private void send(String file, String target) throws IOException {
+        try (InputStream in = Store.of(file).open(file, 0);
+                OutputStream out = staging.files().create(new org.apache.hadoop.fs.Path(target))) {
+            in.transferTo(out);
         }
-        return target;
     }
 
     private static void fetch(FileSystem files, FileStatus source, Path target, Set<Path> fetched) throws IOException {
         if (source.isDirectory()) {
             Files.createDirectories(target);
-            for (FileStatus child : files.listStatus(source.getPath())) {
+            // A mark such as _SUCCESS comes last, so that a folder which has it is whole.
+            for (FileStatus child : Stream.of(files.listStatus(source.getPath()))
+                    .filter(each -> !Drafts.isDraft(each.getPath().getName()))
+                    .sorted(Comparator.comparing(
+                            each -> each.getPath().getName().startsWith("_")))
+                    .toList()) {
                 fetch(files, child, target.resolve(child.getPath().getName()), fetched);
             }
         } else {

@@ -61,7 +61,8 @@ public final class YarnRuntime implements JobRuntime {
 
         StagingFolder staging = submission.staging();
         Transfers transfers = new Transfers(staging);
-        JobPlan plan = request.plan(submission.id().toString(), transfers::stage);
+        JobPlan plan = transfers.sendInputFiles(
+                request.files(), request.plan(submission.id().toString(), transfers::stage));
         Configuration driver = JobDriver.configuration(plan, YarnEvaluators.class);
         JobFolder folder = request.createFolder(plan.id());
         SubmissionRecord submitted = new SubmissionRecord(
@@ -81,17 +82,19 @@ public final class YarnRuntime implements JobRuntime {
         List<Binding> own = new ArrayList<>(YarnEvaluators.bindings(
                 plan.id(), staging, cluster.hosts().size(), spec.placement().detach()));
         own.addAll(command.forEvaluators());
-        submission.submit(new Submission.Driver(
-                spec.placement().name(),
-                bundle,
-                command,
-                Binding.override(Binding.allOf(driver), own, driver.getClassHierarchy()),
-                driverMb,
-                demand.maxAttempts(),
-                Duration.ofMillis(plan.timeouts().failureExpiryMillis()),
-                spec.processes().environment(),
-                folder.secret(),
-                paths(spec.data())));
+        submission.submit(
+                new Submission.Driver(
+                        spec.placement().name(),
+                        bundle,
+                        command,
+                        Binding.override(Binding.allOf(driver), own, driver.getClassHierarchy()),
+                        driverMb,
+                        demand.maxAttempts(),
+                        Duration.ofMillis(plan.timeouts().failureExpiryMillis()),
+                        spec.processes().environment(),
+                        folder.secret(),
+                        paths(spec.data())),
+                request.files()::requireUnchanged);
         return new YarnJob(cluster, folder, submitted);
     }
 

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
@@ -59,15 +60,34 @@ class ArchiveMakerTest {
         assertThat(said).hasSize(1);
 
         Files.setLastModifiedTime(jar, FileTime.fromMillis(1000));
-        assertThat(archive().options()).isEmpty();
+        assertThat(archive().hold(true)).isEmpty();
         Path second = make();
         Files.writeString(Files.createDirectory(folder.resolve("lib")).resolve("modules"), "an update");
-        assertThat(archive().options()).isEmpty();
+        assertThat(archive().hold(true)).isEmpty();
         Files.createDirectories(beside.resolve("scratch-of-a-killed-maker/jobs"));
         Path third = make();
 
         assertThat(List.of(first, second, third)).doesNotHaveDuplicates();
-        assertThat(beside.toFile().list()).containsOnly("lock", third.toFile().getName());
+        assertThat(beside.toFile().list())
+                .containsOnly(
+                        "lock", third.toFile().getName(), jarOf(third).toFile().getName());
+    }
+
+    @Test
+    void aJobKeepsItsCopyOfTheJarThroughARebuildAndTheNextArchive() throws Exception {
+        Path first = make();
+        byte[] built = Files.readAllBytes(jar);
+        Path held = archive().hold(true).orElseThrow().jar();
+
+        Files.write(jar, new byte[1], StandardOpenOption.APPEND);
+        assertThat(make()).isNotNull().isNotEqualTo(first);
+
+        assertThat(held).hasBinaryContent(built);
+        assertThat(new ClassArchive(held, java, folder.resolve("cache")).find()).contains(first);
+    }
+
+    private static Path jarOf(Path archive) {
+        return ClassArchive.sibling(archive, ClassArchive.COPY_SUFFIX);
     }
 
     @Test
@@ -86,7 +106,7 @@ class ArchiveMakerTest {
         make();
         Files.setPosixFilePermissions(beside, PosixFilePermissions.fromString("rwxrwxrwx"));
 
-        assertThat(archive().options()).isEmpty();
+        assertThat(archive().hold(true)).isEmpty();
         assertThat(make()).hasParent(folder.resolve("cache"));
     }
 
@@ -97,6 +117,6 @@ class ArchiveMakerTest {
             assertThat(make()).isNotNull();
         }
 
-        assertThat(beside.toFile().list()).hasSize(ArchiveMaker.MAX_ARCHIVES + 1);
+        assertThat(beside.toFile().list()).hasSize(2 * ArchiveMaker.MAX_ARCHIVES + 1);
     }
 }

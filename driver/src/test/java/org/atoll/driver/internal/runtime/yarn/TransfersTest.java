@@ -59,6 +59,7 @@ class TransfersTest {
         assertThat(copy.resolve("old")).hasContent("1");
         Files.delete(copy.resolve("old"));
         write(copy.resolve("new"), "2");
+        write(copy.resolve(".new.0123456789abcdef.tmp"), "a killed attempt's");
         write(client.resolve("shared/added meanwhile"), "3");
 
         staging.deleteAllButResults();
