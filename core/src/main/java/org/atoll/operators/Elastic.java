@@ -41,7 +41,7 @@ public interface Elastic {
     /** Work for a single member. */
     @FunctionalInterface
     interface Action {
-        /** Does the work. It calls no collective, and asks for no shards. */
+        /** Does the work. It calls no collective, and reads no shards. */
         void run() throws Exception;
     }
 

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.function.BiConsumer;
 import java.util.function.LongConsumer;
+import org.atoll.tasks.internal.shards.Assignment;
 import org.atoll.tasks.internal.shards.ShardReader;
 
 /**
@@ -15,9 +16,11 @@ public final class Shard {
 
     private final int number;
     private final ShardReader input;
+    private final Assignment assignment;
     private final LongConsumer memory;
 
-    Shard(int number, ShardReader input, LongConsumer memory) {
+    Shard(int number, ShardReader input, Assignment assignment, LongConsumer memory) {
+        this.assignment = assignment;
         this.number = number;
         this.input = input;
         this.memory = memory;
@@ -48,6 +51,7 @@ public final class Shard {
      * Text}.
      */
     public <K, V> void read(BiConsumer<K, V> records) throws IOException, InterruptedException {
+        assignment.checkMayRead();
         input.read(number, failure.follow(records));
     }
 
@@ -57,6 +61,7 @@ public final class Shard {
      * @throws IllegalStateException if the job names an {@code InputFormat}
      */
     public InputStream open() throws IOException {
+        assignment.checkMayRead();
         return input.open(number);
     }
 

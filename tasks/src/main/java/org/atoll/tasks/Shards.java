@@ -70,7 +70,7 @@ public final class Shards {
     /** Returns the shards that this task is to hold now, by ascending number. */
     public List<Shard> current() {
         return assignment.current().stream()
-                .map(number -> new Shard(number, input, bytes -> {}))
+                .map(number -> new Shard(number, input, assignment, bytes -> {}))
                 .toList();
     }
 
@@ -114,6 +114,7 @@ public final class Shards {
 
     private <T> SortedMap<Integer, T> forms(Class<T> form, @Nullable Object key, Loader<? extends T> loader)
             throws IOException, InterruptedException {
+        assignment.checkMayRead();
         List<Integer> numbers = assignment.current();
         if (!hasLoaded) {
             hasLoaded = true;
@@ -159,7 +160,7 @@ public final class Shards {
 
     private Loaded loadOne(int number, Loader<?> loader) throws IOException, InterruptedException {
         AtomicLong size = new AtomicLong();
-        Shard shard = new Shard(number, input, bytes -> {
+        Shard shard = new Shard(number, input, assignment, bytes -> {
             size.addAndGet(bytes);
             makeRoom(reservedBytes.addAndGet(bytes));
         });

@@ -17,6 +17,7 @@ import org.atoll.driver.TestJob;
 import org.atoll.operators.Group;
 import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.JobInfo;
+import org.atoll.tasks.Shard;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -74,15 +75,26 @@ class ElasticMisuseTest {
         Job job = job(2, task -> {
             if (insideAStep) {
                 task.elastic.run(step -> {
-                    task.elastic.once(task.shards::current);
+                    task.elastic.once(() -> task.shards.current().get(0).read((offset, line) -> {}));
                     return false;
                 });
             } else {
-                task.elastic.once(task.shards::current);
+                task.elastic.once(() -> task.shards.load(String.class, Shard::file));
             }
             return null;
         });
         assertFails(job.input(ElasticProgram.input(folder)), "has only a part of the input", "Read them in a step");
+    }
+
+    @Test
+    void onceMayListItsMembersShards(@TempDir Path folder) throws Exception {
+        Job job = job(2, task -> {
+            boolean[] hasSome = {false};
+            task.elastic.keep(hasSome);
+            task.elastic.once(() -> hasSome[0] = !task.shards.current().isEmpty());
+            return hasSome[0];
+        });
+        assertThat(answer(run(job.input(ElasticProgram.input(folder))))).isEqualTo("true");
     }
 
     @Test

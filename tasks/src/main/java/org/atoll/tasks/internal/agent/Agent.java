@@ -215,11 +215,6 @@ final class Agent implements NamedGroup.Host, MemberAgent.Host, Closeable {
     }
 
     List<Integer> shards() {
-        if (isActingAlone) {
-            throw new GroupException("The action of Elastic.once has asked for shards, but it runs on one member, which"
-                    + " has only a part of the input. Read them in a step, if need be in a run of one step, reduce what"
-                    + " you need into the kept state, and use that in once.");
-        }
         if (strictGroupInjected) {
             // The task is in a view before it looks, so that no collective takes work done on another view's shards.
             strictGroup.rank();

@@ -10,6 +10,9 @@ public interface Assignment {
      */
     List<Integer> current();
 
+    /** Throws if the task is at a place in its program where its share would be taken for the whole input. */
+    default void checkMayRead() {}
+
     /** Tells the driver what a shard takes in memory, so that it never assigns a task more than fit. */
     void loaded(int shard, long heapBytes);
 
