@@ -1,27 +1,31 @@
 package org.atoll.bench.elastic;
 
 import java.nio.charset.StandardCharsets;
-import java.util.List;
 import java.util.Optional;
 import javax.inject.Inject;
 import org.apache.reef.task.Task;
 import org.atoll.bench.JitCompiler;
 import org.atoll.operators.Elastic;
 import org.atoll.operators.Group;
+import org.atoll.operators.GroupException;
 import org.atoll.operators.Op;
 import org.atoll.operators.Slice;
 
 /**
- * Times a recovery just as {@code ulfm.cc} does. Each step counts the members with an allreduce. Rank 0 kills the last
+ * Times a recovery just as {@code ulfm.cc} does. Each step is an allreduce of 8 bytes. Rank 0 kills the last
  * rank, and returns the milliseconds until every survivor has finished a step without it.
  */
 public final class KillTask implements Task {
     /** The steps before the kill. */
     static final int STEPS = 2000;
 
+    /** The check's step and the repeated one have both counted by the time that this one begins. */
+    private static final int FIRST_NEW_STEP = 3;
+
     private final Elastic elastic;
     private final Group group;
     private long killedNanos;
+    private int stepsBegunAfterLoss;
 
     @Inject
     public KillTask(Elastic elastic, Group group) {
@@ -31,24 +35,23 @@ public final class KillTask implements Task {
 
     @Override
     public byte[] call(byte[] memento) throws Exception {
-        long[] victim = new long[1];
-        long[] members = new long[2]; // At first, and in the last step.
-        long[] times = new long[2];
-        List.of(victim, members, times).forEach(elastic::keep);
+        int size = group.size();
+        long[] victim = {ProcessHandle.current().pid()};
+        long[] state = new long[3]; // A count of the steps, and the two times.
+        elastic.keep(state);
         elastic.run(step -> {
-            victim[0] = ProcessHandle.current().pid();
             group.broadcast(victim, group.size() - 1);
-            members[0] = members[1] = group.size();
             return false;
         });
         Optional<ProcessHandle> process = ProcessHandle.of(victim[0]);
         elastic.run(step -> {
-            if (members[1] != members[0]) {
-                // The step before this one has been voted on, and counts.
-                times[0] = killedNanos;
-                times[1] = System.nanoTime();
-                group.allReduce(times, Op.MAX);
+            if (group.size() < size && ++stepsBegunAfterLoss == FIRST_NEW_STEP) {
+                state[1] = killedNanos;
+                state[2] = System.nanoTime();
+                group.allReduce(state, Op.MAX);
                 return false;
+            } else if (group.size() == size && stepsBegunAfterLoss > 0) {
+                throw new GroupException("The replacement came before the recovery was timed");
             }
             if (step == STEPS / 2) {
                 JitCompiler.awaitIdle();
@@ -56,13 +59,10 @@ public final class KillTask implements Task {
                 killedNanos = System.nanoTime();
                 process.orElseThrow().destroyForcibly();
             }
-            members[1] = 1;
-            group.allReduce(Slice.of(members).range(1, 1), Op.SUM);
+            state[0]++;
+            group.allReduce(Slice.of(state).range(0, 1), Op.MAX);
             return true;
         });
-        if (members[1] != members[0] - 1 || times[0] == 0) {
-            throw new IllegalStateException("The last step had " + members[1] + " members");
-        }
-        return Double.toString((times[1] - times[0]) / 1e6).getBytes(StandardCharsets.UTF_8);
+        return Double.toString((state[2] - state[1]) / 1e6).getBytes(StandardCharsets.UTF_8);
     }
 }
