@@ -13,6 +13,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.IntFunction;
@@ -32,6 +33,8 @@ import org.atoll.operators.Op;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** How jobs end under a coordinator of their own, as that of {@code atoll coordinate}. */
 class CoordinatedTest extends Members {
@@ -110,6 +113,15 @@ class CoordinatedTest extends Members {
         assertThat(outcome())
                 .startsWith("FAILED The group has lost all its members")
                 .contains("a bad step");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 3})
+    void membersWithRowsOfTheirOwnAreToldToFixTheSize(int badStep) throws Exception {
+        coordinate(60, 60);
+        both(rank -> () -> member(rank, 2).call(atoll -> addOwnRow(atoll, rank, rank == 0 ? badStep : NEVER)))
+                .forEach(total -> assertThatThrownBy(total::get).isInstanceOf(ExecutionException.class));
+        assertThat(outcome()).startsWith("FAILED").contains("ATOLL_FIXED_SIZE=true");
     }
 
     @Test

@@ -70,6 +70,8 @@ class JoinIT {
         Run coordinator = atoll.startJob("coordinate");
         coordinator.awaitThat("its address", () -> coordinator.err().contains("awaits its members"));
         List<Run> members = new ArrayList<>(List.of(descend(0, 3), descend(1, 3), descend(2, 3)));
+        // A recovery is checked by a finished step.
+        members.forEach(member -> member.awaitThat("step 1", () -> member.err().contains("step 1 of")));
         for (int rank : List.of(0, 2)) {
             Run victim = awaitSteps(members.get(rank), 3);
             victim.signal(victim.pid(), "KILL");
