@@ -40,7 +40,7 @@ public final class CoordinateCommand implements Subcommand {
             arity = "0..1",
             paramLabel = "HOST:PORT",
             description =
-                    "Where to listen (default: ATOLL_COORDINATOR). With port 0 it picks a free one, and prints HOST:PORT.")
+                    "Where to listen (default: ATOLL_COORDINATOR). Port 0 picks a free one, and prints HOST:PORT.")
     private @Nullable String address;
 
     @Option(
