@@ -75,6 +75,19 @@ class ReleasedFilesIT {
     }
 
     @Test
+    void aSearchOf1f588c8ResumesAtItsLastFitAndWritesTheSameModel() throws IOException {
+        Path folder = Files.createDirectory(atoll.folder().resolve("old"));
+        copy("release-1f588c8-search", folder);
+
+        String options = "--runtime=threads --input=rows.svm --lambda=0.1,0.01 --folds=2 --l1=0.001";
+        Run run = atoll.job("bgd", (Object[]) (options + " --checkpoint=old/search --model=new").split(" "))
+                .succeeds();
+
+        assertThat(run.events(JobEvent.Iteration.class).get(0).iteration()).isEqualTo(29);
+        assertThat(atoll.folder().resolve("new")).hasSameBinaryContentAs(folder.resolve("search.model"));
+    }
+
+    @Test
     void aJobFolderGivesItsStatus() throws IOException {
         Run json = atoll.start("status", "job", "--json");
         Run table = atoll.start("status", "job");
