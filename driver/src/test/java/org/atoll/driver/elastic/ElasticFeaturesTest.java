@@ -200,11 +200,11 @@ class ElasticFeaturesTest {
             }
             long[] largest = {first};
             task.elastic.run(step -> {
-                if (step > 0 && task.isFirstAttemptOf(LAST)) {
+                if (step == 2 && task.isFirstAttemptOf(LAST)) {
                     throw new IllegalStateException("on purpose");
                 }
                 task.group.allReduce(largest, Op.MAX);
-                return step == 0 || task.group.size() < 3;
+                return step < 2 || task.group.size() < 3;
             });
             return largest[0];
         });

@@ -152,7 +152,7 @@ class ElasticMisuseTest {
             task.shards.current();
 
             task.elastic.run(step -> {
-                if (step == 1 && task.isFirstAttemptOf(JobInfo.slave(1))) {
+                if (step == 2 && task.isFirstAttemptOf(JobInfo.slave(1))) {
                     throw new IllegalStateException("on purpose");
                 }
                 return step < 3;
@@ -183,11 +183,11 @@ class ElasticMisuseTest {
                     new CountDownLatch(task.job.attempt() - 1).await();
                     Group whole = task.group.split(0, 0);
                     task.elastic.run(step -> {
-                        if (step == 1 && task.isFirstAttemptOf(JobInfo.slave(1))) {
+                        if (step == 2 && task.isFirstAttemptOf(JobInfo.slave(1))) {
                             throw new IllegalStateException("on purpose");
                         }
                         whole.barrier();
-                        return step < 1;
+                        return step < 2;
                     });
                     return null;
                 }),
