@@ -55,7 +55,7 @@ public interface Elastic {
     /** Puts an object back into a state. */
     @FunctionalInterface
     interface Reader {
-        /** Reads what the {@link Writer} wrote, on this member or on another. */
+        /** Replaces the contents with what the {@link Writer} wrote, on this member or on another. */
         void read(DataInput in) throws IOException;
     }
 

@@ -12,6 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.atoll.driver.Job;
 import org.atoll.driver.JobResult;
 import org.atoll.parameters.CheckpointDirectory;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -66,6 +67,30 @@ class CheckpointCheckTest {
                 .contains(words);
     }
 
+    /** A first pass, a start that is set after it, and then one run for each epoch. */
+    private static Job epochs(double start, int count) {
+        return job(2, task -> {
+            double[] model = {0};
+            task.elastic.keep(model);
+            task.elastic.run(step -> false);
+            model[0] = start;
+            for (int epoch = 0; epoch < count; epoch++) {
+                task.elastic.run(step -> ++model[0] > 0 && step < 3);
+            }
+            return model[0];
+        });
+    }
+
+    @Test
+    void moreRunsGoOnButFewerOrAnotherStartBetweenThemAreRefused() throws Exception {
+        assertThat(answer(resume(epochs(1, 3)))).isEqualTo("13.0");
+
+        assertRefused(resume(epochs(2, 3)), "began the call at CheckpointCheckTest.java:");
+        assertRefused(resume(epochs(1, 2)), "had more runs than this one");
+
+        assertThat(answer(resume(epochs(1, 5)))).isEqualTo("21.0");
+    }
+
     @ParameterizedTest
     @EnumSource
     void aHigherLimitGoesOn(Form form) throws Exception {
@@ -86,7 +111,7 @@ class CheckpointCheckTest {
 
         assertRefused(resume(training(form, 0, 0.2, 10)), "the double[2] kept at CheckpointCheckTest.java:");
         assertRefused(resume(training(form, 0, 0.2, 20)), "does not give what it gave then");
-        assertRefused(resume(training(form, 1, 0.1, 10)), "began with other values");
+        assertRefused(resume(training(form, 1, 0.1, 10)), "with other values in the double[2] kept at");
         assertRefused(resume(training(form, 0, 0.1, 5)), "step ");
 
         assertThat(answer(resume(training(form, 0, 0.1, 10)))).isEqualTo(first);

@@ -109,6 +109,19 @@ class ElasticMisuseTest {
     }
 
     @Test
+    void aReaderThatAddsToItsObject() throws Exception {
+        assertFails(
+                job(1, task -> {
+                    StringBuilder text = new StringBuilder("start");
+                    task.elastic.keep(out -> out.writeUTF(text.toString()), in -> text.append(in.readUTF()));
+                    task.elastic.run(step -> false);
+                    return text;
+                }),
+                "The reader of the object kept at ElasticMisuseTest.java:",
+                "must replace the object's contents");
+    }
+
+    @Test
     void answersThatDiffer() throws Exception {
         assertFails(
                 job(2, task -> {

@@ -133,6 +133,26 @@ class RecoveryCheckTest {
     }
 
     @Test
+    void aNewcomerThatTakesAnotherBranchMakesTheJobStartAgain() throws Exception {
+        Fault loss = lossAfter(6);
+        String answer = answer(run(job(3, task -> {
+            long[] count = {0};
+            boolean[] isGood = {false};
+            task.elastic.keep(count);
+            task.elastic.run(step -> !(isGood[0] = true));
+            if (isGood[0]) {
+                task.elastic.run(step -> {
+                    count[0]++;
+                    loss.after(step, task);
+                    return step < 9 || task.group.size() < 3;
+                });
+            }
+            return isGood[0];
+        })));
+        assertThat(answer).isEqualTo("true");
+    }
+
+    @Test
     void theOnlyWorkerStartsAgainWithoutTheDataThatItChanged() throws Exception {
         Mistake mistake = Mistake.SHARDS_CHANGED_IN_PLACE;
         String calm = calmAnswer(mistake, mistake::with);

@@ -16,6 +16,7 @@ import org.atoll.driver.elastic.Descents.Correct;
 import org.atoll.driver.elastic.Descents.Mistake;
 import org.atoll.operators.Op;
 import org.atoll.parameters.CheckpointDirectory;
+import org.atoll.tasks.Shard;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -46,17 +47,28 @@ class VerifyTest {
     }
 
     @ParameterizedTest
-    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "SUMS_OF_SUBTOTALS")
+    @EnumSource
     void passesEachCorrectProgram(Correct program) throws Exception {
         answer(TestJob.verify(job(3, program.with((step, task) -> {})).input(input), LIMIT));
     }
 
-    /** Such a program heals in place, but does not have the same bits on any workers, which is what Sums are for. */
     @Test
-    void findsSumsOfSubtotals() throws Exception {
-        assertThat(failureOf(job(3, Correct.SUMS_OF_SUBTOTALS.with((step, task) -> {}))
-                        .input(input)))
-                .contains("no subtotals");
+    void passesAProgramWhoseRoundingErrorsGrow() throws Exception {
+        Job job = job(3, task -> {
+            double[] x = {0.3};
+            task.elastic.keep(x);
+            task.elastic.run(step -> {
+                double[] part = {0};
+                for (Shard shard : task.shards.current()) {
+                    shard.read((offset, line) -> part[0] += x[0] / ElasticProgram.ROWS);
+                }
+                task.group.allReduce(part, Op.SUM);
+                x[0] = 3.9 * part[0] * (1 - part[0]);
+                return step < 199;
+            });
+            return x[0];
+        });
+        answer(TestJob.verify(job.input(input), LIMIT));
     }
 
     @ParameterizedTest

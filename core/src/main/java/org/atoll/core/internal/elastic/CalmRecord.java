@@ -11,7 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.atoll.core.internal.group.Reductions.Rounding;
 
 /** What an undisturbed job has done, as files in a folder. Its rank 0 writes them, and a disturbed job reads them. */
 public final class CalmRecord {
@@ -22,11 +21,10 @@ public final class CalmRecord {
     /**
      * How a call ended.
      *
-     * @param rounding the coarsest of any step so far
      * @param text what its action printed or, after the last call, what the task returned
-     * @param state empty unless there was rounding, for otherwise the digests tell enough
+     * @param state empty unless the call is a run of one step, for otherwise the digests tell enough
      */
-    record End(long steps, Rounding rounding, String text, StateCopy state) {}
+    record End(long steps, String text, StateCopy state) {}
 
     public CalmRecord(Path folder) {
         this.folder = folder;
@@ -66,7 +64,6 @@ public final class CalmRecord {
                 new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(folder.resolve(END + call))))) {
             byte[] text = end.text.getBytes(StandardCharsets.UTF_8);
             out.writeLong(end.steps);
-            out.writeUTF(end.rounding.name());
             out.writeInt(text.length);
             out.write(text);
             end.state.writeOutline(out);
@@ -85,7 +82,6 @@ public final class CalmRecord {
         try (DataInputStream in = new DataInputStream(new BufferedInputStream(Files.newInputStream(file)))) {
             End end = new End(
                     in.readLong(),
-                    Rounding.valueOf(in.readUTF()),
                     new String(in.readNBytes(in.readInt()), StandardCharsets.UTF_8),
                     StateCopy.readOutline(in));
             for (StateCopy.Part part : end.state.parts()) {

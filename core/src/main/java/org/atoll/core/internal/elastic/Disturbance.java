@@ -56,7 +56,7 @@ final class Disturbance {
         return true;
     }
 
-    private boolean isShortOfOne(long call) {
+    boolean isShortOfOne(long call) {
         return Files.exists(loss(call, member.tasks().size() + 1));
     }
 

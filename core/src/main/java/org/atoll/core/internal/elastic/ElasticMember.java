@@ -8,7 +8,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.atoll.core.internal.group.Reductions;
-import org.atoll.operators.GroupException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -85,7 +84,7 @@ public final class ElasticMember {
             return;
         }
         StateCopy state = kind == CallKind.END ? StateCopy.EMPTY : kept.copy(null);
-        History history = call == 0 ? new History(state.digest(), List.of(), List.of()) : point.history();
+        History history = point.history().beginning(call, state);
         adopt(new RecoveryPoint(new Position(call, 0), kind, state, null, history), 0);
         if (kind != CallKind.END) {
             compare();
@@ -180,12 +179,6 @@ public final class ElasticMember {
     private void restoreCheckpoint() throws IOException, InterruptedException {
         Optional<RecoveryPoint> saved = host.rank() == 0 ? checkpoints.restore() : Optional.empty();
         if (saved.isPresent() && !saved.get().position().equals(Position.START)) {
-            long origin = saved.get().history().origin();
-            if (host.isDeterministic()
-                    && origin != History.UNKNOWN_ORIGIN
-                    && origin != point.history().origin()) {
-                throw checkpoints.refusal("its program began with other values in " + kept.describe() + ".");
-            }
             adopt(saved.get(), 0);
             checker.resumes();
         }
@@ -223,7 +216,8 @@ public final class ElasticMember {
     private RuntimeException statesDiffer(String how) {
         return checker.disagreement("The members' kept states differ " + how + ". All members must keep the same"
                 + " things, with the same values. Reduce what each has computed before it goes into the state, and let"
-                + " once() set what one member alone chooses, such as a random start.");
+                + " once() set what one member alone chooses, such as a random start. Inside a step, once() must"
+                + " not change the state.");
     }
 
     private void adopt(RecoveryPoint adopted, long onces) {
@@ -233,10 +227,11 @@ public final class ElasticMember {
 
     /** Goes on from a point that all members have. */
     private void resume() throws IOException, InterruptedException {
+        checker.callResumes(point, kind);
         if (kind == CallKind.END && point.position().call() > call) {
             throw callsDiffer("this task", kind, "another", point.kind());
         } else if (point.position().call() > call) {
-            checker.beforeSkip(point, kind, this::skip, this::rewind);
+            checker.beforeSkip(point, this::skip, this::rewind);
         } else if (point.kind() != kind) {
             throw callsDiffer("this task", kind, "another", point.kind());
         } else if (kind == CallKind.END) {
@@ -353,8 +348,9 @@ public final class ElasticMember {
         return host.tasks().get(rank);
     }
 
-    private static GroupException callsDiffer(String one, CallKind its, String other, CallKind theirs) {
-        return new GroupException("The members' calls differ: " + one + " has " + its.description + " where " + other
-                + " has " + theirs.description + ". All members must make the same calls in the same order");
+    private RuntimeException callsDiffer(String one, CallKind its, String other, CallKind theirs) {
+        return checker.disagreement(
+                "The members' calls differ at " + line + ": " + one + " has " + its.description + " where " + other
+                        + " has " + theirs.description + ". All members must make the same calls in the same order.");
     }
 }

@@ -5,20 +5,20 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
  * What the members remember of the calls that have ended. A program may make calls in a loop, so all of it is bounded.
  *
- * @param origin a digest of the state with which the first call began, or {@link #UNKNOWN_ORIGIN}
+ * @param starts a digest of the state with which each of the first calls began
  * @param results what the calls left, oldest first. A member that is behind returns from each of those calls with its
  *     own result, since the program may read or change the state before its next call
  * @param lastSteps the last two steps of each of the latest runs, oldest first. Their answers show whether a program
  *     still ends the run there
  */
-record History(long origin, List<Result> results, List<FinishedStep> lastSteps) {
-    static final long UNKNOWN_ORIGIN = 0;
-    static final History NONE = new History(UNKNOWN_ORIGIN, List.of(), List.of());
+record History(List<Long> starts, List<Result> results, List<FinishedStep> lastSteps) {
+    static final History NONE = new History(List.of(), List.of(), List.of());
 
     /** The memory for each of three things: whole results, the small items of older results, and last steps. */
     private static final long BUDGET_BYTES = 16 << 20;
@@ -30,6 +30,7 @@ record History(long origin, List<Result> results, List<FinishedStep> lastSteps) 
     /** Losses and counters are no larger, and those are what programs mostly read between their calls. */
     private static final int SMALL_ITEM_BYTES = 4096;
 
+    private static final int MAX_STARTS = 64;
     private static final int MIN_LAST_STEPS = 2;
     private static final int MAX_LAST_STEPS = 32;
 
@@ -56,13 +57,17 @@ record History(long origin, List<Result> results, List<FinishedStep> lastSteps) 
                     StateCopy.readOutline(in)));
         }
         if (version == 1) {
-            return new History(UNKNOWN_ORIGIN, results, List.of());
+            return new History(List.of(), results, List.of());
         }
         List<FinishedStep> steps = new ArrayList<>();
         for (int left = in.readInt(); left > 0; left--) {
             steps.add(FinishedStep.readOutline(in));
         }
-        return new History(in.readLong(), results, steps);
+        List<Long> starts = new ArrayList<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            starts.add(in.readLong());
+        }
+        return new History(starts, results, steps);
     }
 
     void writeOutline(DataOutput out) throws IOException {
@@ -78,7 +83,10 @@ record History(long origin, List<Result> results, List<FinishedStep> lastSteps) 
         for (FinishedStep step : lastSteps) {
             step.writeOutline(out);
         }
-        out.writeLong(origin);
+        out.writeInt(starts.size());
+        for (long start : starts) {
+            out.writeLong(start);
+        }
     }
 
     Stream<StateCopy> copies() {
@@ -92,6 +100,23 @@ record History(long origin, List<Result> results, List<FinishedStep> lastSteps) 
             digest = (digest * 31 + result.lastCall) * 31 + result.digest;
         }
         return digest;
+    }
+
+    /** Returns the history once a call has begun with a state. */
+    History beginning(long call, StateCopy state) {
+        if (call != starts.size() || call == MAX_STARTS) {
+            return this;
+        }
+        return new History(
+                Stream.concat(starts.stream(), Stream.of(state.digest())).toList(), results, lastSteps);
+    }
+
+    /** Returns the digest of the state with which a call began, if a member that skips to it can come to the same. */
+    Optional<Long> startOf(long call) {
+        boolean knowsAllBefore = results.isEmpty() || (results.get(0).firstCall == 0 && results.get(0).isWhole);
+        return call < starts.size() && (call == 0 || knowsAllBefore)
+                ? Optional.of(starts.get((int) call))
+                : Optional.empty();
     }
 
     /** Returns the history once a call has ended with a state, after those steps. */
@@ -108,7 +133,7 @@ record History(long origin, List<Result> results, List<FinishedStep> lastSteps) 
         List<FinishedStep> nextSteps = Stream.concat(lastSteps.stream(), steps.stream())
                 .filter(step -> step.call() >= next.get(firstWhole).firstCall)
                 .toList();
-        return new History(origin, trimmed(next, firstWhole), trimmed(nextSteps));
+        return new History(starts, trimmed(next, firstWhole), trimmed(nextSteps));
     }
 
     /** Returns the history as it was when a call began. */
@@ -118,7 +143,7 @@ record History(long origin, List<Result> results, List<FinishedStep> lastSteps) 
                 .map(it -> new Result(it.firstCall, Math.min(it.lastCall, call - 1), it.digest, it.isWhole, it.state))
                 .toList();
         return new History(
-                origin,
+                starts.stream().limit(call + 1).toList(),
                 earlier,
                 lastSteps.stream().filter(step -> step.call() < call).toList());
     }

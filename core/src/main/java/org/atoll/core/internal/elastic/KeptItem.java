@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import org.atoll.operators.Elastic;
@@ -96,8 +97,21 @@ sealed interface KeptItem {
             return bytes.toByteArray();
         }
 
+        /** The bytes may change on the way back, as a hash table's capacity does, but not a second time. */
         @Override
         public void restore(byte[] bytes) throws IOException {
+            read(bytes);
+            byte[] afterOne = copy(bytes);
+            if (!Arrays.equals(afterOne, bytes)) {
+                read(bytes);
+                if (!Arrays.equals(afterOne, copy(bytes))) {
+                    throw new GroupException("The reader of " + describe() + " adds to what is there. It must replace"
+                            + " the object's contents, so clear a list or a map before it is filled.");
+                }
+            }
+        }
+
+        private void read(byte[] bytes) throws IOException {
             ByteArrayInputStream in = new ByteArrayInputStream(bytes);
             try {
                 reader.read(new DataInputStream(in));

@@ -13,10 +13,10 @@ import org.atoll.core.internal.group.Reductions.Sample;
  * the data, and then a repetition has the same outcome on any members.
  */
 final class RecoveryCheck {
-    static final String LIKELY_CAUSES = "The likely causes are a value that one step leaves for the next and that is"
-            + " not kept, such as momentum or a random generator; a kept array that was replaced by a new one; rank(),"
-            + " size() or shards that were read only once; and data that was changed in place. If the steps are meant"
-            + " to depend on the members or on chance, call Elastic.declareNondeterministic().";
+    static final String LIKELY_CAUSES = "The likely causes are a value that a step or once() leaves for later and that"
+            + " is not kept, such as momentum or a random generator; a kept array that was replaced by a new one;"
+            + " rank(), size() or shards that were read only once; and data that was changed in place. If the steps are"
+            + " meant to depend on the members or on chance, call Elastic.declareNondeterministic().";
 
     private RecoveryCheck() {}
 
@@ -32,7 +32,7 @@ final class RecoveryCheck {
         boolean sameSums = areIdentical(first.sums(), again.sums());
         // Sums of each member's subtotals depend on the members as plain sums do.
         Rounding rounding = first.rounding().or(again.rounding()).or(sameSums ? Rounding.NONE : Rounding.DOUBLE);
-        Optional<String> difference = state.difference(rounding, Tolerance::afterOneStep);
+        Optional<String> difference = state.difference(rounding);
         if (difference.isPresent()) {
             return difference;
         }
@@ -60,7 +60,7 @@ final class RecoveryCheck {
         if (first.size() != again.size()) {
             return false;
         }
-        Tolerance tolerance = Tolerance.afterOneStep(rounding);
+        Tolerance tolerance = Tolerance.of(rounding);
         for (int call = 0; call < first.size(); call++) {
             double[] expected = first.get(call).values();
             double[] actual = again.get(call).values();

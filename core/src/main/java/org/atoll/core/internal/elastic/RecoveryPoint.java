@@ -53,6 +53,11 @@ public record RecoveryPoint(
         return position.step();
     }
 
+    /** Returns how many calls of {@code run} and {@code once} have ended. */
+    public long callsEnded() {
+        return position.call();
+    }
+
     static RecoveryPoint readOutline(DataInput in) throws IOException {
         return readOutline(in, VERSION);
     }

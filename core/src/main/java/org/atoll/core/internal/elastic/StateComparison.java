@@ -25,11 +25,11 @@ final class StateComparison {
     }
 
     /** Returns the first difference, in words. */
-    Optional<String> difference(Rounding rounding, Tolerance.Rule rule) throws IOException {
+    Optional<String> difference(Rounding rounding) throws IOException {
         for (int item = 0; item < expected.parts().size(); item++) {
             byte[] actual = kept.item(item).copy(null);
             if (!Arrays.equals(actual, expected.bytes(item))) {
-                Optional<String> difference = difference(item, actual, rounding, rule);
+                Optional<String> difference = difference(item, actual, rounding);
                 if (difference.isPresent()) {
                     return difference;
                 }
@@ -55,8 +55,7 @@ final class StateComparison {
         return false;
     }
 
-    private Optional<String> difference(int item, byte[] actual, Rounding rounding, Tolerance.Rule rule)
-            throws IOException {
+    private Optional<String> difference(int item, byte[] actual, Rounding rounding) throws IOException {
         findNumbers();
         byte[] wanted = expected.bytes(item);
         String differs = kept.item(item).describe() + " differs";
@@ -70,7 +69,7 @@ final class StateComparison {
             if (!Arrays.equals(wanted, compared, span.offset(), actual, compared, span.offset())) {
                 return Optional.of(differs);
             }
-            Tolerance tolerance = rule.of(rounding != Rounding.NONE && span.isFloat() ? Rounding.FLOAT : rounding);
+            Tolerance tolerance = Tolerance.of(rounding != Rounding.NONE && span.isFloat() ? Rounding.FLOAT : rounding);
             double magnitude = span.isFloat() ? largestFloat : largestDouble;
             ByteBuffer then = span.wrap(wanted);
             ByteBuffer now = span.wrap(actual);

@@ -97,6 +97,26 @@ final class StepChecker {
         isResuming = host.isDeterministic();
     }
 
+    /**
+     * Checks that the program has come to its present call as the one did that saved the checkpoint, if there is one.
+     */
+    void callResumes(RecoveryPoint point, CallKind kind) throws IOException {
+        if (!isResuming) {
+            return;
+        }
+        boolean wasRun = call == point.position().call()
+                || !point.history().lastStepsOf(call).isEmpty();
+        if (kind == CallKind.END || (wasRun && kind != CallKind.RUN)) {
+            throw checkpoints.refusal("its program had more runs than this one, which has " + kind.description
+                    + " after " + call + " calls of Elastic.");
+        }
+        Optional<Long> start = point.history().startOf(call);
+        if (start.isPresent() && start.get() != kept.copy(null).digest()) {
+            throw checkpoints.refusal(
+                    "its program began the call at " + line + " with other values in " + kept.describe() + ".");
+        }
+    }
+
     /** Checks what is due before the members run the step at a point. The kept state is undefined afterwards. */
     void beforeStep(RecoveryPoint point, Continuation then) throws IOException, InterruptedException {
         FinishedStep previous = point.previous();
@@ -131,12 +151,8 @@ final class StepChecker {
     }
 
     /** Checks a call that had ended before a checkpoint was saved, since the program's code may have changed. */
-    void beforeSkip(RecoveryPoint point, CallKind kind, Continuation skip, Rewind rewind)
-            throws IOException, InterruptedException {
+    void beforeSkip(RecoveryPoint point, Continuation skip, Rewind rewind) throws IOException, InterruptedException {
         List<FinishedStep> steps = isResuming ? point.history().lastStepsOf(call) : List.of();
-        if (!steps.isEmpty() && kind != CallKind.RUN) {
-            throw checkpoints.refusal("its program called Elastic.run where this one, at " + line + ", does not.");
-        }
         repeatEach(steps.iterator(), point, skip, last -> {
             isResuming = false;
             rewind.to(last);
@@ -208,9 +224,13 @@ final class StepChecker {
                     + " program has changed, or its steps depend on something that Elastic does not know of. "
                     + RecoveryCheck.LIKELY_CAUSES);
         }
+        String earlierRun = position.call() == call
+                ? ""
+                : " That run had ended, so the program may also have changed a field or an array that its steps read.";
         return host.startAgain(
                 "When the members had changed, " + step + " was run again and gave another result: " + difference
-                        + ". So the program has state that Elastic does not know of. " + RecoveryCheck.LIKELY_CAUSES,
+                        + ". So the program has state that Elastic does not know of." + earlierRun + " "
+                        + RecoveryCheck.LIKELY_CAUSES,
                 true);
     }
 

@@ -12,24 +12,11 @@ import org.atoll.core.internal.group.Reductions.Rounding;
 record Tolerance(double ofChange, double ofMagnitude) {
     private static final Tolerance EXACT = new Tolerance(0, 0);
 
-    /** Chooses the tolerance for numbers of some precision. */
-    interface Rule {
-        Tolerance of(Rounding rounding);
-    }
-
-    static Tolerance afterOneStep(Rounding rounding) {
+    static Tolerance of(Rounding rounding) {
         return switch (rounding) {
             case NONE -> EXACT;
             case DOUBLE -> new Tolerance(1e-7, 1e-12);
             case FLOAT -> new Tolerance(1e-3, 1e-6);
-        };
-    }
-
-    static Tolerance afterManySteps(Rounding rounding) {
-        return switch (rounding) {
-            case NONE -> EXACT;
-            case DOUBLE -> new Tolerance(0, 1e-8);
-            case FLOAT -> new Tolerance(0, 1e-3);
         };
     }
 

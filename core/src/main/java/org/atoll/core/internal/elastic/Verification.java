@@ -9,8 +9,10 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.stream.IntStream;
 import org.atoll.core.internal.group.Reductions;
 import org.atoll.core.internal.group.Reductions.Rounding;
+import org.atoll.core.internal.view.TaskIds;
 import org.atoll.operators.GroupException;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +45,6 @@ public final class Verification implements ProgramObserver {
     private long call;
     private CallKind kind = CallKind.END;
     private String line = "";
-    private Rounding rounding = Rounding.NONE;
 
     /** The lines of the action that runs, if one does. Any of its threads may print. */
     private volatile @Nullable Queue<String> printed;
@@ -73,6 +74,20 @@ public final class Verification implements ProgramObserver {
         }
     }
 
+    /**
+     * Returns this member's shards. They depend on the members alone, and not on the way by which those came together.
+     */
+    public List<Integer> share(int shardCount) {
+        List<String> slaves = member.tasks().stream()
+                .filter(task -> !task.equals(TaskIds.MASTER))
+                .toList();
+        int place = slaves.indexOf(member.tasks().get(member.rank()));
+        return IntStream.range(0, shardCount)
+                .filter(shard -> shard % slaves.size() == place)
+                .boxed()
+                .toList();
+    }
+
     /** Takes the result of the program, which has ended. */
     public void returned(byte @Nullable [] result) throws IOException {
         observe(0, true, result == null ? "" : new String(result, StandardCharsets.UTF_8));
@@ -88,8 +103,11 @@ public final class Verification implements ProgramObserver {
 
     @Override
     public boolean stepRan(long step, boolean more, Reductions reduced) throws IOException, InterruptedException {
-        rounding = rounding.or(reduced.rounding());
-        observe(step, !more, "");
+        if (disturbance != null && disturbance.isShortOfOne(call)) {
+            compareOnlyStep(reduced);
+        } else {
+            observe(step, !more, "");
+        }
         if (disturbance == null || !isDisturbed() || step != calmEnd().steps() / 2) {
             return false;
         }
@@ -134,46 +152,41 @@ public final class Verification implements ProgramObserver {
         if (disturbance == null) {
             record.writeStep(position, state.digestOfEachItem());
             if (isLast) {
-                StateCopy needed = rounding == Rounding.NONE ? StateCopy.EMPTY : state;
-                record.writeEnd(call, new CalmRecord.End(step + 1, rounding, text, needed));
+                boolean isOnlyStep = kind == CallKind.RUN && step == 0;
+                record.writeEnd(call, new CalmRecord.End(step + 1, text, isOnlyStep ? state : StateCopy.EMPTY));
             }
         } else if (member.isDeterministic()) {
-            Optional<String> difference = difference(position, isLast, state, text);
-            if (difference.isPresent()) {
-                throw parting(step, difference.get());
-            }
+            failIf(step, difference(position, isLast, state, text));
         }
     }
 
+    /** With the calm job's members and shards, even sums that depend on those have the same bits. */
     private Optional<String> difference(Position position, boolean isLast, StateCopy state, String text)
             throws IOException {
         CalmRecord.End calm = calmEnd();
         long[] digests = state.digestOfEachItem();
         int item = Arrays.mismatch(digests, record.readStep(position, digests.length));
-        boolean endsAlike = isLast == (position.step() + 1 == calm.steps());
-        if (calm.rounding() == Rounding.NONE) {
-            if (item >= 0) {
-                return Optional.of(kept.item(item).describe() + " differs (if only in its last digits, give Sums a term"
-                        + " for each row, and no subtotals)");
-            }
-            return endsAlike
-                    ? textDifference(calm.text(), text)
-                    : Optional.of("the calm run had " + calm.steps() + " steps");
+        if (item >= 0) {
+            return Optional.of(kept.item(item).describe() + " differs");
+        } else if (isLast != (position.step() + 1 == calm.steps())) {
+            return Optional.of("the calm run had " + calm.steps() + " steps");
         }
-        if (!isLast) {
-            return Optional.empty();
-        } else if (item < 0 && (kind != CallKind.END || hasCalmBits())) {
-            return textDifference(calm.text(), text);
-        }
-        return new StateComparison(kept, calm.state(), calm.state())
-                .difference(calm.rounding(), Tolerance::afterManySteps)
-                .map(words -> words + ", by more than rounding explains");
+        return textDifference(calm.text(), text);
     }
 
-    /** Returns whether the state is, bit for bit, that with which the calm job's last call ended. */
-    private boolean hasCalmBits() throws IOException {
-        Optional<CalmRecord.End> last = record.readEnd(call - 1);
-        return last.isPresent() && last.get().state().hasValuesOf(kept.copy(null));
+    /** In a longer run, the smaller group has had to pass the check of its recovery instead. */
+    private void compareOnlyStep(Reductions reduced) throws IOException {
+        StateCopy calm = calmEnd().state();
+        if (member.rank() == 0 && member.isDeterministic()) {
+            StateComparison comparison = new StateComparison(kept, calm.withoutValuesAbove(0), calm);
+            failIf(0, comparison.difference(reduced.rounding().or(Rounding.DOUBLE)));
+        }
+    }
+
+    private void failIf(long step, Optional<String> difference) {
+        if (difference.isPresent()) {
+            throw parting(step, difference.get());
+        }
     }
 
     private static Optional<String> textDifference(String calm, String disturbed) {

@@ -33,13 +33,25 @@ import org.atoll.tasks.internal.agent.VerificationPlan;
 public final class Verifier {
     private static final List<String> RUNTIMES = List.of("local", "threads");
 
+    private enum Stage {
+        CALM("Running the job calm"),
+        CALM_ON_TWO("Running the job calm on two workers, since a loss has to leave a survivor"),
+        DISTURBED("Running the job again, with a loss, a smaller group and a newcomer in its calls");
+
+        final String announcement;
+
+        Stage(String announcement) {
+            this.announcement = announcement;
+        }
+    }
+
     private interface Runner<X extends Exception> {
-        JobResult run(JobSpec spec, boolean disturbed) throws IOException, InterruptedException, X;
+        JobResult run(JobSpec spec, Stage stage) throws IOException, InterruptedException, X;
     }
 
     private Verifier() {}
 
-    /** The listeners hear both jobs, but not what the second prints for the user. */
+    /** The listeners hear every job, but only what the first prints for the user. */
     public static JobResult verify(JobSpec spec, Backend.Listeners<JobEvent> listeners) {
         if (!RUNTIMES.contains(spec.placement().runtime())) {
             return refusal("A job is verified on this machine, with --runtime local or threads. A sample of the input"
@@ -54,12 +66,9 @@ public final class Verifier {
                     }
                 });
         try {
-            JobResult result = Verifier.<RuntimeException>runTwice(spec, (job, disturbed) -> {
-                say.accept(
-                        disturbed
-                                ? "Running the job again, with a loss, a smaller group and a newcomer in its calls"
-                                : "Running the job calm");
-                return JobLauncher.run(job, disturbed ? quieter : listeners);
+            JobResult result = Verifier.<RuntimeException>runTwice(spec, (job, stage) -> {
+                say.accept(stage.announcement);
+                return JobLauncher.run(job, stage == Stage.CALM ? listeners : quieter);
             });
             if (result.exitStatus() == 0) {
                 say.accept("Verified: the disturbed job did not part from the calm one.");
@@ -73,10 +82,10 @@ public final class Verifier {
         }
     }
 
-    /** The timeout is for each of the two jobs. */
+    /** The timeout is for each job. */
     public static JobResult verifyOnThreads(JobSpec spec, Duration timeout)
             throws IOException, InterruptedException, TimeoutException {
-        return runTwice(spec, (job, disturbed) -> {
+        return runTwice(spec, (job, stage) -> {
             ThreadedJob started = new ThreadedJob(job);
             try {
                 return started.await(started::result, timeout);
@@ -95,26 +104,35 @@ public final class Verifier {
         }
         Path folder = Files.createTempDirectory("atoll-verify-");
         try {
-            JobResult calm = runner.run(planned(spec, folder, false, Map.of()), false);
+            Path record = Files.createDirectory(folder.resolve("as-given"));
+            JobResult calm = runner.run(planned(spec, record, Stage.CALM, Map.of()), Stage.CALM);
             if (calm.exitStatus() != 0) {
                 return calm;
-            } else if (new CalmRecord(folder).calls() == 0) {
+            } else if (new CalmRecord(record).calls() == 0) {
                 return refusal("There is nothing to verify: the program has called neither Elastic.run nor once.");
             }
-            // A loss has to leave a survivor.
-            Map<String, String> size =
-                    calm.results().containsKey(JobInfo.slave(1)) ? Map.of() : Map.of(Workers.class.getName(), "2");
-            JobResult disturbed = runner.run(planned(spec, folder, true, size), true);
+            Map<String, String> size = Map.of();
+            if (!calm.results().containsKey(JobInfo.slave(1))) {
+                size = Map.of(Workers.class.getName(), "2");
+                record = Files.createDirectory(folder.resolve("on-two"));
+                JobResult wider = runner.run(planned(spec, record, Stage.CALM_ON_TWO, size), Stage.CALM_ON_TWO);
+                if (wider.exitStatus() != 0) {
+                    return failure(wider);
+                }
+            }
+            JobResult disturbed = runner.run(planned(spec, record, Stage.DISTURBED, size), Stage.DISTURBED);
             return disturbed.exitStatus() == 0 ? calm : failure(disturbed);
         } finally {
             FileUtil.fullyDelete(folder.toFile());
         }
     }
 
-    /** The disturbed job saves no files, so those of the calm one stay. */
-    private static JobSpec planned(JobSpec spec, Path folder, boolean disturbed, Map<String, String> more) {
+    /** Only the first job saves its files. */
+    private static JobSpec planned(JobSpec spec, Path folder, Stage stage, Map<String, String> more) {
         Map<String, String> own = new LinkedHashMap<>(more);
-        own.put(VerificationPlan.class.getName(), Json.write(new Verification.Plan(folder.toString(), disturbed)));
+        own.put(
+                VerificationPlan.class.getName(),
+                Json.write(new Verification.Plan(folder.toString(), stage == Stage.DISTURBED)));
         own.put(MinWorkers.class.getName(), "0");
         // The last value of a parameter holds, under whichever of its names it is set.
         Map<String, String> parameters = new LinkedHashMap<>(spec.settings().parameters());
@@ -134,7 +152,7 @@ public final class Verifier {
                         data.inputFiles(),
                         data.outputFiles(),
                         data.sharedFolders(),
-                        disturbed ? null : data.outputFolder(),
+                        stage == Stage.CALM ? data.outputFolder() : null,
                         data.showOutput()),
                 spec.placement(),
                 spec.processes());

@@ -81,7 +81,7 @@ final class Agent implements NamedGroup.Host, MemberAgent.Host, Closeable {
     private final Map<String, Object> instances = new ConcurrentHashMap<>();
     private final Set<String> calledGroups = ConcurrentHashMap.newKeySet();
     private volatile boolean strictGroupInjected;
-    private @Nullable Verification verification;
+    private volatile @Nullable Verification verification;
     private volatile Runnable onStop = () -> {};
 
     @Inject
@@ -111,8 +111,7 @@ final class Agent implements NamedGroup.Host, MemberAgent.Host, Closeable {
         spec.groups()
                 .forEach(group ->
                         namedGroups.put(group.name(), new NamedGroup(spec.task(), group, member.transport(), this)));
-        staleShards = new StaleShardsDetector(
-                spec.task(), () -> assignedShards.current(group -> named(group).finished()));
+        staleShards = new StaleShardsDetector(spec.task(), this::share);
         strictGroup.beforeContribution(call -> {
             // A view ends before its shards move, and a call in it then throws by itself.
             if (staleShards.mustAsk() && !strictGroup.hasViewEnded()) {
@@ -305,6 +304,13 @@ final class Agent implements NamedGroup.Host, MemberAgent.Host, Closeable {
         } else if (message instanceof ToTask.Members members) {
             memberLists.answer(members.members());
         }
+    }
+
+    private List<Integer> share() {
+        Verification own = verification;
+        return own != null
+                ? own.share(spec.shardCount())
+                : assignedShards.current(group -> named(group).finished());
     }
 
     private NamedGroup named(String group) {

@@ -88,7 +88,8 @@ final class ElasticCheckpoints {
         @Override
         public Optional<RecoveryPoint> restore() throws IOException, InterruptedException {
             Optional<RecoveryPoint> saved = checkpoints.restore(identity(), RecoveryPoint::read);
-            saved.ifPresent(point -> agent.metrics.err("Resuming from the checkpoint of step " + point.step()));
+            saved.ifPresent(point -> agent.metrics.err("Resuming from the checkpoint of step " + point.step()
+                    + (point.callsEnded() == 0 ? "" : " of call " + (point.callsEnded() + 1) + " of run or once")));
             return saved;
         }
 
