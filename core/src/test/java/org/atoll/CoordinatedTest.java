@@ -119,9 +119,25 @@ class CoordinatedTest extends Members {
     @ValueSource(ints = {0, 3})
     void membersWithRowsOfTheirOwnAreToldToFixTheSize(int badStep) throws Exception {
         coordinate(60, 60);
-        both(rank -> () -> member(rank, 2).call(atoll -> addOwnRow(atoll, rank, rank == 0 ? badStep : NEVER)))
-                .forEach(total -> assertThatThrownBy(total::get).isInstanceOf(ExecutionException.class));
+        List<Future<Long>> totals = both(rank -> () -> member(rank, 2).call(atoll -> {
+            findWidth(atoll);
+            return addOwnRow(atoll, rank, rank == 0 ? badStep : NEVER);
+        }));
+        assertThatThrownBy(totals.get(0)::get).isInstanceOf(ExecutionException.class);
+        assertThatThrownBy(totals.get(1)::get).cause().hasMessageContaining("ATOLL_FIXED_SIZE=true");
         assertThat(outcome()).startsWith("FAILED").contains("ATOLL_FIXED_SIZE=true");
+    }
+
+    @Test
+    void aLossInTheFirstStepAwaitsTheRank() throws Exception {
+        coordinate(60, 60);
+        Future<Long> survivor = members.submit(() -> member(1, 2).call(atoll -> addOwnRow(atoll, 1, NEVER)));
+        assertThatThrownBy(() -> member(0, 2).run(atoll -> addOwnRow(atoll, 0, 0)))
+                .hasMessage("a bad step");
+
+        long replacement = member(0, 2).call(atoll -> addOwnRow(atoll, 0, NEVER));
+        assertThat(List.of(replacement, survivor.get())).containsOnly(STEPS * (1L + 2));
+        assertThat(outcome()).isEqualTo("SUCCEEDED ");
     }
 
     @Test
@@ -184,6 +200,17 @@ class CoordinatedTest extends Members {
         assertThat(outcome()).startsWith("FAILED").contains("did not on rank 1 within the ATOLL_OPERATION_TIMEOUT");
         release.countDown();
         assertThat(stuck.get()).isInstanceOf(GroupException.class);
+    }
+
+    /** A first pass whose result is the same without any one member. */
+    private static void findWidth(Atoll atoll) throws Exception {
+        long[] width = {0};
+        atoll.elastic().keep(width);
+        atoll.elastic().run(step -> {
+            width[0] = 1;
+            atoll.group().allReduce(width, Op.MAX);
+            return false;
+        });
     }
 
     /** Each process owns one row, which holds its rank plus 1. */

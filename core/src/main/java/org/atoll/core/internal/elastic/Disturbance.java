@@ -16,7 +16,6 @@ import org.atoll.operators.GroupException;
  */
 final class Disturbance {
     private static final Duration WAIT_LIMIT = Duration.ofMinutes(10);
-    private static final long POLL_MILLIS = 5;
 
     private final Path folder;
     private final Verification.Member member;
@@ -65,13 +64,9 @@ final class Disturbance {
     }
 
     private static void await(BooleanSupplier condition, String what) throws InterruptedException {
-        long deadlineNanos = System.nanoTime() + WAIT_LIMIT.toNanos();
-        while (!condition.getAsBoolean()) {
-            if (System.nanoTime() - deadlineNanos > 0) {
-                throw new GroupException(
-                        "To verify the job, a task waited " + WAIT_LIMIT.toMinutes() + " minutes in vain for " + what);
-            }
-            Thread.sleep(POLL_MILLIS);
+        if (!Polling.until(WAIT_LIMIT, condition)) {
+            throw new GroupException(
+                    "To verify the job, a task waited " + WAIT_LIMIT.toMinutes() + " minutes in vain for " + what);
         }
     }
 }

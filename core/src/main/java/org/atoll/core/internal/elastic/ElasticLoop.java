@@ -3,8 +3,10 @@ package org.atoll.core.internal.elastic;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.Writer;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.atoll.core.internal.collective.Step;
 import org.atoll.core.internal.group.Purpose;
@@ -45,6 +47,16 @@ public final class ElasticLoop implements Elastic {
         /** As {@link ElasticMember.Host#healsUnchecked}. */
         default boolean healsUnchecked() {
             return false;
+        }
+
+        /** Returns how long to wait for members that may have had data of their own, if any are missing. */
+        default Optional<Duration> waitForMissingRanks() {
+            return Optional.empty();
+        }
+
+        /** Returns what the user should know beside the reason why a recovery is not trusted. */
+        default String advice() {
+            return "";
         }
     }
 
@@ -247,6 +259,13 @@ public final class ElasticLoop implements Elastic {
             boolean more = runStep(repeat.call() == member().call() ? step : earlierStep, repeat.step());
             member().stepDone(more, group.recorder().stop());
             return;
+        } else if (instruction instanceof Instruction.AwaitNewcomer) {
+            if (awaitChange(host.waitForMissingRanks().orElse(Duration.ZERO))) {
+                member().viewEnded();
+            } else {
+                member().done();
+            }
+            return;
         }
         if (instruction instanceof Instruction.AllReduce reduce) {
             group.madeFor(reduce.words().length == 0 ? Purpose.ONCE : Purpose.STEP_END)
@@ -265,6 +284,14 @@ public final class ElasticLoop implements Elastic {
             } while (observer.rejoined());
         }
         member().done();
+    }
+
+    /** Returns whether the driver has announced a newcomer in time, and throws if the view ends first. */
+    private boolean awaitChange(Duration limit) throws InterruptedException {
+        return Polling.until(limit, () -> {
+            group.awaitOpenCalls();
+            return standing.isChangePending();
+        });
     }
 
     private boolean runStep(Step step, long number) throws Exception {
@@ -368,13 +395,18 @@ public final class ElasticLoop implements Elastic {
             return observer instanceof Verification || host.healsUnchecked();
         }
 
+        @Override
+        public boolean lacksRanks() {
+            return host.waitForMissingRanks().isPresent();
+        }
+
         /** To verify a job is to find such faults, and not to get past them. */
         @Override
         public RuntimeException startAgain(String reason, boolean isMistake) {
             if (!(observer instanceof Verification)) {
-                standing.tell(new ToDriver.StartAgain(reason, isMistake));
+                standing.tell(new ToDriver.StartAgain(reason + host.advice(), isMistake));
             }
-            return new GroupException(reason);
+            return new GroupException(reason + host.advice());
         }
 
         @Override

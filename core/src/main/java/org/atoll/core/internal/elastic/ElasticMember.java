@@ -41,6 +41,11 @@ public final class ElasticMember {
             return false;
         }
 
+        /** Returns whether a member is missing that may have had data of its own, as in a joined job. */
+        default boolean lacksRanks() {
+            return false;
+        }
+
         /**
          * Asks for the job to start again from the top, and returns what ends this member's program.
          *

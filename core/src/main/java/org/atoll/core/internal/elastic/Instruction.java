@@ -5,6 +5,9 @@ public sealed interface Instruction {
     /** Move to the next view. */
     record Rejoin() implements Instruction {}
 
+    /** Wait a while for a newcomer. Report the end of the view if one comes, and the end of this instruction if not. */
+    record AwaitNewcomer() implements Instruction {}
+
     /** Fill {@code all} with every member's words. */
     record AllGather(long[] mine, long[] all) implements Instruction {}
 

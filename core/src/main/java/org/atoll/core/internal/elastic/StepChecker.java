@@ -161,7 +161,15 @@ final class StepChecker {
 
     private void checkEarlierRun(RecoveryPoint point, Continuation then) throws IOException, InterruptedException {
         Optional<FinishedStep> earlier = point.step() == 0 ? point.lastStepWithOutcome(call - 1) : Optional.empty();
-        if (earlier.isPresent()) {
+        if (point.step() == 0 && host.lacksRanks() && !(earlier.isPresent() && repeatableLine.equals(line))) {
+            // Another run's code may not have used the missing member's data, and to start again is impossible.
+            instructions.await(new Instruction.AwaitNewcomer(), () -> {
+                throw host.startAgain(
+                        "A member was lost before a step of the run at " + line + " had finished, so a recovery"
+                                + " without it cannot be checked, and it was not started again in time.",
+                        false);
+            });
+        } else if (earlier.isPresent()) {
             repeatThen(earlier.get(), point.after(earlier.get()), Due.NEXT_STEP, then);
         } else if (point.step() == 0 && !host.healsUnchecked()) {
             throw nothingToCheck();

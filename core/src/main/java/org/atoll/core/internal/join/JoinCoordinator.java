@@ -227,7 +227,9 @@ public final class JoinCoordinator implements Closeable {
             if (holder.equals(byRank.get(holder.rank)) && probe > rival.probesBefore) {
                 refuse(
                         rival,
-                        "Two processes have rank " + holder.rank + ", on " + holder.host + " and on " + rival.host);
+                        "Two processes have rank " + holder.rank + ", on " + holder.host + " and on " + rival.host
+                                + ". End any that an earlier launch has left, and give each launch its own "
+                                + JoinSettings.LAUNCH_ID);
             }
         }
     }

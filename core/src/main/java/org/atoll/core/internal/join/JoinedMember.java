@@ -155,10 +155,24 @@ public final class JoinedMember implements MemberAgent.Host, ElasticLoop.Host {
         link.relay(new ToDriver.Warning(message));
     }
 
-    /** With every rank back in its place, each has the work that it had, and the next step can be checked instead. */
+    /**
+     * Once every rank is back in its place, each has the work that it had, and the next step can be checked instead.
+     */
     @Override
     public boolean healsUnchecked() {
-        return group().size() == settings.size();
+        return true;
+    }
+
+    @Override
+    public Optional<Duration> waitForMissingRanks() {
+        return Optional.of(Duration.ofMillis(timeouts.replacementMillis()))
+                .filter(limit -> group().size() < settings.size());
+    }
+
+    @Override
+    public String advice() {
+        return " Atoll cannot start a joined job again. If each process has rows of its own, set "
+                + JoinSettings.FIXED_SIZE + "=true, so that the group waits for a lost rank.";
     }
 
     @Override

@@ -64,10 +64,7 @@ public final class JoinedMembership extends ManagedMembership {
 
     @Override
     void startAgain(Attempt attempt, ToDriver.StartAgain request) {
-        String reason =
-                request.isMistake() ? request.reason() : "The job cannot go on, because " + request.reason() + ".";
-        giveUp(reason + " Atoll cannot start a joined job again. If each process has rows of its own, set"
-                + " ATOLL_FIXED_SIZE=true, so that the group waits for a lost rank.");
+        giveUp(request.reason());
     }
 
     /** {@code join()} returns with the first view, so that must have everyone. */
@@ -108,7 +105,8 @@ public final class JoinedMembership extends ManagedMembership {
                 .filter(task -> isWanted(task) && !evaluators.hasEvaluator(task))
                 .toList();
         return "The group of " + tasks.size() + " has waited " + Timeouts.seconds(timeouts.allocationMillis())
-                + " in vain for " + ranks(missing) + " to join" + firstLoss(missing);
+                + " in vain for " + ranks(missing) + " to join" + firstLoss(missing)
+                + (hasStarted() ? "" : ". If this process was meant to replace a member, its job had ended already");
     }
 
     /** A joined program has no client to tell its user why. */
