@@ -1,6 +1,7 @@
 package org.atoll.tasks;
 
 import java.io.IOException;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -29,15 +30,16 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Shards {
     private static final double DEFAULT_SHARE_OF_HEAP = 0.7;
+    private static final int MAX_NAMED_CHANGES = 4;
 
     /**
      * Turns a shard into the form that a task computes on. With {@code --cores} above 1 it is called from several
-     * threads.
+     * threads. It is never serialized: it is {@code Serializable} so that a lambda tells Atoll which code it runs.
      *
      * @param <T> that form
      */
     @FunctionalInterface
-    public interface Loader<T> {
+    public interface Loader<T> extends Serializable {
         /** Reads the shard, and declares what it keeps with {@link Shard#reserve}. */
         T load(Shard shard) throws IOException, InterruptedException;
     }
@@ -45,6 +47,8 @@ public final class Shards {
     private final Assignment assignment;
     private final ShardCache cache;
     private final ShardReader input;
+    private final Reporter reporter;
+    private final boolean hasInput;
     private final int cores;
     private final boolean startsEarly;
     private final AtomicLong reservedBytes = new AtomicLong();
@@ -58,12 +62,16 @@ public final class Shards {
             Assignment assignment,
             ShardCache cache,
             ShardReader input,
+            Reporter reporter,
+            JobInfo job,
             @Parameter(Cores.class) int cores,
             @Parameter(MinWorkers.class) int minWorkers) {
         startsEarly = minWorkers > 0;
         this.assignment = assignment;
         this.cache = cache;
         this.input = input;
+        this.reporter = reporter;
+        hasInput = job.shardCount() > 0;
         this.cores = cores;
     }
 
@@ -79,8 +87,8 @@ public final class Shards {
      * the task's next attempt, so only a shard that is new to the loader is read. Those that have moved away are
      * dropped first: let go of the last result before this call, and do not change a form.
      *
-     * <p>A loader is known by its code and by the contents of what it has captured. It reads the shards again when
-     * those have changed, unless it has changed them itself, or they are fields that have proved to make no difference.
+     * <p>A loader is known by its code and by the contents of all that this code can read: captured variables, fields
+     * and static fields. It reads the shards again when one of those has changed, unless it made the change itself.
      *
      * @throws BadInputException if the forms do not fit in memory, or the loader throws for another reason than I/O
      */
@@ -90,7 +98,7 @@ public final class Shards {
     }
 
     /**
-     * Does the same for a loader that is known by its code and a key, whatever it has captured.
+     * Does the same for a loader that is known by its code and a key, whatever else it can read.
      *
      * @param key an immutable value, which {@code equals} an earlier one only if the loader would make the same forms
      */
@@ -119,11 +127,31 @@ public final class Shards {
         if (!hasLoaded) {
             hasLoaded = true;
             cache.dropChanged();
+            if (!hasInput) {
+                reporter.warn("Shards.load returns no data, because the job has no input. Give it one with --input.");
+            }
         }
         SortedMap<Integer, T> forms = new TreeMap<>();
-        cache.load(form, key, loader, numbers, held -> fill(held, numbers, loader))
+        cache.load(form, key, loader, numbers, held -> fill(held, numbers, loader), this::warn)
                 .forEach((number, loaded) -> forms.put(number, form.cast(loaded.form())));
         return forms;
+    }
+
+    private void warn(ShardCache.Rereads rereads) {
+        String place = StackWalker.getInstance()
+                .walk(frames -> frames.filter(frame -> !List.of(Shards.class.getName(), ShardCache.class.getName())
+                                .contains(frame.getClassName()))
+                        .findFirst()
+                        .map(frame -> " at " + frame.getFileName() + ":" + frame.getLineNumber())
+                        .orElse(""));
+        List<String> changed =
+                rereads.changed().stream().limit(MAX_NAMED_CHANGES).toList();
+        reporter.warn("the loader" + place + " has read its shards " + rereads.count() + " times in a row."
+                + (changed.isEmpty() ? "" : " What was new or had changed: " + String.join(", ", changed) + ".")
+                + rereads.obstacle()
+                        .map(reason -> " Every field counts, because " + reason + ".")
+                        .orElse("")
+                + " If its data stays the same, name what the data depends on with shards.load(form, key, loader).");
     }
 
     private void fill(Map<Integer, Loaded> held, List<Integer> numbers, Loader<?> loader)

@@ -3,12 +3,15 @@ package org.atoll.tasks;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.lang.ref.WeakReference;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,6 +22,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
@@ -46,7 +50,14 @@ class ShardsTest {
     private final FixedAssignment assignment = new FixedAssignment();
     private final ShardCache cache = Tang.Factory.getTang().newInjector().getInstance(ShardCache.class);
 
+    private final List<String> warnings = new CopyOnWriteArrayList<>();
+
     ShardsTest() throws InjectionException {}
+
+    private static int staticColumn;
+    private static int staticReads;
+    private static final int[] STATIC_SCALE = {0};
+    private static final ObjectMapper JSON = new ObjectMapper();
 
     private static final class FixedAssignment implements Assignment {
         List<Integer> current = List.of();
@@ -264,7 +275,7 @@ class ShardsTest {
     }
 
     @Test
-    void aFieldCountsIfItMakesADifferenceAndTheDataOutlivesTheTaskObject() throws Exception {
+    void aFieldCountsIfTheLoaderReadsItAndTheDataOutlivesTheTaskObject() throws Exception {
         Shards shards = twoShards();
         int[] reads = {0};
         Program task = new Program(shards, reads);
@@ -274,11 +285,153 @@ class ShardsTest {
             }
             task.model[0]++;
         }
-        // Each column is read once more, when the model first changes.
-        assertThat(reads[0]).isEqualTo(2 * 2 * 2);
+        assertThat(reads[0]).isEqualTo(2 * 2);
+        assertThat(warnings).isEmpty();
 
         assertThat(new Program(twoShards(), reads).data()).isEqualTo("column 0");
-        assertThat(reads[0]).isEqualTo(2 * 2 * 2);
+        assertThat(reads[0]).isEqualTo(2 * 2);
+    }
+
+    @Test
+    void aMonthCountsAlthoughTheFirstMonthsAreAllEmptyInThisShare() throws Exception {
+        Shards shards =
+                all(null, Files.writeString(folder.resolve("log"), "7\n7\n8\n").toString());
+        Sweep task = new Sweep();
+        List<Integer> counts = new ArrayList<>();
+        for (task.month = 5; task.month <= 9; task.month++) {
+            counts.add(sum(shards.load(Integer.class, task::countMonth)));
+        }
+
+        assertThat(counts).containsExactly(0, 0, 2, 1, 0);
+    }
+
+    @Test
+    void aClipCountsAlthoughItsFirstValuesClipNothing() throws Exception {
+        Shards shards =
+                all(null, Files.writeString(folder.resolve("log"), "1\n6\n10\n").toString());
+        Sweep task = new Sweep();
+        List<Integer> sums = new ArrayList<>();
+        for (int clip : new int[] {1000, 100, 8, 5}) {
+            task.clip = clip;
+            sums.add(sum(shards.load(Integer.class, task::sumClipped)));
+        }
+
+        assertThat(sums).containsExactly(17, 17, 15, 11);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"override", "default", "callback", "lambda", "new", "reflection", "jackson", "kept"})
+    void aFieldCountsHoweverTheLoaderGetsToIt(String route) throws Exception {
+        Shards shards = twoShards();
+        for (int value = 0; value < 3; value++) {
+            Setting setting = new Setting(value);
+            Source source = setting;
+            Object printed = new Printed(value);
+            Supplier<Integer> supplier = () -> setting.value;
+            Object loaded = switch (route) {
+                case "override" -> first(shards, shard -> "" + source.get());
+                case "default" -> first(shards, source::read);
+                case "callback" -> first(shards, shard -> String.valueOf(printed));
+                case "lambda" -> first(shards, shard -> "" + supplier.get());
+                case "new" ->
+                    first(
+                            shards,
+                            shard -> String.valueOf(new Object() {
+                                @Override
+                                public String toString() {
+                                    return "" + setting.value;
+                                }
+                            }));
+                case "reflection" -> first(shards, shard -> setting.reflect());
+                case "jackson" ->
+                    first(
+                            shards,
+                            shard -> JSON.valueToTree(setting).path("value").asText());
+                default ->
+                    shards.load(Holder.class, shard -> new Holder(setting)).get(0).setting.value;
+            };
+
+            assertThat(loaded).hasToString("" + value);
+        }
+    }
+
+    @Test
+    void staticFieldsCountButNoStaticCounterOrParser() throws Exception {
+        Shards shards = twoShards();
+        int[] reads = {0};
+        for (int step = 0; step < 8; step++) {
+            staticColumn = step / 4;
+            STATIC_SCALE[0] = step / 2 % 2;
+            staticReads += 10;
+            String loaded = first(shards, shard -> {
+                staticReads++;
+                return count(reads, JSON.writeValueAsString(List.of(staticColumn, STATIC_SCALE[0])));
+            });
+
+            assertThat(loaded).isEqualTo(JSON.writeValueAsString(List.of(step / 4, step / 2 % 2)));
+        }
+        assertThat(reads[0]).isEqualTo(2 * 4);
+    }
+
+    @Test
+    void theEndOfALongArrayCounts() throws Exception {
+        Shards shards = twoShards();
+        int[] table = new int[1_000_000];
+        for (int value = 0; value < 3; value++) {
+            table[table.length - 1] = value;
+
+            assertThat(first(shards, shard -> "" + table[table.length - 1])).isEqualTo("" + value);
+        }
+    }
+
+    @Test
+    void theTasksChangeCountsInAnArrayThatTheLoaderChangesToo() throws Exception {
+        Shards shards = twoShards();
+        int[] readsAndColumn = {0, 0};
+        for (int step = 0; step < 6; step++) {
+            readsAndColumn[1] = step / 2;
+
+            assertThat(first(shards, shard -> count(readsAndColumn, "" + readsAndColumn[1])))
+                    .isEqualTo("" + step / 2);
+        }
+        assertThat(readsAndColumn[0]).isEqualTo(2 * 3);
+    }
+
+    @Test
+    void aLoaderThatSetsAFieldRunsAgainForANewTask() throws Exception {
+        for (int attempt = 0; attempt < 2; attempt++) {
+            Sweep task = new Sweep();
+            first(twoShards(), shard -> "" + (task.clip = 3));
+
+            assertThat(task.clip).isEqualTo(3);
+        }
+    }
+
+    @Test
+    void aLoaderThatReadsAtEveryStepGetsOneWarning() throws Exception {
+        Shards shards = twoShards();
+        for (int step = 0; step < 20; step++) {
+            Random random = new Random(7);
+            shards.load(Double.class, shard -> random.nextDouble());
+            shards.load(Double.class, step, shard -> random.nextDouble());
+        }
+
+        assertThat(warnings)
+                .singleElement()
+                .asString()
+                .containsPattern("loader at ShardsTest.java:\\d+ ")
+                .contains("a captured Random", "load(form, key, loader)");
+    }
+
+    @Test
+    void aJobWithoutInputGetsOneWarning() throws Exception {
+        Shards shards = all(null);
+        for (int step = 0; step < 20; step++) {
+            int captured = step;
+            assertThat(shards.load(Integer.class, shard -> captured)).isEmpty();
+        }
+
+        assertThat(warnings).singleElement().asString().contains("no input", "--input");
     }
 
     @Test
@@ -372,6 +525,71 @@ class ShardsTest {
         }
     }
 
+    private static final class Sweep {
+        int month;
+        int clip;
+
+        int countMonth(Shard shard) throws IOException {
+            return (int) numbers(shard).filter(number -> number == month).count();
+        }
+
+        int sumClipped(Shard shard) throws IOException {
+            return numbers(shard).map(number -> Math.min(number, clip)).sum();
+        }
+
+        private static IntStream numbers(Shard shard) throws IOException {
+            return text(shard).lines().mapToInt(Integer::parseInt);
+        }
+    }
+
+    private interface Source {
+        int get();
+
+        default String read(Shard shard) {
+            return "" + get();
+        }
+    }
+
+    static final class Setting implements Source {
+        public final int value;
+
+        Setting(int value) {
+            this.value = value;
+        }
+
+        @Override
+        public int get() {
+            return value;
+        }
+
+        String reflect() throws IOException {
+            try {
+                return "" + Setting.class.getField("value").get(this);
+            } catch (ReflectiveOperationException e) {
+                throw new IOException(e);
+            }
+        }
+    }
+
+    private record Holder(Setting setting) {}
+
+    private static final class Printed {
+        final int value;
+
+        Printed(int value) {
+            this.value = value;
+        }
+
+        @Override
+        public String toString() {
+            return "" + value;
+        }
+    }
+
+    private static int sum(Map<Integer, Integer> forms) {
+        return forms.values().stream().mapToInt(Integer::intValue).sum();
+    }
+
     private static final class Program {
         final Shards shards;
         final int[] reads;
@@ -419,8 +637,19 @@ class ShardsTest {
         injector.bindVolatileInstance(Assignment.class, assignment);
         injector.bindVolatileInstance(ShardCache.class, cache);
         injector.bindVolatileInstance(ShardDirectory.class, ShardDirectory.of(plan.shards()));
+        injector.bindVolatileInstance(
+                Reporter.class, answering(Reporter.class, (proxy, warn, words) -> warnings.add((String) words[0])));
+        injector.bindVolatileInstance(
+                JobInfo.class,
+                answering(
+                        JobInfo.class,
+                        (proxy, shardCount, none) -> plan.shards().size()));
         injector.bindVolatileParameter(Cores.class, 2);
         return injector.getInstance(Shards.class);
+    }
+
+    private static <T> T answering(Class<T> type, InvocationHandler answer) {
+        return type.cast(Proxy.newProxyInstance(loader(), new Class<?>[] {type}, answer));
     }
 
     private static ClassLoader loader() {

@@ -8,15 +8,18 @@ import java.net.URI;
 import java.nio.Buffer;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
+import java.text.Format;
 import java.time.temporal.Temporal;
 import java.time.temporal.TemporalAmount;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Calendar;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.ConcurrentModificationException;
+import java.util.Date;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
@@ -26,6 +29,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntToLongFunction;
 import java.util.regex.Pattern;
@@ -36,10 +41,33 @@ import org.jspecify.annotations.Nullable;
  * identity, so two digests may differ for equal contents.
  */
 final class ContentDigest {
+    /** Says what counts of the objects that a digest meets. By default that is all of their contents. */
+    interface Scope {
+        /** Hears of an object before its fields are asked about. */
+        default void found(Object value) {}
+
+        default boolean counts(Field field) {
+            return true;
+        }
+
+        default boolean countsByIdentity(Object value) {
+            return false;
+        }
+    }
+
+    /**
+     * A class's fields that can be read.
+     *
+     * @param open whether it has no others, as the JDK's classes and most of their subclasses have
+     */
+    private record Layout(List<Field> fields, boolean open) {}
+
+    private static final Scope EVERYTHING = new Scope() {};
+
     /** What one object takes of a budget, of which an array's element takes 1. */
     private static final int OBJECT_COST = 64;
 
-    /** About a millisecond's worth, since every call of {@code load} digests what its loader has captured. */
+    /** About a millisecond's worth, since every shard that is loaded gets such a digest. */
     private static final long QUICK_BUDGET = 1 << 18;
 
     private static final List<Class<?>> KNOWN_BY_TEXT = List.of(
@@ -48,6 +76,8 @@ final class ContentDigest {
             Boolean.class,
             Character.class,
             AtomicBoolean.class,
+            AtomicIntegerArray.class,
+            AtomicLongArray.class,
             BitSet.class,
             Charset.class,
             File.class,
@@ -59,17 +89,19 @@ final class ContentDigest {
             URI.class,
             UUID.class);
 
-    /** What Atoll injects is always at work, and stands for the same thing in every attempt. */
-    private static final Pattern INJECTED = Pattern.compile(
-            "org\\.atoll\\.((core|operators|tasks)\\.internal\\..*|tasks\\.(Shards|Reporter|Checkpoints))");
+    /** Parsers whose caches change with every use. They count by their identity. */
+    private static final Pattern PARSERS =
+            Pattern.compile("com\\.fasterxml\\..*(Mapper|Reader|Writer|Factory)|com\\.google\\.gson\\.Gson");
 
-    private static final ClassValue<Optional<List<Field>>> FIELDS = new ClassValue<>() {
+    private static final ClassValue<Layout> LAYOUTS = new ClassValue<>() {
         @Override
-        protected Optional<List<Field>> computeValue(Class<?> type) {
-            List<Field> fields = new ArrayList<>();
-            if (INJECTED.matcher(type.getName()).matches()) {
-                return Optional.of(fields);
+        protected Layout computeValue(Class<?> type) {
+            if (Origin.of(type) == Origin.SERVICE) {
+                return new Layout(List.of(), true);
+            } else if (type.isArray() || PARSERS.matcher(type.getName()).matches()) {
+                return new Layout(List.of(), false);
             }
+            List<Field> fields = new ArrayList<>();
             for (Class<?> level = type; level != null; level = level.getSuperclass()) {
                 for (Field field : level.getDeclaredFields()) {
                     if (!Modifier.isStatic(field.getModifiers())) {
@@ -77,33 +109,34 @@ final class ContentDigest {
                     }
                 }
             }
-            boolean open = !type.isArray()
-                    && type.getClassLoader() != null
-                    && fields.stream().allMatch(Field::trySetAccessible);
-            return open ? Optional.of(fields) : Optional.empty();
+            boolean closed =
+                    fields.removeIf(field -> Origin.isOfJdk(field.getDeclaringClass()) || !field.trySetAccessible());
+            return new Layout(fields, !closed && !Origin.isOfJdk(type));
         }
     };
 
     private final Deque<Iterator<?>> pending = new ArrayDeque<>();
     private final IdentityHashMap<Object, Integer> visited = new IdentityHashMap<>();
+    private final Scope scope;
     private long budget;
     private long digest;
 
-    private ContentDigest(long budget) {
+    private ContentDigest(long budget, Scope scope) {
+        this.scope = scope;
         this.budget = budget;
     }
 
     /** Digests a value, or else its start together with its identity. */
     static long quick(@Nullable Object value) {
-        return of(value, QUICK_BUDGET);
+        return of(value, QUICK_BUDGET, EVERYTHING);
     }
 
-    static long full(Object value) {
-        return of(value, Long.MAX_VALUE);
+    static long full(@Nullable Object value, Scope scope) {
+        return of(value, Long.MAX_VALUE, scope);
     }
 
-    private static long of(@Nullable Object value, long budget) {
-        ContentDigest walk = new ContentDigest(budget);
+    private static long of(@Nullable Object value, long budget, Scope scope) {
+        ContentDigest walk = new ContentDigest(budget, scope);
         try {
             walk.visit(value);
             while (!walk.pending.isEmpty() && walk.budget >= 0) {
@@ -123,9 +156,14 @@ final class ContentDigest {
         return walk.digest;
     }
 
-    /** Returns a class's fields, or nothing if they cannot be read, as those of the JDK's classes cannot. */
-    static Optional<List<Field>> fields(Class<?> type) {
-        return FIELDS.get(type);
+    /** Returns those of a class's fields that can be read. */
+    static List<Field> fields(Class<?> type) {
+        return LAYOUTS.get(type).fields;
+    }
+
+    /** Returns whether its fields are all that an object holds. */
+    static boolean isOpen(Class<?> type) {
+        return LAYOUTS.get(type).open;
     }
 
     static @Nullable Object read(Field field, Object owner) {
@@ -133,6 +171,9 @@ final class ContentDigest {
             return field.get(owner);
         } catch (IllegalAccessException e) {
             throw new IllegalStateException(field + " was made accessible", e);
+        } catch (LinkageError notInitialised) {
+            // A loader that does get to this static field fails by itself.
+            return null;
         }
     }
 
@@ -144,10 +185,10 @@ final class ContentDigest {
         }
         Class<?> type = value.getClass();
         add(type.getName().hashCode());
-        Optional<List<Field>> fields = fields(type);
+        scope.found(value);
         if (value instanceof Double number) {
             add(Double.doubleToLongBits(number));
-        } else if (fields.isEmpty() && KNOWN_BY_TEXT.stream().anyMatch(known -> known.isInstance(value))) {
+        } else if (!isOpen(type) && KNOWN_BY_TEXT.stream().anyMatch(known -> known.isInstance(value))) {
             String text = value.toString();
             addAll(text.length(), text::charAt);
             add(value instanceof Pattern pattern ? pattern.flags() : 0);
@@ -155,10 +196,15 @@ final class ContentDigest {
             addAll(Array.getLength(value), elements(value));
         } else if (visited.putIfAbsent(value, visited.size()) != null) {
             add(visited.getOrDefault(value, 0));
-        } else if (fields.isPresent()) {
-            pending.push(fields.get().stream().map(field -> read(field, value)).iterator());
         } else {
-            visitClosed(value);
+            add(scope.countsByIdentity(value) ? System.identityHashCode(value) : 0);
+            pending.push(fields(type).stream()
+                    .filter(scope::counts)
+                    .map(field -> read(field, value))
+                    .iterator());
+            if (!isOpen(type)) {
+                visitClosed(value);
+            }
         }
     }
 
@@ -180,6 +226,10 @@ final class ContentDigest {
         } else if (value instanceof Buffer buffer) {
             budget -= buffer.remaining();
             add(budget < 0 ? buffer.remaining() : buffer.hashCode());
+        } else if (value instanceof Date || value instanceof Calendar || value instanceof Format) {
+            // Their hash codes cover only some of their contents.
+            add(System.identityHashCode(value));
+            add(value.hashCode());
         } else {
             add(System.identityHashCode(value));
         }

@@ -1,12 +1,9 @@
 package org.atoll.tasks.internal.shards;
 
 import java.lang.ref.SoftReference;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -43,22 +40,17 @@ public final class DataSet {
 
     final Name name;
 
-    /** The parts that the loader changes itself, such as a counter. They count by their place, not by their content. */
+    /** The parts that the loader changes itself, such as a counter. In a new object it must change them again. */
     private final Set<String> written = new HashSet<>();
 
-    /** The fields whose change was found to make no difference to the data, such as the task's model. */
-    private final Set<String> unused = new HashSet<>();
-
-    private final Map<Integer, Long> digests = new HashMap<>();
-
-    /** Null if the key stands for them. */
+    /** As the loader last left them. Null if the key stands for them. */
     private @Nullable Captures captures;
 
     private SoftReference<Map<Integer, Loaded>> shards = new SoftReference<>(new ConcurrentHashMap<>());
 
-    DataSet(Name name, Object loader) {
+    DataSet(Name name, @Nullable Captures captures) {
         this.name = name;
-        captures = name.key == null ? new Captures(loader, unused) : null;
+        this.captures = captures;
     }
 
     /** Returns the loaded shards, which the collector may take while nobody holds them. */
@@ -75,49 +67,21 @@ public final class DataSet {
         return shards().values().stream().mapToLong(Loaded::heapBytes).sum();
     }
 
-    /**
-     * Compares a loader of the same name with this one's. Returns nothing if it is another loader, and otherwise the
-     * fields that have changed since in the objects that both hold.
-     */
-    Optional<Set<String>> changedFields(Object loader) {
-        if (captures == null) {
-            return Optional.of(Set.of());
-        }
-        Captures now = new Captures(loader, unused);
-        Set<String> changed = new HashSet<>(captures.changedIn(now));
-        changed.removeAll(written);
-        boolean same = captures.movedIn(now).stream().noneMatch(written::contains)
-                && captures.fieldsSharedWith(now).containsAll(changed);
-        return same ? Optional.of(changed) : Optional.empty();
+    /** Returns what sets a loader of the same name apart from this one's; nothing if they share their data. */
+    List<String> differences(Captures now) {
+        return captures == null ? List.of() : captures.differences(now, written);
     }
 
     /** Notes what the loader has changed while it ran. */
-    void hasRun(Object loader) {
+    void hasRun(Captures before, Captures after) {
+        written.addAll(before.changedIn(after));
+        captures = after;
+    }
+
+    /** Another loader's change of a part is no reason to read again if this one changes that part too. */
+    void anotherHasRun(Captures before, Captures after) {
         if (captures != null) {
-            Captures after = new Captures(loader, unused);
-            written.addAll(captures.changedIn(after));
-            captures = after;
+            captures.advance(written, before, after);
         }
-    }
-
-    /** Takes the place of a data set that proved equal to this one, although these fields had changed. */
-    void replace(DataSet equal, Set<String> changedFields) {
-        unused.addAll(equal.unused);
-        unused.addAll(changedFields);
-    }
-
-    /** Notes a digest of each loaded shard, for {@link #hasDataOf}. */
-    void digest() {
-        shards().forEach(
-                        (number, loaded) -> digests.computeIfAbsent(number, absent -> ContentDigest.full(loaded.form)));
-    }
-
-    /** Returns whether it has shards in common with one that has been digested, and all of those are equal. */
-    boolean hasDataOf(DataSet other) {
-        digest();
-        List<Integer> common =
-                digests.keySet().stream().filter(other.digests::containsKey).toList();
-        return !common.isEmpty()
-                && common.stream().allMatch(number -> Objects.equals(digests.get(number), other.digests.get(number)));
     }
 }

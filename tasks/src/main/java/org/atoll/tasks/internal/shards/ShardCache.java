@@ -2,15 +2,15 @@ package org.atoll.tasks.internal.shards;
 
 import java.io.IOException;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import javax.inject.Inject;
 import org.atoll.tasks.internal.shards.DataSet.Loaded;
 import org.jspecify.annotations.Nullable;
@@ -20,12 +20,13 @@ import org.jspecify.annotations.Nullable;
  * attempts. The latest data set stays; the others give way to a limit on their number, to the memory that shards
  * declare, and to the collector.
  *
- * <p>A loader is known by its class and by what it has captured. A change in a captured variable makes it another
- * loader. So does a change in a field of a captured object, unless the data then proves to be the same: a loader that
- * holds the task seldom uses the task's model.
+ * <p>A loader is known by its class and by its {@link Captures}: all that its {@link ReachableCode} can read.
  */
 public final class ShardCache {
     private static final int MAX_DATA_SETS = 32;
+
+    /** So many data sets in a row from one loader's code, with none used twice, are worth a warning. */
+    private static final int SUSPICIOUS_READS = 5;
 
     /** Reads the shards that a data set lacks. */
     @FunctionalInterface
@@ -33,7 +34,22 @@ public final class ShardCache {
         void fill(Map<Integer, Loaded> shards) throws IOException, InterruptedException;
     }
 
-    private record Match(DataSet dataSet, Set<String> changedFields) {}
+    /**
+     * A loader that keeps reading the shards again.
+     *
+     * @param changed what differed at its last call; empty if its earlier data is gone
+     * @param obstacle why every field counts, if it does
+     */
+    public record Rereads(int count, List<String> changed, Optional<String> obstacle) {}
+
+    /** What is known of all loaders of one class. */
+    private static final class History {
+        final ReachableCode code = new ReachableCode();
+        int readsInARow;
+        boolean reported;
+    }
+
+    private final Map<Class<?>, History> histories = new HashMap<>();
 
     /** The one that was used last comes first. */
     private final Deque<DataSet> dataSets = new ArrayDeque<>();
@@ -47,35 +63,49 @@ public final class ShardCache {
     /**
      * Drops every shard that is not listed, and returns a loader's form of those that are. For one thread at a time.
      *
-     * @param key stands for what the loader has captured, unless it is null
+     * @param key stands for what the loader can read, unless it is null
+     * @param rereads is called at most once for a loader's code
      */
     public Map<Integer, Loaded> load(
-            Class<?> form, @Nullable Object key, Object loader, Collection<Integer> numbers, Filler filler)
+            Class<?> form,
+            @Nullable Object key,
+            Object loader,
+            Collection<Integer> numbers,
+            Filler filler,
+            Consumer<Rereads> rereads)
             throws IOException, InterruptedException {
         Set<Integer> wanted = Set.copyOf(numbers);
         dataSets.forEach(dataSet -> dataSet.shards().keySet().retainAll(wanted));
         DataSet.Name name = new DataSet.Name(form, loader.getClass(), key);
-        List<Match> matches = new ArrayList<>();
-        for (DataSet dataSet : List.copyOf(dataSets)) {
-            Optional<Set<String>> changed =
-                    dataSet.name.equals(name) ? dataSet.changedFields(loader) : Optional.empty();
-            if (changed.isPresent() && changed.get().isEmpty()) {
-                return fill(dataSet, loader, wanted, filler);
-            }
-            changed.ifPresent(fields -> matches.add(new Match(dataSet, fields)));
+        List<DataSet> named =
+                dataSets.stream().filter(dataSet -> dataSet.name.equals(name)).toList();
+        if (key != null) {
+            use(named.isEmpty() ? new DataSet(name, null) : named.get(0));
+            filler.fill(latest);
+            return latest;
         }
-        // The old data is digested now, since it may have to make room for the new.
-        matches.forEach(match -> match.dataSet.digest());
-        DataSet fresh = new DataSet(name, loader);
-        Map<Integer, Loaded> shards = fill(fresh, loader, wanted, filler);
-        matches.stream()
-                .filter(match -> fresh.hasDataOf(match.dataSet))
-                .min(Comparator.comparingInt(match -> match.changedFields.size()))
-                .ifPresent(match -> {
-                    fresh.replace(match.dataSet, match.changedFields);
-                    forget(match.dataSet);
-                });
-        return shards;
+        History history = histories.computeIfAbsent(name.code(), absent -> new History());
+        Captures before = new Captures(loader, history.code);
+        Optional<DataSet> known = named.stream()
+                .filter(dataSet -> dataSet.differences(before).isEmpty())
+                .findFirst();
+        history.readsInARow = known.isPresent() ? 0 : history.readsInARow + 1;
+        if (history.readsInARow >= SUSPICIOUS_READS && !history.reported && !wanted.isEmpty()) {
+            history.reported = true;
+            List<String> changed = named.isEmpty() ? List.of() : named.get(0).differences(before);
+            rereads.accept(new Rereads(history.readsInARow, changed, history.code.obstacle()));
+        }
+        DataSet dataSet = known.orElseGet(() -> new DataSet(name, before));
+        use(dataSet);
+        boolean runs = !latest.keySet().containsAll(wanted);
+        try {
+            filler.fill(latest);
+        } finally {
+            if (runs) {
+                hasRun(dataSet, before, new Captures(loader, history.code));
+            }
+        }
+        return latest;
     }
 
     /** Drops the forms that a task has changed in place. Its next attempt would change them a second time. */
@@ -93,18 +123,9 @@ public final class ShardCache {
         }
     }
 
-    private Map<Integer, Loaded> fill(DataSet dataSet, Object loader, Set<Integer> wanted, Filler filler)
-            throws IOException, InterruptedException {
-        use(dataSet);
-        boolean runs = !latest.keySet().containsAll(wanted);
-        try {
-            filler.fill(latest);
-        } finally {
-            if (runs) {
-                dataSet.hasRun(loader);
-            }
-        }
-        return latest;
+    private synchronized void hasRun(DataSet filled, Captures before, Captures after) {
+        dataSets.stream().filter(other -> !other.equals(filled)).forEach(other -> other.anotherHasRun(before, after));
+        filled.hasRun(before, after);
     }
 
     private synchronized void use(DataSet dataSet) {
@@ -114,9 +135,5 @@ public final class ShardCache {
         if (dataSets.size() > MAX_DATA_SETS) {
             dataSets.removeLast();
         }
-    }
-
-    private synchronized void forget(DataSet dataSet) {
-        dataSets.remove(dataSet);
     }
 }
