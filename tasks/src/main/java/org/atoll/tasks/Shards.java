@@ -48,7 +48,7 @@ public final class Shards {
     private final ShardCache cache;
     private final ShardReader input;
     private final Reporter reporter;
-    private final boolean hasInput;
+    private final JobInfo job;
     private final int cores;
     private final boolean startsEarly;
     private final AtomicLong reservedBytes = new AtomicLong();
@@ -71,7 +71,7 @@ public final class Shards {
         this.cache = cache;
         this.input = input;
         this.reporter = reporter;
-        hasInput = job.shardCount() > 0;
+        this.job = job;
         this.cores = cores;
     }
 
@@ -127,17 +127,23 @@ public final class Shards {
         if (!hasLoaded) {
             hasLoaded = true;
             cache.dropChanged();
-            if (!hasInput) {
+            // The first slave speaks for all of them.
+            if (job.shardCount() == 0
+                    && List.of(JobInfo.MASTER, JobInfo.slave(0)).contains(job.task())) {
                 reporter.warn("Shards.load returns no data, because the job has no input. Give it one with --input.");
             }
         }
         SortedMap<Integer, T> forms = new TreeMap<>();
-        cache.load(form, key, loader, numbers, held -> fill(held, numbers, loader), this::warn)
+        cache.load(form, key, loader, numbers, held -> fill(held, numbers, loader), rereads -> warn(rereads, numbers))
                 .forEach((number, loaded) -> forms.put(number, form.cast(loaded.form())));
         return forms;
     }
 
-    private void warn(ShardCache.Rereads rereads) {
+    /** The task that holds the first shard speaks for all. */
+    private void warn(ShardCache.Rereads rereads, List<Integer> numbers) {
+        if (!numbers.contains(0)) {
+            return;
+        }
         String place = StackWalker.getInstance()
                 .walk(frames -> frames.filter(frame -> !List.of(Shards.class.getName(), ShardCache.class.getName())
                                 .contains(frame.getClassName()))

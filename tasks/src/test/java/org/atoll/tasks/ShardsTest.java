@@ -643,7 +643,9 @@ class ShardsTest {
                 JobInfo.class,
                 answering(
                         JobInfo.class,
-                        (proxy, shardCount, none) -> plan.shards().size()));
+                        (proxy, method, none) -> method.getName().equals("task")
+                                ? JobInfo.slave(0)
+                                : plan.shards().size()));
         injector.bindVolatileParameter(Cores.class, 2);
         return injector.getInstance(Shards.class);
     }

@@ -90,7 +90,7 @@ public final class ShardCache {
                 .filter(dataSet -> dataSet.differences(before).isEmpty())
                 .findFirst();
         history.readsInARow = known.isPresent() ? 0 : history.readsInARow + 1;
-        if (history.readsInARow >= SUSPICIOUS_READS && !history.reported && !wanted.isEmpty()) {
+        if (history.readsInARow >= SUSPICIOUS_READS && !history.reported) {
             history.reported = true;
             List<String> changed = named.isEmpty() ? List.of() : named.get(0).differences(before);
             rereads.accept(new Rereads(history.readsInARow, changed, history.code.obstacle()));
