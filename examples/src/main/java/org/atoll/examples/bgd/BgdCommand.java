@@ -166,11 +166,9 @@ public final class BgdCommand implements Subcommand {
             terminal.warn("-eta is ignored, as it is by REEF: a line search chooses each step.");
         }
         Job job = job(table);
-        List<String> testFiles = DataFiles.list(tests);
-        if (!testFiles.isEmpty()) {
-            job.set(
-                    BgdParameters.TestNeeds.class,
-                    TestSet.scan(testFiles, table).encode());
+        TestFiles testFiles = tests.isEmpty() ? null : TestFiles.scan(DataFiles.list(tests), table);
+        if (testFiles != null) {
+            job.set(BgdParameters.TestNeeds.class, testFiles.needs().encode());
         }
         if (inputs.isEmpty()) {
             terminal.err(
@@ -186,9 +184,7 @@ public final class BgdCommand implements Subcommand {
         if (modelPath != null) {
             DataFiles.checkWritable(
                     modelPath,
-                    Stream.of(DataFiles.list(inputs), DataFiles.list(validations), testFiles)
-                            .flatMap(List::stream)
-                            .toArray(String[]::new));
+                    Stream.of(inputs, validations, tests).flatMap(List::stream).toArray(String[]::new));
             job.outputFile(BgdParameters.ModelPath.class, modelPath);
         }
         if (checkpoint != null) {
@@ -199,10 +195,22 @@ public final class BgdCommand implements Subcommand {
         Optional<Summary> summary = options.run(job, terminal, event -> showProgress(event, terminal))
                 .map(results -> Summary.decode(Objects.requireNonNull(results.get(JobInfo.MASTER))));
         if (summary.isPresent()) {
-            Evaluation test = modelPath == null || testFiles.isEmpty()
-                    ? null
-                    : TestSet.evaluate(ModelReader.readAny(modelPath), testFiles, table);
+            Evaluation test = modelPath == null || testFiles == null ? null : test(summary.get(), modelPath, testFiles);
             report(summary.get(), test, terminal);
+        }
+    }
+
+    private Evaluation test(Summary summary, String modelPath, TestFiles files) {
+        try {
+            return files.evaluate(new TestFiles.Scanned(modelPath, summary.modelChecksum()));
+        } catch (BadInputException e) {
+            options.recordFigures(summary.figures());
+            throw new BadInputException(
+                    "The model could not be tested: " + e.getMessage() + "\nTraining had finished, and "
+                            + (model == null
+                                    ? "the model was not saved; --model PATH saves it."
+                                    : "the model was saved to " + model + ". atoll predict can test it."),
+                    e);
         }
     }
 
@@ -217,6 +225,9 @@ public final class BgdCommand implements Subcommand {
                 "--dim is too large: " + Footprint.PAST_LIMIT);
         require(indexBase == null || indexBase == 0 || indexBase == 1, "--index-base must be 0 or 1, not " + indexBase);
 
+        require(
+                tests.isEmpty() || model == null || !TestFiles.isStream(model),
+                "--test reads the model back, so --model cannot be a pipe or a device. Name a file");
         require(
                 !options.detached() || tests.isEmpty(),
                 "--test is evaluated by this command, which --detach ends. Use atoll predict");

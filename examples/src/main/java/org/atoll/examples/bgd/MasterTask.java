@@ -4,6 +4,9 @@ import java.io.IOException;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedOutputStream;
+import java.util.zip.Checksum;
 import javax.inject.Inject;
 import org.apache.reef.exception.evaluator.NetworkException;
 import org.apache.reef.tang.annotations.Parameter;
@@ -71,12 +74,16 @@ final class MasterTask implements Task {
         }
         Fit fit = train(prepared);
         FittedModel model = prepared.model(fit);
+        Checksum written = new CRC32C();
         if (!modelPath.isEmpty()) {
-            DataFiles.writeResult(modelPath, out -> ModelWriter.writeAny(model, out));
+            DataFiles.writeResult(modelPath, out -> {
+                written.reset();
+                ModelWriter.writeAny(model, new CheckedOutputStream(out, written));
+            });
         }
         slaves.stop();
         fit.warning().ifPresent(reporter::warn);
-        return Summary.of(problem, fit, model).encode();
+        return Summary.of(problem, fit, model, written.getValue()).encode();
     }
 
     private Fit train(Preparation prepared) throws IOException, InterruptedException {

@@ -20,6 +20,7 @@ import org.atoll.examples.training.Training;
  * What the master returns to the client.
  *
  * @param classes 0 for a regression
+ * @param modelChecksum the CRC-32C of the model's file
  * @param path how each pair of penalties did, if they were compared
  */
 record Summary(
@@ -33,8 +34,9 @@ record Summary(
         double lambda,
         double l1,
         long nonZeros,
+        long modelChecksum,
         List<Search.Result> path) {
-    static Summary of(Problem problem, Fit fit, FittedModel model) {
+    static Summary of(Problem problem, Fit fit, FittedModel model, long modelChecksum) {
         return new Summary(
                 problem.columns().rows(),
                 problem.features(),
@@ -45,6 +47,7 @@ record Summary(
                 model.origin().lambda(),
                 model.origin().l1(),
                 Arrays.stream(model.weights()).filter(weight -> weight != 0).count(),
+                modelChecksum,
                 fit instanceof Search search ? search.results() : List.of());
     }
 
@@ -59,6 +62,7 @@ record Summary(
                 in.getInt(),
                 in.getDouble(),
                 in.getDouble(),
+                in.getLong(),
                 in.getLong(),
                 decodePath(in));
     }
@@ -82,7 +86,11 @@ record Summary(
         Encoder out =
                 new Encoder().putLong(rows).putInt(features).putInt(iterations).putDouble(objective);
         out.putString(ending.name()).putInt(classes);
-        out.putDouble(lambda).putDouble(l1).putLong(nonZeros).putInt(path.size());
+        out.putDouble(lambda)
+                .putDouble(l1)
+                .putLong(nonZeros)
+                .putLong(modelChecksum)
+                .putInt(path.size());
         for (Search.Result each : path) {
             out.putDouble(each.lambda())
                     .putDouble(each.l1())

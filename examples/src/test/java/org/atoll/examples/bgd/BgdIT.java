@@ -206,6 +206,19 @@ class BgdIT {
         assertThat(run.events(JobEvent.DriverRunning.class)).isEmpty();
     }
 
+    @Test
+    void aTestFileThatChangesDuringTrainingGivesNoFiguresAndTheModelIsKept() throws IOException {
+        Path test = Files.copy(sample(), atoll.folder().resolve("test"));
+        Run run = atoll.startJob("bgd", "--input", sample(), "--test", test, "--model", "kept", "--workers", 1);
+
+        run.awaitTask("MasterTask", 1);
+        Files.writeString(test, "1 1:1\n");
+
+        assertThat(run.exits(2).err()).contains(test + " was changed while the job ran", "was saved to kept");
+        assertThat(run.out()).doesNotContain("Test:");
+        assertThat(atoll.folder().resolve("kept")).isNotEmptyFile();
+    }
+
     private Path sample() throws IOException {
         Path file = atoll.folder().resolve("sample");
         SyntheticSample.write(file, SyntheticSample.FEATURES);
