@@ -110,6 +110,16 @@ class PageIT {
     }
 
     @Test
+    void valuesThatAreNotFiniteAreShown() {
+        service.record(new JobEvent.Series(0, 0, Map.of("loss", 1.0)));
+        service.record(new JobEvent.Series(1, 1, Map.of("loss", Double.NaN)));
+        service.record(new JobEvent.Iteration(1, 1, Double.POSITIVE_INFINITY));
+        browser.open(service.pageUrl());
+
+        assertThat(browser.text("#figures")).contains("NaN", "Infinity");
+    }
+
+    @Test
     void aLogScaleEndsAtTheLatestValueAndShowsTheTarget() {
         service.record(new JobEvent.Described(0, 10, Map.of("gradient", 1e-6), Map.of()));
         for (int i = 0; i < 3; i++) {

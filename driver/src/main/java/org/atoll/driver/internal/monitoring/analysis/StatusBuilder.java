@@ -52,7 +52,7 @@ final class StatusBuilder {
                 page,
                 progress(tasks),
                 last == null ? leadingIteration(tasks) : Long.valueOf(last.iteration()),
-                last == null || !Double.isFinite(last.objective()) ? null : last.objective(),
+                last == null ? null : last.objective(),
                 snapshot.generation(),
                 snapshot.workers(),
                 snapshot.pendingEvaluators(),

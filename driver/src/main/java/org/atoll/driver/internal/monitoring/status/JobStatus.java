@@ -49,7 +49,7 @@ public record JobStatus(
      * What the tasks have told their {@code Reporter}, beside the objective.
      *
      * @param iterations the most that the job will make; 0 if that is not known
-     * @param series the latest finite value of each
+     * @param series the latest value of each, which may be NaN or infinite
      * @param warnings those of the driver and the client too
      * @param moreWarnings whether the events have warnings for which there was no room here
      */

@@ -79,7 +79,6 @@ public final class Timeline {
         Map<String, Double> latest = new LinkedHashMap<>();
         curves.forEach((name, curve) -> latest.put(name, curve.last().value()));
         latest.remove(OBJECTIVE);
-        latest.values().removeIf(value -> !Double.isFinite(value));
         Map<String, Double> targets = new TreeMap<>(described.targets());
         targets.values().removeIf(value -> !Double.isFinite(value));
         return new JobStatus.Reported(

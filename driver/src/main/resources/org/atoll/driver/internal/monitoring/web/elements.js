@@ -49,6 +49,9 @@ const whole = number => number === null ? '' : number.toLocaleString('en');
 const precise = number => number === null ? 'not finite' : number.toPrecision(9);
 
 function brief(number, digits = 7) {
+  if (typeof number === 'string') {
+    return number; // JSON has NaN and the infinities only as strings.
+  }
   const rounded = Number(number.toPrecision(digits));
   const plain = rounded === 0 || (Math.abs(rounded) >= 1e-4 && Math.abs(rounded) < 1e7);
   return plain ? String(rounded) : rounded.toExponential();

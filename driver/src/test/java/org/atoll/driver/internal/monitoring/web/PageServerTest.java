@@ -27,6 +27,7 @@ import org.atoll.core.internal.protocol.Report;
 import org.atoll.driver.JobEvent;
 import org.atoll.driver.internal.monitoring.analysis.FakeJob;
 import org.atoll.driver.internal.monitoring.rpc.JobService;
+import org.atoll.driver.internal.monitoring.status.JobStatus;
 import org.atoll.driver.internal.spi.JobTitle;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -82,6 +83,24 @@ class PageServerTest {
                         "atoll_task_waiting_seconds_total{task=\"SlaveTask-1\"} 9.0",
                         "atoll_task_slow{task=\"SlaveTask-0\"} 1.0",
                         "atoll_task_slow{task=\"SlaveTask-1\"} 0.0");
+    }
+
+    @Test
+    void valuesThatAreNotFiniteStayInTheStatusAndTheMetrics() throws Exception {
+        service.record(new JobEvent.Series(0, 1, Map.of("loss", 0.5)));
+        service.record(new JobEvent.Series(0, 2, Map.of("loss", Double.NaN, "norm", Double.POSITIVE_INFINITY)));
+        service.record(new JobEvent.Iteration(0, 2, Double.NaN));
+
+        assertThat(get("metrics").lines())
+                .contains(
+                        "atoll_job_objective NaN",
+                        "atoll_job_series{name=\"loss\"} NaN",
+                        "atoll_job_series{name=\"norm\"} +Inf");
+        String saved = Json.write(service.status());
+        assertThat(saved).contains("\"objective\":\"NaN\"", "\"loss\":\"NaN\"", "\"norm\":\"Infinity\"");
+        JobStatus read = Json.parse(saved, JobStatus.class);
+        assertThat(read.objective()).isNaN();
+        assertThat(read.reported().series()).containsEntry("norm", Double.POSITIVE_INFINITY);
     }
 
     @Test
