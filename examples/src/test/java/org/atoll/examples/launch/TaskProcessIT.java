@@ -148,7 +148,15 @@ public class TaskProcessIT {
         assertThat(atoll.run("logs", run.jobFolder(), "SlaveTask-1").succeeds().out())
                 .contains("printed by SlaveTask-1")
                 .doesNotContain("SlaveTask-0");
-        assertThat(onThreads(Witness.class, "--", "exit").exits(1).err()).contains("System.exit");
+
+        Run exited = onThreads(Witness.class, "--", "exit").exits(1);
+
+        assertThat(exited.err()).containsOnlyOnce("System.exit");
+        assertThat(exited.events(JobEvent.JobFinished.class))
+                .extracting(JobEvent.JobFinished::state)
+                .containsExactly(JobEvent.State.FAILED);
+        assertThat(atoll.run("status", exited.jobFolder()).out()).contains("failed after", "System.exit");
+        assertThat(atoll.run("list").succeeds().out()).contains("failed").doesNotContain("killed");
     }
 
     @Test

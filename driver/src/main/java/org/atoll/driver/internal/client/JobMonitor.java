@@ -96,7 +96,7 @@ final class JobMonitor implements Closeable {
         } catch (InterruptedException e) {
             interruption.note();
             interruption.disarm();
-            return end(job, Interruption.INTERRUPTED, stopGracefully(job));
+            return end(job, Interruption.INTERRUPTED, job.exitByTask().isEmpty() && stopGracefully(job));
         } catch (IOException | UncheckedIOException e) {
             Throwable cause = e instanceof UncheckedIOException ? e.getCause() : e;
             return cause instanceof EndUnknownException unknown && !interruption.disarm()
@@ -177,7 +177,9 @@ final class JobMonitor implements Closeable {
     }
 
     /** {@code reported} says whether the outcome is the driver's own, which then exits by itself. */
-    private JobResult end(JobRuntime.Handle job, Outcome outcome, boolean reported) throws IOException {
+    private JobResult end(JobRuntime.Handle job, Outcome seen, boolean reported) throws IOException {
+        // A task's exit reaches this thread as an interrupt, as Ctrl-C does.
+        Outcome outcome = reported ? seen : job.exitByTask().orElse(seen);
         boolean succeeded = outcome.kind() == Outcome.Kind.SUCCEEDED;
         try {
             if (!awaitEnd(job, reported ? EXIT_WAIT : Duration.ZERO)) {

@@ -3,9 +3,11 @@ package org.atoll.driver.internal.runtime;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.function.Consumer;
 import org.apache.reef.tang.Configuration;
+import org.atoll.core.internal.membership.Outcome;
 import org.atoll.driver.JobEvent;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.tasks.BadInputException;
@@ -50,6 +52,11 @@ public interface JobRuntime {
 
         /** Is told how long the driver has not answered. A runtime that would never replace it ends the job. */
         default void unanswered(Duration silence) throws IOException {}
+
+        /** Returns the job's failure if one of its own tasks is shutting this JVM down. */
+        default Optional<Outcome> exitByTask() {
+            return Optional.empty();
+        }
 
         /** Ends the job without the driver's help. Harmless once it has ended. */
         void kill() throws IOException;

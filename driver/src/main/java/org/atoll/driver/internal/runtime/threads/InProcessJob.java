@@ -94,7 +94,7 @@ public abstract class InProcessJob implements JobRuntime.Handle {
 
     @Override
     public final void kill() {
-        end(Outcome.of(Outcome.Kind.KILLED, "The job was killed."));
+        end(exitByTask().orElse(Outcome.of(Outcome.Kind.KILLED, "The job was killed.")));
     }
 
     @Override
