@@ -18,6 +18,11 @@ public interface JobInfo {
     /** Returns this task's id, which all its attempts share. */
     String task();
 
+    /** Returns the id that {@code atoll status} takes; empty if the job has a driver of its own. */
+    default Optional<String> jobId() {
+        return Optional.empty();
+    }
+
     /** Returns this attempt's number, from 1. */
     int attempt();
 

@@ -2,6 +2,7 @@ package org.atoll.tasks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,6 +14,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import org.apache.hadoop.fs.FileUtil;
+import org.atoll.core.internal.json.Json;
+import org.atoll.tasks.internal.storage.Claimant;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -38,6 +41,35 @@ class ResultFolderTest {
 
         assertThat(folder.toFile().list()).containsExactlyInAnyOrder("part-0", "_SUCCESS");
         assertThatThrownBy(() -> ResultFolder.claim(path)).hasMessageContaining("new or empty");
+    }
+
+    @Test
+    void aRefusalSaysWhoHasTheFolder() throws IOException {
+        ResultFolder first = ResultFolder.claim(folder.toString());
+        first.recordJob("job-1");
+        String process = "Process " + ProcessHandle.current().pid() + " of " + System.getProperty("user.name");
+
+        assertThatThrownBy(() -> ResultFolder.claim(folder.toString()))
+                .hasMessageContainingAll(process, "is still running", "atoll status job-1");
+        first.release();
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void aRefusalSaysNoMoreThanTheClaimShows() throws IOException {
+        Claimant self = Claimant.now();
+
+        assertThat(refusalOf("key\n" + Json.write(new Claimant("ann", self.host(), self.pid(), 0))))
+                .contains("took the folder at 1970-01-01T00:00:00Z, and is gone");
+        assertThat(refusalOf("key\n" + Json.write(new Claimant("ann", "far", 7, 0))))
+                .contains("Process 7 of ann on far took the folder at 1970-01-01T00:00:00Z. Name");
+        assertThat(refusalOf("key")).contains("while it did. Name another folder");
+        assertThat(refusalOf("key\n{")).contains("does not say who");
+    }
+
+    private String refusalOf(String claim) throws IOException {
+        Files.writeString(folder.resolve("_RUNNING"), claim);
+        return catchThrowable(() -> ResultFolder.claim(folder.toString())).getMessage();
     }
 
     @Test

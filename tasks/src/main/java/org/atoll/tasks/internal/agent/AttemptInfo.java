@@ -17,9 +17,11 @@ final class AttemptInfo implements JobInfo {
 
     private final Agent agent;
     private final List<String> arguments;
+    private final String jobId;
 
     @Inject
-    AttemptInfo(Agent agent, @Parameter(TaskArguments.class) String arguments) {
+    AttemptInfo(Agent agent, @Parameter(TaskArguments.class) String arguments, @Parameter(JobId.class) String jobId) {
+        this.jobId = jobId;
         this.agent = agent;
         List<?> words = Json.read(arguments, List.class);
         this.arguments = words.stream().map(String.class::cast).toList();
@@ -28,6 +30,11 @@ final class AttemptInfo implements JobInfo {
     @Override
     public List<String> arguments() {
         return arguments;
+    }
+
+    @Override
+    public Optional<String> jobId() {
+        return Optional.of(jobId).filter(id -> !id.isEmpty());
     }
 
     @Override
