@@ -7,6 +7,7 @@ import java.util.List;
 import org.atoll.tasks.internal.storage.AtomicFile;
 import org.atoll.tasks.internal.storage.Compression;
 import org.atoll.tasks.internal.storage.Drafts;
+import org.atoll.tasks.internal.storage.InputOverlap;
 import org.atoll.tasks.internal.storage.Listing;
 import org.atoll.tasks.internal.storage.Retry;
 import org.atoll.tasks.internal.storage.Store;
@@ -113,8 +114,8 @@ public final class DataFiles {
     /**
      * Checks that {@link #replace} could write a file, and leaves any file that is there as it is.
      *
-     * @param inputs files that the caller reads, which a slip of the user's must not overwrite
-     * @throws BadInputException if it could not, or if the file is one of the inputs
+     * @param inputs the files, folders and globs that the caller reads
+     * @throws BadInputException if it could not, or as {@link #checkOutsideInputs} does
      */
     public static void checkWritable(String file, String... inputs) {
         try {
@@ -122,14 +123,8 @@ public final class DataFiles {
                 throw new BadInputException("Cannot write " + file + ": it is a folder. Name a file in it.");
             }
             if (!is(Kind.STREAM, file)) {
-                Store store = Store.of(file);
-                String target = store.resolve(file);
-                for (String input : inputs) {
-                    if (Store.of(input).resolve(input).equals(target)) {
-                        throw new BadInputException(
-                                "Will not overwrite " + file + ", which is an input. Name another file.");
-                    }
-                }
+                checkOutsideInputs(file, List.of(inputs));
+                String target = Store.of(file).resolve(file);
                 String folder = target.substring(0, target.lastIndexOf('/') + 1);
                 if (!is(Kind.FOLDER, folder)) {
                     throw new BadInputException(
@@ -142,6 +137,15 @@ public final class DataFiles {
         } catch (IOException e) {
             throw new BadInputException("Cannot write " + file + ": " + Listing.reason(e), e);
         }
+    }
+
+    /**
+     * Checks that writing a file would change none of some files, folders and globs. Its folder need not exist yet.
+     *
+     * @throws BadInputException if {@link #list} gives that file now, or would once it was written
+     */
+    public static void checkOutsideInputs(String file, List<String> inputs) {
+        InputOverlap.check(file, inputs, BadInputException::new);
     }
 
     private static boolean is(Kind kind, String path) throws IOException {

@@ -101,6 +101,62 @@ class DataFilesTest {
                 .hasMessageContaining("is an input");
     }
 
+    @ParameterizedTest(name = "{0} includes {1}: {2}")
+    @CsvSource(delimiter = '|', textBlock = """
+            data              | data/a.svm           | true
+            data              | data/out             | true
+            data/             | data/old/new/part    | true
+            data              | data/old/../out      | true
+            data              | data/_out            | false
+            data              | data/.scored/part    | false
+            data              | data/_kept/out       | false
+            data              | data2/out            | false
+            data/_kept        | data/_kept/out       | true
+            data/a.svm        | data/out             | false
+            data/*.svm        | data/out.txt         | false
+            data/*.svm        | data/out.svm         | true
+            data/*.svm        | data/_out.svm        | false
+            data/*.svm        | data/old/out.svm     | false
+            data/*            | data/old/out         | true
+            data/*            | data/scored/part     | true
+            d*/*/*.gz         | data/scored/part     | false
+            d*/*/*.gz         | data/scored/*        | true
+            d*/{old,new}/p*   | data/new/part        | true
+            d*/*/*/*          | data/new/part        | false
+            """)
+    void anOutputIsRefusedExactlyIfItsInputWouldListIt(String input, String output, boolean listed) throws IOException {
+        Files.createDirectories(folder.resolve("data/old"));
+        Files.createDirectories(folder.resolve("data/_kept"));
+        Files.writeString(folder.resolve("data/a.svm"), "rows");
+
+        for (String root : List.of(folder.toString(), disk.path(folder))) {
+            Throwable thrown = catchThrowable(
+                    () -> DataFiles.checkOutsideInputs(root + "/" + output, List.of(root + "/" + input)));
+
+            if (listed) {
+                assertThat(thrown)
+                        .as(root)
+                        .isInstanceOf(BadInputException.class)
+                        .hasMessageContaining(input);
+            } else {
+                assertThat(thrown).as(root).isNull();
+            }
+        }
+    }
+
+    @Test
+    void aLinkDoesNotHideThatAnOutputIsInAnInput() throws IOException {
+        Path data = Files.createDirectory(folder.resolve("data"));
+        Path elsewhere = Files.createDirectory(folder.resolve("elsewhere"));
+        Files.createSymbolicLink(data.resolve("more"), elsewhere);
+        Path alias = Files.createSymbolicLink(folder.resolve("alias"), data);
+
+        for (Path output : List.of(elsewhere.resolve("out"), alias.resolve("out"))) {
+            assertThatThrownBy(() -> DataFiles.checkWritable(output.toString(), data.toString()))
+                    .hasMessageContaining("as a part of the input " + data);
+        }
+    }
+
     private List<String> contents() throws IOException {
         List<String> contents = new ArrayList<>();
         for (String name : folder.toFile().list()) {

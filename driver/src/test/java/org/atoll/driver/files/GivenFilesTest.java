@@ -21,6 +21,7 @@ import org.apache.reef.tang.annotations.Parameter;
 import org.apache.reef.task.Task;
 import org.atoll.driver.Job;
 import org.atoll.driver.JobResult;
+import org.atoll.parameters.CheckpointDirectory;
 import org.atoll.parameters.Workers;
 import org.atoll.tasks.DataFiles;
 import org.atoll.tasks.JobInfo;
@@ -133,6 +134,24 @@ class GivenFilesTest {
         assertThat(meanwhile.get(0).message()).contains("Another job is writing", "model");
         assertThat(out.toFile().list()).containsExactlyInAnyOrder("model", ".other.0123456789abcdef.tmp");
         assertThat(writer("third", "out/model").run(event -> {}).exitStatus()).isZero();
+    }
+
+    @Test
+    void nothingThatAJobWritesMayLieInItsInput() throws IOException {
+        Path data = Files.createDirectory(folder.resolve("data"));
+        Files.writeString(data.resolve("rows"), "a row\n");
+
+        for (Job job : List.of(
+                writer("file", "data/model"),
+                writer("data/job", "model"),
+                writer("folder", "model").runtime("local").outputFolder(data + "/out"),
+                writer("saved", "model").set(CheckpointDirectory.class, data + "/saved"))) {
+            JobResult result = job.input(data.toString()).run(event -> {});
+
+            assertThat(result.exitStatus()).isEqualTo(2);
+            assertThat(result.message()).contains("as a part of the input " + data);
+        }
+        assertThat(data.toFile().list()).containsExactly("rows");
     }
 
     private Job writer(String name, String file) {

@@ -96,9 +96,10 @@ public final class PredictCommand implements Subcommand {
         Scorer.Options asked = new Scorer.Options(
                 probabilities, ignoreLabels, id.strip(), Objects.requireNonNullElse(indexBase, -1), dialect.dialect());
         Scorer scorer = new Scorer(model, asked);
-        List<String> files = DataFiles.list(inputs.stream()
+        List<String> paths = inputs.stream()
                 .map(path -> path.equals("-") ? "/dev/stdin" : path)
-                .toList());
+                .toList();
+        List<String> files = DataFiles.list(paths);
         Evaluation evaluation = scorer.newEvaluation();
         if (Stream.of("--workers", "--runtime").anyMatch(command.commandLine().getParseResult()::hasMatchedOption)) {
             Optional<Map<String, byte @Nullable []>> results = runJob(scorer, asked, terminal);
@@ -112,7 +113,7 @@ public final class PredictCommand implements Subcommand {
             requireRows(evaluation, files);
         } else if (output != null) {
             DataFiles.checkWritable(
-                    output, Stream.concat(files.stream(), Stream.of(modelPath)).toArray(String[]::new));
+                    output, Stream.concat(paths.stream(), Stream.of(modelPath)).toArray(String[]::new));
             DataFiles.replace(output, out -> score(scorer, files, evaluation, Scorer.linesOf(out), out));
             DataFiles.deleteDrafts(output);
         } else {
@@ -148,6 +149,7 @@ public final class PredictCommand implements Subcommand {
         if (output == null || output.isEmpty()) {
             throw new BadInputException("A job needs --output with a folder that is new or empty.");
         }
+        DataFiles.checkOutsideInputs(output + "/" + ScoreTask.partName(0), inputs);
         ResultFolder folder = ResultFolder.claim(output);
         Job job = Job.of(ScoreTask.class)
                 .wholeFiles(scorer.readsTables())

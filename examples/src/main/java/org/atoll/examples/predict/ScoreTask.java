@@ -49,7 +49,7 @@ final class ScoreTask implements Task {
     private final Group group;
     private final Shards shards;
     private final Reporter reporter;
-    private final int shardCount;
+    private final JobInfo job;
     private final Scorer scorer;
     private final ResultFolder folder;
     private final Map<Integer, Evaluation.Totals> scored = new HashMap<>();
@@ -71,8 +71,12 @@ final class ScoreTask implements Task {
         this.shards = shards;
         this.reporter = reporter;
         this.folder = new ResultFolder(folder, key);
-        shardCount = job.shardCount();
+        this.job = job;
         scorer = new Scorer(ModelReader.readAny(model), Scorer.Options.decode(asked));
+    }
+
+    static String partName(int shard) {
+        return String.format(Locale.ROOT, "part-%06d", shard);
     }
 
     /** Reads what every task returns. */
@@ -86,6 +90,9 @@ final class ScoreTask implements Task {
         double[] totals = new double[4];
         elastic.keep(totals);
         elastic.run(step -> {
+            if (group.rank() == 0 && job.jobId().isPresent()) {
+                folder.recordJob(job.jobId().get());
+            }
             Sums sums = new Sums(totals.length + 1);
             for (Shard shard : shards.current()) {
                 Evaluation.Totals own = score(shard);
@@ -94,7 +101,7 @@ final class ScoreTask implements Task {
             }
             group.allReduce(sums);
             Arrays.setAll(totals, sums::get);
-            return sums.get(totals.length) < shardCount;
+            return sums.get(totals.length) < job.shardCount();
         });
         elastic.once(folder::markWhole);
         // Apart from the mark, which needs the claim if a loss has it made again.
@@ -104,7 +111,7 @@ final class ScoreTask implements Task {
 
     private Evaluation.Totals score(Shard shard) throws IOException {
         if (!scored.containsKey(shard.number())) {
-            folder.write(String.format(Locale.ROOT, "part-%06d", shard.number()), out -> {
+            folder.write(partName(shard.number()), out -> {
                 Evaluation evaluation = scorer.newEvaluation();
                 try {
                     scorer.score(shard.open(), shard.file(), evaluation, Scorer.linesOf(out));

@@ -168,6 +168,21 @@ class PredictCommandTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"--json", "--workers=2"})
+    void anOutputInsideTheInputIsRefusedUnlessItsNameIsSkipped(String option) throws IOException {
+        Path model = file("model", MODEL);
+        Path data = Files.createDirectory(folder.resolve("data"));
+        file("data/a", "2 1:1\n");
+
+        assertThatThrownBy(() -> predict("--model", model, "--input", data, "--output", data.resolve("out"), option))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining("as a part of the input " + data);
+        assertThat(data.toFile().list()).containsExactly("a");
+        predict("--model", model, "--input", data, "--output", data.resolve("_out"));
+        assertThat(predict("--model", model, "--input", data).lines()).containsExactly("2");
+    }
+
     private String liblinear(String program, List<Object> arguments) throws IOException, InterruptedException {
         Path log = folder.resolve("log");
         Process process = new ProcessBuilder(

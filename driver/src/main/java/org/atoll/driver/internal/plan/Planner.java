@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -23,12 +24,16 @@ import org.atoll.parameters.CheckpointDirectory;
 import org.atoll.parameters.Workers;
 import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.DataFiles;
+import org.atoll.tasks.JobInfo;
+import org.atoll.tasks.internal.agent.JobId;
 import org.atoll.tasks.internal.agent.ProgramSettings;
 import org.atoll.tasks.internal.agent.SaveBeforeKill;
 import org.atoll.tasks.internal.agent.TaskArguments;
 import org.atoll.tasks.internal.input.InputPlan;
 import org.atoll.tasks.internal.output.TaskOutput;
+import org.atoll.tasks.internal.storage.CheckpointName;
 import org.atoll.tasks.internal.storage.FileIdentity;
+import org.atoll.tasks.internal.storage.InputOverlap;
 import org.atoll.tasks.internal.storage.Store;
 
 /** Turns what a caller said into the plan that a driver runs. Whatever is wrong is a {@link BadInputException}. */
@@ -81,6 +86,21 @@ public final class Planner {
         if (!checkpoints.isEmpty()) {
             sharedFolders.putIfAbsent(CheckpointDirectory.class.getName(), checkpoints);
         }
+        writtenFiles()
+                .forEach(file -> DataFiles.checkOutsideInputs(file, spec.data().inputs()));
+    }
+
+    /** Returns the job's output files, and one that stands for those of each folder that Atoll fills for it. */
+    private List<String> writtenFiles() {
+        List<String> written = new ArrayList<>(spec.data().outputFiles().values());
+        Optional.ofNullable(spec.data().outputFolder())
+                .filter(folder -> !folder.isEmpty())
+                .ifPresent(folder -> written.add(folder + "/" + JobInfo.slave(0) + "/" + InputOverlap.ANY_FILES));
+        Optional.ofNullable(sharedFolders.get(CheckpointDirectory.class.getName()))
+                .filter(folder -> !folder.isEmpty())
+                .ifPresent(folder -> written.add(folder + "/" + new CheckpointName(1, "", "", 0)));
+        Optional.ofNullable(spec.placement().jobDir()).ifPresent(folder -> written.add(folder + "/events.jsonl"));
+        return written;
     }
 
     public UserClasses classes() {
@@ -109,6 +129,7 @@ public final class Planner {
 
     /** Stages the job's paths, cuts its input, and checks that its classes can be made. */
     public JobPlan plan(String id, Stager stager) throws IOException {
+        settings.set(JobId.class.getName(), id);
         if (!spec.program().arguments().isEmpty()) {
             settings.set(
                     TaskArguments.class.getName(), Json.write(spec.program().arguments()));

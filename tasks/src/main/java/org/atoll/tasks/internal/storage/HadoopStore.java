@@ -22,6 +22,8 @@ import org.apache.hadoop.fs.FileChecksum;
 import org.apache.hadoop.fs.FileContext;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.GlobExpander;
+import org.apache.hadoop.fs.GlobFilter;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.UnsupportedFileSystemException;
@@ -58,6 +60,16 @@ final class HadoopStore implements Store {
     public List<Entry> glob(String pattern, Predicate<String> names) throws IOException {
         FileStatus[] matches = files(pattern).globStatus(new Path(pattern), match -> names.test(match.getName()));
         return matches == null ? List.of() : entries(matches);
+    }
+
+    @Override
+    public List<String> alternatives(String pattern) throws IOException {
+        return GlobExpander.expand(pattern);
+    }
+
+    @Override
+    public boolean matches(String part, String name) throws IOException {
+        return new GlobFilter(part).accept(new Path(null, null, "/" + name));
     }
 
     @Override

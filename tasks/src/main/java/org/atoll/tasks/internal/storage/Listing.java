@@ -60,7 +60,7 @@ public final class Listing {
         if (exact.isPresent()) {
             return List.of(exact.get());
         }
-        if (!WILDCARD.matcher(path).find()) {
+        if (!isGlob(path)) {
             throw refusal.of("The input " + path + " does not exist. Check the path.");
         }
         List<Entry> matches = store.glob(path, Listing::visible);
@@ -84,7 +84,11 @@ public final class Listing {
         }
     }
 
-    private static boolean visible(String name) {
+    static boolean isGlob(String path) {
+        return WILDCARD.matcher(path).find();
+    }
+
+    static boolean visible(String name) {
         return !name.startsWith(".") && !name.startsWith("_");
     }
 }

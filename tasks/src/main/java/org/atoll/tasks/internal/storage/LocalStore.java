@@ -9,6 +9,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
@@ -85,13 +86,22 @@ final class LocalStore implements Store {
                 if (Files.exists(exact)) {
                     deeper.add(entry(exact));
                 } else if (match.kind() == Kind.FOLDER) {
-                    PathMatcher matcher = path.getFileSystem().getPathMatcher("glob:" + part);
+                    PathMatcher matcher = matcher(part.toString());
                     deeper.addAll(children(match.path(), names.and(name -> matcher.matches(Path.of(name)))));
                 }
             }
             matches = deeper;
         }
         return matches;
+    }
+
+    @Override
+    public boolean matches(String part, String name) {
+        return matcher(part).matches(Path.of(name));
+    }
+
+    private static PathMatcher matcher(String part) {
+        return FileSystems.getDefault().getPathMatcher("glob:" + part);
     }
 
     @Override

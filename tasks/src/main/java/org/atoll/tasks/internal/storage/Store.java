@@ -43,6 +43,14 @@ public sealed interface Store permits LocalStore, HadoopStore {
     /** Returns the entries that match a pattern, and whose names pass a test, in no order. */
     List<Entry> glob(String pattern, Predicate<String> names) throws IOException;
 
+    /** Returns patterns that together match what one does, and that have no slash inside braces. */
+    default List<String> alternatives(String pattern) throws IOException {
+        return List.of(pattern);
+    }
+
+    /** Tells whether a name matches a part of a pattern between two slashes. */
+    boolean matches(String part, String name) throws IOException;
+
     /** Returns the hosts that store a byte of a file; none if that does not matter. */
     List<String> hosts(String file, long offset) throws IOException;
 
