@@ -88,6 +88,8 @@ final class ScoreTask implements Task {
     @Override
     public byte[] call(byte @Nullable [] memento) throws Exception {
         double[] totals = new double[4];
+        // A step only writes the parts that are missing, so a loss in the first one need not start the job again.
+        elastic.declareNondeterministic();
         elastic.keep(totals);
         elastic.run(step -> {
             if (group.rank() == 0 && job.jobId().isPresent()) {
