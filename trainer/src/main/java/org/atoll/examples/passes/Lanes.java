@@ -1,8 +1,10 @@
 package org.atoll.examples.passes;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -10,6 +12,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.atoll.examples.libsvm.Block;
 import org.atoll.examples.libsvm.Rows;
@@ -31,6 +34,9 @@ public final class Lanes implements AutoCloseable {
     // The latest query's blocks under the weights of its fold, by the blocks that they were made from.
     private Subset lastSubset = Subset.TRAINING;
     private IdentityHashMap<Block, Block> lastFolded = new IdentityHashMap<>();
+
+    /** Kept from the first pass that counts copies to the first of a fold, whose weights take their memory. */
+    private final Map<Block, long[]> hashes = Collections.synchronizedMap(new IdentityHashMap<>());
 
     public Lanes(int count) {
         this.count = count;
@@ -66,14 +72,25 @@ public final class Lanes implements AutoCloseable {
         return lastTerms;
     }
 
+    /** Returns the hashes of a block's rows, which the last passes may have found already. */
+    long[] rowHashes(Block block) {
+        long[] known = hashes.get(block);
+        if (known == null) {
+            known = DigestQuery.rowHashes(block);
+            hashes.put(block, known);
+        }
+        return known;
+    }
+
     /** Returns the rows under the weights of a fold, which the last passes may have found already. */
-    synchronized List<Rows> folded(Subset subset, List<Rows> share) {
+    synchronized List<Rows> folded(Subset subset, List<Rows> share, UnaryOperator<Block> weigh) {
+        hashes.clear();
         IdentityHashMap<Block, Block> known = subset.equals(lastSubset) ? lastFolded : new IdentityHashMap<>();
         lastSubset = subset;
         lastFolded = new IdentityHashMap<>();
         List<Rows> folded = new ArrayList<>();
         for (Rows rows : share) {
-            rows.blocks().forEach(block -> lastFolded.put(block, known.computeIfAbsent(block, subset::weigh)));
+            rows.blocks().forEach(block -> lastFolded.put(block, known.computeIfAbsent(block, weigh)));
             List<Block> blocks = rows.blocks().stream().map(lastFolded::get).toList();
             folded.add(new Rows(rows.file(), blocks, rows.hasIndexZero(), rows.highestIndex()));
         }

@@ -6,6 +6,7 @@ import org.atoll.examples.libsvm.Rows;
 /** A question about the rows. Anyone who holds some can answer it for those, having seen no earlier question. */
 public sealed interface Query
         permits CensusQuery,
+                CopiesQuery,
                 DigestQuery,
                 ExponentsQuery,
                 MomentsQuery,
@@ -33,6 +34,7 @@ public sealed interface Query
         int tag = in.getInt();
         return switch (tag) {
             case CensusQuery.TAG -> new CensusQuery();
+            case CopiesQuery.TAG -> new CopiesQuery(in.getDouble(), in.getInt(), in.getInt());
             case DigestQuery.TAG -> new DigestQuery();
             case ExponentsQuery.TAG -> ExponentsQuery.readFrom(in);
             case MomentsQuery.TAG -> MomentsQuery.readFrom(in);

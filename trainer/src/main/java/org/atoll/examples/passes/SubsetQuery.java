@@ -9,11 +9,12 @@ record SubsetQuery(Subset subset, Query query) implements Query {
 
     @Override
     public Tally answer(List<Rows> share, Lanes lanes) throws InterruptedException {
-        List<Rows> own = subset.folds() == 0
+        Folds folds = subset.folds();
+        List<Rows> own = folds == null
                 ? share.stream()
                         .filter(rows -> rows.validation() == subset.heldOut())
                         .toList()
-                : lanes.folded(subset, share);
+                : lanes.folded(subset, share, block -> folds.weigh(block, subset.fold(), subset.heldOut()));
         return query.answer(own, lanes);
     }
 
@@ -24,11 +25,16 @@ record SubsetQuery(Subset subset, Query query) implements Query {
 
     @Override
     public void writeTo(Encoder out) {
-        query.writeTo(
-                out.putInt(TAG).putInt(subset.folds()).putInt(subset.fold()).putBoolean(subset.heldOut()));
+        Folds folds = subset.folds();
+        out.putInt(TAG).putBoolean(folds != null);
+        if (folds != null) {
+            folds.writeTo(out);
+        }
+        query.writeTo(out.putInt(subset.fold()).putBoolean(subset.heldOut()));
     }
 
     static SubsetQuery readFrom(Decoder in) {
-        return new SubsetQuery(new Subset(in.getInt(), in.getInt(), in.getBoolean()), Query.readFrom(in));
+        Folds folds = in.getBoolean() ? Folds.readFrom(in) : null;
+        return new SubsetQuery(new Subset(folds, in.getInt(), in.getBoolean()), Query.readFrom(in));
     }
 }

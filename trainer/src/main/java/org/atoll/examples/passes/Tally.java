@@ -1,11 +1,13 @@
 package org.atoll.examples.passes;
 
+import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Stream;
 import org.atoll.examples.libsvm.IndexSet;
 import org.atoll.examples.table.TableSummary;
 
 /** The answer to a {@link Query} for some of the rows. Merging is exact, so it commutes and associates. */
-public sealed interface Tally permits Census, Tally.Sums, Tally.Maxima, Tally.Keys, Tally.Table {
+public sealed interface Tally permits Census, Tally.Sums, Tally.Maxima, Tally.Keys, Tally.Counts, Tally.Table {
     /** Returns the answer for the rows of both, which must answer the same query. Neither is changed. */
     Tally merge(Tally other);
 
@@ -19,6 +21,7 @@ public sealed interface Tally permits Census, Tally.Sums, Tally.Maxima, Tally.Ke
             case Sums.TAG -> new Sums(in.getLongs());
             case Maxima.TAG -> new Maxima(in.getShorts());
             case Keys.TAG -> new Keys(in.getLongs());
+            case Counts.TAG -> new Counts(in.getLongs(), in.getLongs(), in.getLongs());
             case Table.TAG -> new Table(in.getBytes());
             default -> throw new IllegalArgumentException("No tally has the tag " + tag);
         };
@@ -36,6 +39,30 @@ public sealed interface Tally permits Census, Tally.Sums, Tally.Maxima, Tally.Ke
         @Override
         public void writeTo(Encoder out) {
             out.putInt(TAG).putLongs(values);
+        }
+    }
+
+    /** The hashes of distinct rows in ascending order, the lines that have each, and the copies that those stand for. */
+    record Counts(long[] hashes, long[] lines, long[] copies) implements Tally {
+        static final int TAG = 'N';
+
+        @Override
+        public Counts merge(Tally other) {
+            long[] all = IndexSet.union(hashes, ((Counts) other).hashes);
+            Counts merged = new Counts(all, new long[all.length], new long[all.length]);
+            for (Counts part : List.of(this, (Counts) other)) {
+                for (int i = 0; i < part.hashes.length; i++) {
+                    int place = Arrays.binarySearch(all, part.hashes[i]);
+                    merged.lines[place] += part.lines[i];
+                    merged.copies[place] += part.copies[i];
+                }
+            }
+            return merged;
+        }
+
+        @Override
+        public void writeTo(Encoder out) {
+            out.putInt(TAG).putLongs(hashes).putLongs(lines).putLongs(copies);
         }
     }
 

@@ -2,6 +2,7 @@ package org.atoll.examples.training;
 
 import java.io.DataInput;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -20,6 +21,7 @@ import org.atoll.examples.passes.Census;
 import org.atoll.examples.passes.CensusQuery;
 import org.atoll.examples.passes.Data;
 import org.atoll.examples.passes.DigestQuery;
+import org.atoll.examples.passes.Folds;
 import org.atoll.examples.passes.IndicesQuery;
 import org.atoll.examples.passes.LabelsQuery;
 import org.atoll.examples.passes.Loss;
@@ -55,7 +57,8 @@ public final class Preparation {
     private final ModelMapping mapping;
     private final Map<String, String> identity;
     private final long heldOutRows;
-    private final List<String> warnings;
+    private final @Nullable Folds folds;
+    private final List<String> warnings = new ArrayList<>();
     private double @Nullable [] initial;
 
     /**
@@ -77,7 +80,7 @@ public final class Preparation {
         int base = given.indexBase().orElse(first.hasIndexZero() ? 0 : 1);
         int width = Math.max(0, first.highestIndex() + 1 - base);
         Encoding encoding = options != null && table != null ? encode(table, options, report) : null;
-        warnings = table == null ? List.of() : table.warnings();
+        warnings.addAll(table == null ? List.of() : table.warnings());
         double[] labels = given.loss() == Loss.SOFTMAX && table == null ? new LabelsQuery().ask(training) : null;
         int outputs = given.loss() != Loss.SOFTMAX
                 ? 1
@@ -107,12 +110,13 @@ public final class Preparation {
                         : surveyed)
                 .named(mapping.features());
         heldOutRows = plan.validates() ? checkValidation() : census.rows();
+        folds = plan.folds() == 0 ? null : divide(encoding == null ? 1 : encoding.weightScale());
         identity = identifies ? identify(original, encoding, width) : new HashMap<>();
     }
 
     /** Returns what is doubtful about the input. */
     public List<String> warnings() {
-        return warnings;
+        return List.copyOf(warnings);
     }
 
     private Encoding encode(TableSummary table, TableOptions options, Consumer<String> report) {
@@ -145,6 +149,15 @@ public final class Preparation {
         long[] indices = new IndicesQuery().ask(training);
         boolean sparse = indices.length <= width / SPARSITY || width > MAX_DENSE_FEATURES;
         return sparse ? Encoding.of(new SparseIndices(indices)) : null;
+    }
+
+    private Folds divide(double unitWeight) throws IOException, InterruptedException {
+        Folds found = Folds.of(training, plan.folds(), problem.columns().rows(), unitWeight);
+        if (found.repeated() == Folds.MAX_REPEATED) {
+            warnings.add("--folds spreads the " + Folds.MAX_REPEATED + " rows that are repeated most, and keeps the"
+                    + " copies of any other in one fold, which favours strong penalties. Use --validate instead.");
+        }
+        return found;
     }
 
     /** Returns the number of rows. */
@@ -230,7 +243,7 @@ public final class Preparation {
     }
 
     private Search search() {
-        return new Search(problem, input, plan, heldOutRows, initial);
+        return new Search(problem, input, plan, folds, heldOutRows, initial);
     }
 
     private static String digest(long hash) {

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.atoll.examples.passes.Data;
+import org.atoll.examples.passes.Folds;
 import org.atoll.examples.passes.HeldOutQuery;
 import org.atoll.examples.passes.Subset;
 import org.atoll.tasks.BadInputException;
@@ -48,6 +49,7 @@ public final class Search implements Fit {
     private final Data input;
     private final List<Settings> candidates;
     private final int folds;
+    private final @Nullable Folds division;
     private final long heldOutRows;
     private final double @Nullable [] initial;
     private final List<Trial> trials = new ArrayList<>();
@@ -62,10 +64,17 @@ public final class Search implements Fit {
 
     private boolean ended;
 
-    /** Takes all shards, and how many rows can be held out. */
-    Search(Problem whole, Data input, Plan plan, long heldOutRows, double @Nullable [] initial) {
+    /** Takes all shards, their folds if the plan has any, and how many rows can be held out. */
+    Search(
+            Problem whole,
+            Data input,
+            Plan plan,
+            @Nullable Folds division,
+            long heldOutRows,
+            double @Nullable [] initial) {
         this.whole = whole;
         this.input = input;
+        this.division = division;
         this.heldOutRows = heldOutRows;
         this.initial = initial;
         candidates = plan.candidates(whole.settings());
@@ -198,13 +207,13 @@ public final class Search implements Fit {
     private Subset subset() {
         return folds == 0 || trials.size() == allTrials()
                 ? Subset.TRAINING
-                : new Subset(folds, trials.size() / candidates.size(), false);
+                : new Subset(division, trials.size() / candidates.size(), false);
     }
 
     private void enterFold() throws IOException, InterruptedException {
         Subset subset = subset();
         data = Fits.remembering(subset.of(input));
-        problem = subset.folds() == 0 ? whole : whole.weighed(data, whole.leastWeight());
+        problem = subset.folds() == null ? whole : whole.weighed(data, whole.leastWeight() * Folds.LEAST_PART);
     }
 
     private Problem current() {
