@@ -33,6 +33,9 @@ public final class InMemoryJob implements Input {
     public final List<String> report = new ArrayList<>();
     public final List<String> warnings = new ArrayList<>();
 
+    /** That of the last training. */
+    Map<String, String> identity = Map.of();
+
     private final Plan plan;
     private final List<Rows> shards = new ArrayList<>();
     private final Random random = new Random(1);
@@ -97,8 +100,9 @@ public final class InMemoryJob implements Input {
         if (initial != null) {
             prepared.startFrom(initial);
         }
+        identity = prepared.identity();
         if (saved.length > 0) {
-            assertThat(prepared.identity()).isEqualTo(savedIdentity);
+            assertThat(identity).isEqualTo(savedIdentity);
         }
         Fit fit = saved.length > 0 ? prepared.resume(Texts.input(saved)) : prepared.start();
         while (fit.step()) {

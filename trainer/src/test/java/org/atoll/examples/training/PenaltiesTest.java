@@ -133,24 +133,41 @@ class PenaltiesTest {
 
     @Test
     void aSearchThatResumesWithAHigherLimitRepeatsTheFitsThatWereCutShort() throws Exception {
-        Path rows = Needs.data("heart_scale");
-        IntFunction<Plan> plans = limit -> new Plan(
-                InMemory.settings(Loss.LOGISTIC, true, Method.LBFGS, limit),
-                null,
-                List.of(1e-2, 1e-4),
-                List.of(0.0),
-                3,
-                false);
+        assertResumesAsAFreshJob(
+                Needs.data("heart_scale"),
+                100,
+                limit -> new Plan(
+                        InMemory.settings(Loss.LOGISTIC, true, Method.LBFGS, limit),
+                        null,
+                        List.of(1e-2, 1e-4),
+                        List.of(0.0),
+                        3,
+                        false));
+    }
+
+    @Test
+    void aSoftmaxSearchOnATableRepeatsTheFitsThatWereCutShort() throws Exception {
+        assertResumesAsAFreshJob(
+                Path.of("src/test/resources/search/path.csv"),
+                1000,
+                limit -> new Plan(
+                        InMemory.settings(Loss.SOFTMAX, true, Method.LBFGS, limit),
+                        InMemoryJob.label("y"),
+                        List.of(1e-4, 1e-6, 1e-8),
+                        List.of(0.0),
+                        3,
+                        false));
+    }
+
+    private static void assertResumesAsAFreshJob(Path rows, int higherLimit, IntFunction<Plan> plans) throws Exception {
         InMemoryJob early = new InMemoryJob(plans.apply(2));
         byte[] saved = Texts.bytes(early.train(1, rows).fit()::writeTo);
-        Map<String, String> identity = new Preparation(
-                        early, plans.apply(2), true, (census, outputs, renumbered) -> {}, line -> {})
-                .identity();
 
-        InMemoryJob.Outcome resumed =
-                new InMemoryJob(plans.apply(100)).resuming(identity, saved).train(1, rows);
+        InMemoryJob.Outcome resumed = new InMemoryJob(plans.apply(higherLimit))
+                .resuming(early.identity, saved)
+                .train(1, rows);
 
-        InMemoryJob.Outcome fresh = new InMemoryJob(plans.apply(100)).train(1, rows);
+        InMemoryJob.Outcome fresh = new InMemoryJob(plans.apply(higherLimit)).train(1, rows);
         assertThat(((Search) resumed.fit()).results()).isEqualTo(((Search) fresh.fit()).results());
         assertThat(resumed.text()).isEqualTo(fresh.text());
     }
