@@ -17,6 +17,8 @@ import org.atoll.examples.harness.Run;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What users stored with the release still opens, whole. The README beside the files says how they were made. */
 class ReleasedFilesIT {
@@ -85,6 +87,70 @@ class ReleasedFilesIT {
 
         assertThat(run.events(JobEvent.Iteration.class).get(0).iteration()).isEqualTo(29);
         assertThat(atoll.folder().resolve("new")).hasSameBinaryContentAs(folder.resolve("search.model"));
+    }
+
+    @Test
+    void aTablesModelOf1f588c8PredictsAsItDid() throws IOException {
+        copyTheTables();
+
+        Run run = atoll.run("predict", "--model=old/model.json", "--input=old/new.csv")
+                .succeeds();
+
+        assertThat(numbers(run.out())).hasSize(4).containsExactly(numbers(text("old/predictions")), within(1e-12));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"newton, --l1=0", "quasi-newton, --l1=0.01", "validate, '--lambda=1e-3,1e-4 --validate=old/plain.csv'"})
+    void aTablesCheckpointOf1f588c8IsTheStartingPoint(String checkpoint, String penalty) throws IOException {
+        copyTheTables();
+        String options = "--input=old/plain.csv --label=y --intercept " + penalty;
+        Run fresh = bgd(options).succeeds();
+
+        Run run = bgd(options + " --checkpoint=old/" + checkpoint).succeeds();
+
+        assertThat(run.err()).contains("other rules for tables, so training starts again, from its model");
+        assertThat(run.events(JobEvent.Iteration.class).get(0).objective()).isLessThan(0.4);
+        assertThat(run.json().get("converged").asBoolean()).isTrue();
+        assertThat(run.json().get("objective").asDouble())
+                .isCloseTo(fresh.json().get("objective").asDouble(), withinPercentage(1e-4));
+        assertThat(bgd(options + " --checkpoint=old/" + checkpoint).succeeds().err())
+                .contains("Resuming from the checkpoint")
+                .doesNotContain("starts again");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "dates, --input=old/rows.csv --label=y --loss=squaredError --ignore=city, which has other features",
+        "folds, '--input=old/folds1.csv --label=churn --lambda=10,1,0.1,0.01 --folds=5', starts again",
+        "libsvm-folds, '--input=old/folds1.svm --lambda=10,1,0.1,0.01 --folds=5', other rules for folds"
+    })
+    void aCheckpointOf1f588c8WhoseProblemHasChangedGivesTheModelOfAFreshJob(
+            String checkpoint, String options, String line) throws IOException {
+        copyTheTables();
+        bgd(options + " --intercept --model=fresh").succeeds();
+
+        Run run = bgd(options + " --intercept --model=new --checkpoint=old/" + checkpoint)
+                .succeeds();
+
+        assertThat(run.err()).contains(line);
+        assertThat(text("new")).isEqualTo(text("fresh"));
+    }
+
+    @Test
+    void aTablesCheckpointOf1f588c8WithOtherOptionsIsRefused() throws IOException {
+        copyTheTables();
+
+        Run run = bgd("--input=old/plain.csv --label=y --lambda=0.5 --checkpoint=old/newton");
+
+        assertThat(run.exits(2).err()).contains("is from another job", "--lambda was");
+    }
+
+    private void copyTheTables() throws IOException {
+        copy("release-1f588c8-table", Files.createDirectory(atoll.folder().resolve("old")));
+    }
+
+    private Run bgd(String options) throws IOException {
+        return atoll.job("bgd", (Object[]) ("--runtime=threads --json " + options).split(" "));
     }
 
     @Test

@@ -3,11 +3,13 @@ package org.atoll.tasks;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import javax.inject.Inject;
@@ -31,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>An <em>identity</em> names whatever the state depends on, such as options. Atoll adds a digest of the input,
  * unless the job sets {@link CheckpointAnyInput}, and one of each file that the job was given. Checkpoints with another
- * identity are never restored or deleted. Any job or task may restore those with its identity, but only one task may
+ * identity are never deleted, and only {@link #restoreOther} reads them. Any job or task may restore those with its identity, but only one task may
  * save them.
  */
 public final class Checkpoints {
@@ -146,15 +148,8 @@ public final class Checkpoints {
             return Optional.empty();
         }
         Set<String> damaged = new LinkedHashSet<>();
-        Optional<Verified> newest;
-        try {
-            newest = Retry.get(() -> openNewest(identity, damaged));
-        } catch (IOException e) {
-            throw Retry.isInterrupt(e)
-                    ? e
-                    : new IOException("Cannot read the checkpoints in " + folder.path() + ": " + Listing.reason(e), e);
-        }
-        damaged.forEach(file -> reporter.warn("the checkpoint " + file + " is damaged, and is skipped."));
+        Optional<Verified> newest = reading(() -> openNewest(identity, damaged));
+        damaged.forEach(this::warnOfDamage);
         if (newest.isPresent()) {
             lastGood = newest.get().name();
             Map<String, String> wanted =
@@ -167,14 +162,68 @@ public final class Checkpoints {
         return Optional.empty();
     }
 
+    /**
+     * Reads a checkpoint that this task saved with another identity, as an earlier version of the program did. Call it
+     * before {@link #restore}, which would refuse that checkpoint. The newest whole one that has a reader is taken.
+     *
+     * @param readers given a checkpoint's identity, returns its reader, or nothing if it is of no use
+     * @return empty if none has a reader, or if there is a checkpoint with {@code identity}
+     * @throws BadInputException if a task's first attempt finds one, and the folder is not writable
+     */
+    public <T> Optional<T> restoreOther(
+            Map<String, String> identity, Function<Map<String, String>, Optional<Reader<T>>> readers)
+            throws IOException, InterruptedException {
+        if (!enabled()) {
+            return Optional.empty();
+        }
+        List<String> damaged = new ArrayList<>();
+        for (Saved saved : reading(() -> othersUnlessOwn(identity))) {
+            Optional<Map<String, String>> theirs = reading(() -> CheckpointFolder.identityOf(saved));
+            Optional<Reader<T>> reader = theirs.flatMap(readers);
+            if (reader.isEmpty()) {
+                continue;
+            } else if (job.attempt() == 1) {
+                requireWritable();
+            }
+            Optional<Verified> whole = reading(() -> CheckpointFolder.open(saved));
+            if (whole.isPresent()) {
+                damaged.forEach(this::warnOfDamage);
+                return Optional.of(whole.get().read(theirs.orElseThrow(), reader.get()::read, BadInputException::new));
+            }
+            damaged.add(saved.file().path());
+        }
+        return Optional.empty();
+    }
+
+    private List<Saved> othersUnlessOwn(Map<String, String> identity) throws IOException {
+        List<Saved> all = list();
+        return withIdentity(identity, all).isEmpty() ? byThisTask(all) : List.of();
+    }
+
+    private List<Saved> byThisTask(List<Saved> all) {
+        return all.stream().filter(saved -> saved.name().isBy(job.task())).toList();
+    }
+
+    private <T> T reading(Retry.Step<T> read) throws IOException {
+        try {
+            return Retry.get(read);
+        } catch (IOException e) {
+            throw Retry.isInterrupt(e)
+                    ? e
+                    : new IOException("Cannot read the checkpoints in " + folder.path() + ": " + Listing.reason(e), e);
+        }
+    }
+
+    private void warnOfDamage(String file) {
+        reporter.warn("the checkpoint " + file + " is damaged, and is skipped.");
+    }
+
     private Optional<Verified> openNewest(Map<String, String> identity, Set<String> damaged) throws IOException {
         List<Saved> all = list();
         List<Saved> own = withIdentity(identity, all);
         requireOneWriter(own, Stream.empty());
         // Reading another identity refuses it by name. A later attempt must not be refused: the other job came second.
-        List<Saved> candidates = own.isEmpty() && job.attempt() == 1
-                ? all.stream().filter(saved -> saved.name().isBy(job.task())).toList()
-                : own;
+        List<Saved> candidates = own.isEmpty() && job.attempt() == 1 ? byThisTask(all) : own;
         for (Saved saved : candidates) {
             Optional<Verified> whole = CheckpointFolder.open(saved);
             if (whole.isPresent()) {

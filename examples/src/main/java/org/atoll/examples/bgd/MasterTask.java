@@ -88,9 +88,7 @@ final class MasterTask implements Task {
 
     private Fit train(Preparation prepared) throws IOException, InterruptedException {
         Map<String, String> identity = prepared.identity();
-        Optional<Fit> resumed = checkpoints.restore(identity, prepared::resume);
-        resumed.ifPresent(found -> reporter.err("Resuming from the checkpoint of iteration " + found.iteration()));
-        Fit fit = resumed.isPresent() ? resumed.get() : prepared.start();
+        Fit fit = begin(prepared);
         double eps = plan.settings().eps();
         reporter.describe(
                 // Each fit of a search has the limit to itself.
@@ -112,6 +110,17 @@ final class MasterTask implements Task {
         }
         reporter.progress(1);
         return fit;
+    }
+
+    private Fit begin(Preparation prepared) throws IOException, InterruptedException {
+        Optional<Fit> restarted =
+                checkpoints.restoreOther(prepared.identity(), saved -> prepared.restarter(saved, reporter::err));
+        if (restarted.isPresent()) {
+            return restarted.get();
+        }
+        Optional<Fit> resumed = checkpoints.restore(prepared.identity(), prepared::resume);
+        resumed.ifPresent(found -> reporter.err("Resuming from the checkpoint of iteration " + found.iteration()));
+        return resumed.isPresent() ? resumed.get() : prepared.start();
     }
 
     private void endIteration(Fit fit) {

@@ -9,6 +9,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.atoll.examples.input.Encoding;
 import org.atoll.examples.libsvm.Excerpt;
@@ -30,6 +31,7 @@ import org.atoll.examples.passes.TableQuery;
 import org.atoll.examples.table.TableOptions;
 import org.atoll.examples.table.TableSummary;
 import org.atoll.tasks.BadInputException;
+import org.atoll.tasks.Checkpoints;
 import org.jspecify.annotations.Nullable;
 
 /** An input that has been surveyed, numbered and checked against a {@link Plan}, and so is ready to be trained on. */
@@ -183,6 +185,9 @@ public final class Preparation {
         if (encoding != null && (plan.table() != null || width > MAX_DENSE_FEATURES)) {
             all.put("the features", digest(Arrays.hashCode(encoding.toBytes()) + new DigestQuery().ask(training)));
         }
+        if (plan.table() != null || (folds != null && folds.repeated() > 0)) {
+            all.putAll(OutdatedCheckpoint.RULES);
+        }
         if (plan.searches()) {
             all.put("the penalties", "--lambda " + plan.lambdas() + " --l1 " + plan.l1s() + " --folds " + plan.folds());
         }
@@ -218,7 +223,23 @@ public final class Preparation {
     }
 
     public Fit start() throws IOException, InterruptedException {
-        return plan.searches() ? search().start() : Fits.start(problem, training, initial);
+        return startAt(initial);
+    }
+
+    /**
+     * Returns what starts a fit from a checkpoint with another identity, if that is of this job under earlier rules for
+     * tables and folds.
+     *
+     * @param report hears whether the checkpoint's model is used
+     */
+    public Optional<Checkpoints.Reader<Fit>> restarter(Map<String, String> saved, Consumer<String> report) {
+        return OutdatedCheckpoint.of(saved, identity, plan)
+                .map(outdated -> in -> startAt(
+                        outdated.readStart(in, problem, training, report).orElse(initial)));
+    }
+
+    private Fit startAt(double @Nullable [] vector) throws IOException, InterruptedException {
+        return plan.searches() ? search().start(vector) : Fits.start(problem, training, vector);
     }
 
     /** Reads what a fit to the same input has written, in this release or an earlier one. */

@@ -38,6 +38,11 @@ public final class Search implements Fit {
 
     /** How one fit did. */
     private record Trial(HeldOutQuery.Answer heldOut, int nonZeros, int iterations, boolean converged) {
+        static Trial readFrom(DataInput in) throws IOException {
+            HeldOutQuery.Answer heldOut = new HeldOutQuery.Answer(in.readDouble(), in.readDouble(), in.readDouble());
+            return new Trial(heldOut, in.readInt(), in.readInt(), in.readBoolean());
+        }
+
         /** If its own limit is not known, a fit that did not converge may have been cut short. */
         boolean holdsUnder(int limit, OptionalInt own) {
             boolean cutShort = own.isPresent() ? iterations == own.getAsInt() : !converged;
@@ -83,29 +88,44 @@ public final class Search implements Fit {
         data = input;
     }
 
-    Search start() throws IOException, InterruptedException {
+    /** Takes where the first fit starts. Those of later folds start from the initial model, or from zeros. */
+    Search start(double @Nullable [] first) throws IOException, InterruptedException {
         enterFold();
-        fit = Fits.start(current(), data, initial);
+        fit = Fits.start(current(), data, first);
         return this;
     }
 
     /** Starts from the beginning if the present limit on iterations would have given a finished fit another end. */
     Search read(DataInput in) throws IOException, InterruptedException {
-        int version = in.readInt();
-        Training.checkVersion(version, STATE_VERSION);
-        OptionalInt savedLimit = version == 1 ? OptionalInt.empty() : OptionalInt.of(in.readInt());
+        OptionalInt savedLimit = readLimit(in);
         for (int left = Math.min(in.readInt(), allTrials()); left > 0; left--) {
-            HeldOutQuery.Answer heldOut = new HeldOutQuery.Answer(in.readDouble(), in.readDouble(), in.readDouble());
-            trials.add(new Trial(heldOut, in.readInt(), in.readInt(), in.readBoolean()));
+            trials.add(Trial.readFrom(in));
         }
         if (!trials.stream().allMatch(trial -> trial.holdsUnder(whole.settings().iterations(), savedLimit))) {
             trials.clear();
-            return start();
+            return start(initial);
         }
         best = in.readBoolean() ? Vectors.read(in, (whole.columns().width() + 1) * whole.outputs()) : best;
         enterFold();
         fit = Fits.read(in, current(), data);
         return this;
+    }
+
+    /** Reads a state up to that of the fit that was under way, given the length of its vectors. */
+    static void skipToFit(DataInput in, int length) throws IOException {
+        readLimit(in);
+        for (int left = in.readInt(); left > 0; left--) {
+            Trial.readFrom(in);
+        }
+        if (in.readBoolean()) {
+            Vectors.read(in, length);
+        }
+    }
+
+    private static OptionalInt readLimit(DataInput in) throws IOException {
+        int version = in.readInt();
+        Training.checkVersion(version, STATE_VERSION);
+        return version == 1 ? OptionalInt.empty() : OptionalInt.of(in.readInt());
     }
 
     @Override

@@ -13,6 +13,7 @@ import java.io.OutputStream;
 import java.io.UTFDataFormatException;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -104,6 +105,24 @@ public final class CheckpointFile {
         }
     }
 
+    /** Returns the identity in a file that may be damaged, or nothing if its header is not of this format. */
+    static Optional<Map<String, String>> identityIn(InputStream file) throws IOException {
+        DataInputStream in = new DataInputStream(new BufferedInputStream(file, BUFFER_BYTES));
+        try {
+            return in.readLong() == MAGIC && in.readInt() == VERSION ? Optional.of(readIdentity(in)) : Optional.empty();
+        } catch (EOFException | UTFDataFormatException e) {
+            return Optional.empty();
+        }
+    }
+
+    private static Map<String, String> readIdentity(DataInput in) throws IOException {
+        Map<String, String> identity = new TreeMap<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            identity.put(in.readUTF(), in.readUTF());
+        }
+        return identity;
+    }
+
     private static void checkHeader(DataInputStream in, String name, Map<String, String> identity, Refusal refusal)
             throws IOException {
         in.skipNBytes(Long.BYTES);
@@ -113,10 +132,7 @@ public final class CheckpointFile {
                     "The checkpoint " + name + " has format version " + version + ", and this Atoll reads version "
                             + VERSION + ". Use the Atoll that wrote it, or another folder.");
         }
-        Map<String, String> found = new TreeMap<>();
-        for (int left = in.readInt(); left > 0; left--) {
-            found.put(in.readUTF(), in.readUTF());
-        }
+        Map<String, String> found = readIdentity(in);
         if (!found.equals(identity)) {
             throw refusal.of("The checkpoint " + name + " is from another job: " + differences(found, identity)
                     + ". Run with the same data and options, or give --checkpoint another folder.");

@@ -69,6 +69,13 @@ public record CheckpointFolder(String path) {
         }
     }
 
+    /** Returns the identity that a checkpoint states, which only {@link #open} shows to be undamaged. */
+    public static Optional<Map<String, String>> identityOf(Saved saved) throws IOException {
+        try (CheckedInputStream in = checked(saved)) {
+            return CheckpointFile.identityIn(in);
+        }
+    }
+
     public void probe() throws IOException {
         AtomicFile.probe(path + "/checkpoint");
     }
