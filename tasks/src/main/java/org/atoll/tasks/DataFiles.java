@@ -4,11 +4,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.Map;
 import org.atoll.tasks.internal.storage.AtomicFile;
 import org.atoll.tasks.internal.storage.Compression;
 import org.atoll.tasks.internal.storage.Drafts;
 import org.atoll.tasks.internal.storage.InputOverlap;
 import org.atoll.tasks.internal.storage.Listing;
+import org.atoll.tasks.internal.storage.PartitionFolders;
 import org.atoll.tasks.internal.storage.Retry;
 import org.atoll.tasks.internal.storage.Store;
 import org.atoll.tasks.internal.storage.Store.Entry;
@@ -33,12 +35,25 @@ public final class DataFiles {
      * Returns the files that some files, folders and globs mean. Within a folder or a glob they come in the order of
      * their names, less those that start with {@code .} or {@code _}.
      *
-     * @throws BadInputException if a path means no file, or a file cannot be read
+     * @throws BadInputException if a path means no file, or a file cannot be read or is part of a Delta, Iceberg or
+     *     Hudi table
      */
     public static List<String> list(List<String> paths) {
         return Listing.of(paths, BadInputException::new).stream()
                 .map(Entry::path)
                 .toList();
+    }
+
+    /**
+     * Returns the columns that folders such as {@code year=2024} below an input's root give a file, outermost first. A
+     * null is empty.
+     *
+     * @param file as {@link #list} or {@link Shard#file} gave it, which is with {@code /./} after the root if there are
+     *     such folders
+     * @throws BadInputException if two folders name one column
+     */
+    public static Map<String, String> partitionOf(String file) {
+        return PartitionFolders.values(file, BadInputException::new);
     }
 
     /** Tells whether a path is a file, or a folder with anything in it. */

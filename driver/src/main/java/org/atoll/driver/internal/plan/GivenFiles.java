@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.atoll.driver.internal.reef.Binding;
 import org.atoll.driver.internal.spi.JobSpec;
@@ -14,6 +15,7 @@ import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.internal.storage.FileDigest;
 import org.atoll.tasks.internal.storage.FileVersion;
 import org.atoll.tasks.internal.storage.Listing;
+import org.atoll.tasks.internal.storage.PartitionFolders;
 import org.atoll.tasks.internal.storage.Store;
 import org.atoll.tasks.internal.storage.Store.Entry;
 
@@ -59,16 +61,19 @@ public final class GivenFiles {
         return files;
     }
 
-    /** Returns a path that lists the copies in the same order, and with the names that error messages show. */
+    /** Returns a path that lists the copies in the same order, with their names and their partition folders. */
     public static String copy(List<Entry> files, String folder, Copier copier) throws IOException {
         for (int i = 0; i < files.size(); i++) {
             // HDFS allows no colon in a name.
             String name = files.get(i).name().replace(':', '_');
-            if (files.size() == 1) {
+            String partition = PartitionFolders.of(files.get(i).path()).stream()
+                    .map(each -> each.replace(":", "%3A") + "/")
+                    .collect(Collectors.joining());
+            if (files.size() == 1 && partition.isEmpty()) {
                 copier.copy(files.get(i).path(), folder + "/" + name);
                 return folder + "/" + name;
             }
-            copier.copy(files.get(i).path(), String.format(Locale.ROOT, "%s/%07d/%s", folder, i, name));
+            copier.copy(files.get(i).path(), String.format(Locale.ROOT, "%s/%07d/%s", folder, i, partition + name));
         }
         return folder;
     }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -19,9 +20,11 @@ public final class Listing {
     private Listing() {}
 
     /**
-     * Returns the files of each path in turn, those of a folder or a glob in the order of their names.
+     * Returns the files of each path in turn, those of a folder or a glob in the order of their names. Their
+     * paths tell their {@link PartitionFolders}.
      *
-     * @throws RuntimeException from {@code refusal} if a path means no file, or a file cannot be read
+     * @throws RuntimeException from {@code refusal} if a path means no file, or a file cannot be read without its
+     *     table's log, or at all
      */
     public static List<Entry> of(List<String> paths, Refusal refusal) {
         List<Entry> files = new ArrayList<>();
@@ -32,7 +35,14 @@ public final class Listing {
             int before = files.size();
             try {
                 Store store = Store.of(path);
-                add(store, matches(store, path, refusal), files);
+                Optional<Entry> exact = store.find(path);
+                // A path that exists is taken as it stands, so that data[1].svm needs no escapes.
+                if (exact.isPresent()) {
+                    add(store, List.of(exact.get()), exact.get(), files);
+                } else {
+                    add(store, matches(store, path, refusal), root(store, path), files);
+                }
+                TableLogs.refuse(store, files.subList(before, files.size()), refusal);
             } catch (IOException | IllegalArgumentException e) {
                 throw refusal.of("Cannot read " + path + ": " + reason(e), e);
             }
@@ -54,12 +64,7 @@ public final class Listing {
         return Objects.toString(e.getMessage(), "").lines().findFirst().orElse(e.toString());
     }
 
-    /** A path that exists is taken as it stands, so that {@code data[1].svm} needs no escapes. */
     private static List<Entry> matches(Store store, String path, Refusal refusal) throws IOException {
-        Optional<Entry> exact = store.find(path);
-        if (exact.isPresent()) {
-            return List.of(exact.get());
-        }
         if (!isGlob(path)) {
             throw refusal.of("The input " + path + " does not exist. Check the path.");
         }
@@ -70,17 +75,32 @@ public final class Listing {
         return matches;
     }
 
-    private static void add(Store store, List<Entry> entries, List<Entry> files) throws IOException {
+    /** A glob's root is the folder above its first wildcard. */
+    private static Entry root(Store store, String glob) throws IOException {
+        String fixed = WILDCARD.split(glob, 2)[0];
+        String folder = fixed.substring(0, fixed.lastIndexOf('/') + 1);
+        return store.find(folder).orElseThrow(() -> new NoSuchFileException(folder));
+    }
+
+    private static long depth(Entry entry) {
+        return Arrays.stream(entry.path().split("/"))
+                .filter(name -> !name.isEmpty())
+                .count();
+    }
+
+    private static void add(Store store, List<Entry> entries, Entry root, List<Entry> files) throws IOException {
         for (Entry entry :
                 entries.stream().sorted(Comparator.comparing(Entry::path)).toList()) {
             if (entry.kind() == Kind.FOLDER) {
-                add(store, store.children(entry.path(), Listing::visible), files);
+                add(store, store.children(entry.path(), Listing::visible), root, files);
                 continue;
             }
             if (entry.kind() == Kind.FILE) {
                 store.open(entry.path(), 0).close();
             }
-            files.add(entry.kind() == Kind.FILE ? ProcessPaths.shared(entry) : entry);
+            Entry file = entry.kind() == Kind.FILE ? ProcessPaths.shared(entry) : entry;
+            files.add(new Entry(
+                    PartitionFolders.mark(file.path(), depth(entry) - depth(root)), file.kind(), file.bytes()));
         }
     }
 

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.atoll.driver.internal.runtime.yarn.container.StagingFolder;
 import org.atoll.tasks.DataFiles;
@@ -48,6 +49,15 @@ class TransfersTest {
         assertThat(staged)
                 .map(file -> local(file).getFileName().toString())
                 .containsExactly("12_30.gz", "part [1]", "part [1]");
+    }
+
+    @Test
+    void aFileKeepsThePartitionFoldersBelowItsRoot() throws IOException {
+        write(client.resolve("run=1/day=5/at=12:30/part"), "x");
+
+        List<String> staged = DataFiles.list(List.of(transfers.sendInput(client.resolve("run=1"))));
+
+        assertThat(staged).map(DataFiles::partitionOf).containsExactly(Map.of("day", "5", "at", "12:30"));
     }
 
     @Test
