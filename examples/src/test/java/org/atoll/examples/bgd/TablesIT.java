@@ -8,6 +8,7 @@ import java.io.BufferedWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
@@ -25,6 +26,41 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class TablesIT {
     @RegisterExtension
     final Atoll atoll = new Atoll();
+
+    @Test
+    void aFoldersValueIsAColumnInTrainingValidatingTestingAndScoring() throws Exception {
+        List<Double> labels = new ArrayList<>();
+        for (int year = 2023; year <= 2024; year++) {
+            StringBuilder rows = new StringBuilder("x,y\n");
+            for (int x = 0; x < 9; x++) {
+                labels.add(2.0 * x + 100 * (year - 2023));
+                rows.append(x + "," + labels.get(labels.size() - 1) + "\n");
+            }
+            Path folder = Files.createDirectories(atoll.folder().resolve("hive/year=" + year));
+            Files.writeString(folder.resolve("part-0.csv"), rows);
+        }
+        atoll.job(
+                        "bgd",
+                        "--input=hive",
+                        "--validate=hive",
+                        "--test=hive/*/*.csv",
+                        "--label=y",
+                        "--loss=squaredError",
+                        "--intercept",
+                        "--lambda=1e-8,1e-9",
+                        "--workers=2",
+                        "--model=model")
+                .succeeds();
+        String local =
+                atoll.run("predict", "--model=model", "--input=hive").succeeds().out();
+        assertThat(local.lines().map(Double::valueOf).toList())
+                .zipSatisfy(labels, (predicted, label) -> assertThat(predicted).isCloseTo(label, within(1e-3)));
+        atoll.job("predict", "--model=model", "--input=hive", "--workers=1", "--output=parts")
+                .succeeds();
+        assertThat(Files.readString(atoll.folder().resolve("parts/part-000000"))
+                        + Files.readString(atoll.folder().resolve("parts/part-000001")))
+                .isEqualTo(local);
+    }
 
     @Test
     void penguinsGiveOneModelThroughAKillAndAreScoredAlikeEverywhere() throws Exception {

@@ -4,23 +4,27 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.atoll.examples.libsvm.Excerpt;
 import org.atoll.examples.model.Cells;
 import org.atoll.tasks.BadInputException;
+import org.atoll.tasks.DataFiles;
 
 /** A cursor over a table's rows, whose cells are text whatever the kind of file. */
-abstract sealed class Table implements Closeable permits CsvTable, ParquetTable {
+abstract sealed class Table implements Closeable permits CsvTable, ParquetTable, PartitionedTable {
     static final int MAX_COLUMNS = 100_000;
 
     /** Of a name, or a cell that is used. */
     static final int MAX_CELL_CHARACTERS = 10_000;
 
-    private static final byte[] PARQUET = {'P', 'A', 'R', '1'};
+    /** What pandas calls an index with no name, in Parquet and after reading its own CSV. */
+    private static final Pattern PANDAS_INDEX = Pattern.compile("__index_level_\\d+__|Unnamed: 0(\\.\\d+)?");
+
     private static final int MAX_COLUMNS_NAMED = 20;
 
     final String file;
@@ -37,12 +41,12 @@ abstract sealed class Table implements Closeable permits CsvTable, ParquetTable 
     static Table open(InputStream content, String file, Dialect dialect, List<String> wanted) throws IOException {
         Closeable opened = content;
         try {
-            PushbackInputStream in = new PushbackInputStream(content, PARQUET.length);
-            byte[] start = in.readNBytes(PARQUET.length);
-            in.unread(start);
-            Table table = Arrays.equals(start, PARQUET)
+            PushbackInputStream in = new PushbackInputStream(content, ParquetTable.START_BYTES);
+            Map<String, String> partition = DataFiles.partitionOf(file);
+            Table stored = ParquetTable.isAtStartOf(in)
                     ? new ParquetTable(in, file)
-                    : new CsvTable(in, file, dialect, wanted);
+                    : new CsvTable(in, file, dialect, PartitionedTable.inFile(wanted, partition));
+            Table table = partition.isEmpty() ? stored : new PartitionedTable(stored, partition);
             opened = table;
             table.checkColumns(wanted);
             return table;
@@ -58,11 +62,24 @@ abstract sealed class Table implements Closeable permits CsvTable, ParquetTable 
     /** Moves to the next row, and tells whether there is one. */
     abstract boolean next() throws IOException;
 
+    /** Has {@link #next} stop at a text file's rows of empty cells too, which it otherwise skips. */
+    void keepEmptyRows() {}
+
+    /** Tells whether this row is one that only {@link #keepEmptyRows} has kept. */
+    boolean isEmptyRow() {
+        return false;
+    }
+
     /** Returns a cell as the file has it. */
     abstract String text(int column);
 
     /** Names the file and the row. */
     abstract String where();
+
+    /** Tells whether a column is the index of a pandas frame, which names the rows and often follows their label. */
+    boolean isIndex(int column) {
+        return PANDAS_INDEX.matcher(columns().get(column)).matches();
+    }
 
     /** Says what has been skipped so far, other than blank lines. */
     List<String> notes() {

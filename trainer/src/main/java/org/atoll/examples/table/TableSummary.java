@@ -61,7 +61,7 @@ public final class TableSummary {
     private void read(Table table, TableOptions options, boolean regression, LongConsumer memory) throws IOException {
         List<String> names = table.columns();
         int[] used = IntStream.range(0, names.size())
-                .filter(place -> options.isFeature(names.get(place)))
+                .filter(place -> options.isFeature(names.get(place)) && !skipsIndex(table, place, options))
                 .toArray();
         List<ColumnSummary> summaries = Arrays.stream(used)
                 .mapToObj(place -> new ColumnSummary(options.categorical().contains(names.get(place))))
@@ -90,6 +90,16 @@ public final class TableSummary {
         if (!names.isEmpty()) {
             layouts.put(columns.size(), table.file);
         }
+    }
+
+    /** An index is a feature only if the user has said how to read it. */
+    private boolean skipsIndex(Table table, int column, TableOptions options) {
+        String name = table.columns().get(column);
+        boolean skipped = table.isIndex(column) && options.named().stream().noneMatch(name::equalsIgnoreCase);
+        if (skipped) {
+            notes.add("Column " + Excerpt.of(name) + ": pandas' index, which is no feature");
+        }
+        return skipped;
     }
 
     private void addLabel(Table table, int column, boolean regression) {
