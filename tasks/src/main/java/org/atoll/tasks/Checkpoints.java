@@ -33,8 +33,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>An <em>identity</em> names whatever the state depends on, such as options. Atoll adds a digest of the input,
  * unless the job sets {@link CheckpointAnyInput}, and one of each file that the job was given. Checkpoints with another
- * identity are never deleted, and only {@link #restoreOther} reads them. Any job or task may restore those with its identity, but only one task may
- * save them.
+ * identity are never deleted, and only {@link #restoreOther} reads them. Any job or task may restore those with its
+ * identity, but only one task may save them.
  */
 public final class Checkpoints {
     private static final double SHARE_OF_TIME = 0.03;

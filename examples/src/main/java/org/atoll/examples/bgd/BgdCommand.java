@@ -45,7 +45,7 @@ import picocli.CommandLine.Option;
         footerHeading = "%nExamples:%n",
         footer = {
             "  atoll bgd",
-            "  atoll bgd --input penguins.csv --label species --loss softmax --intercept --lambda 1,0.1,0.01 --folds 5",
+            "  atoll bgd --input penguins.csv --label species --loss softmax --lambda 1,0.1,0.01 --folds 5",
             "  atoll bgd --input a9a --test a9a.t --model a9a.model --workers 4",
             "  atoll bgd --input 'parts/*.gz' --loss squaredError --intercept --checkpoint saved"
         })
@@ -75,18 +75,17 @@ public final class BgdCommand implements Subcommand {
     @Option(
             names = {"--lambda", "-lambda"},
             paramLabel = "L",
-            defaultValue = BgdParameters.DEFAULT_LAMBDA,
             split = ",",
-            description = "The weight of the L2 penalty, or several to choose from (default: ${DEFAULT-VALUE}).")
-    private List<Double> lambdas;
+            description = "The weight of the L2 penalty, or several to choose from (default: "
+                    + BgdParameters.DEFAULT_LAMBDA + ").")
+    private List<Double> lambdas = new ArrayList<>();
 
     @Option(
             names = "--l1",
             paramLabel = "A",
-            defaultValue = "0",
             split = ",",
             description = "The weight of the L1 penalty, which makes weights exactly zero, or several (default: 0).")
-    private List<Double> l1s;
+    private List<Double> l1s = new ArrayList<>();
 
     @Option(names = "--validate", paramLabel = "PATH", description = "Rows to choose the penalties by. Repeatable.")
     private List<String> validations = new ArrayList<>();
@@ -100,8 +99,13 @@ public final class BgdCommand implements Subcommand {
     @Mixin
     private ColumnOptions columns;
 
-    @Option(names = "--intercept", description = "Fits an intercept, which is not penalised.")
+    @Option(
+            names = "--intercept",
+            description = "Fits an intercept, which is not penalised. A table has one by default.")
     private boolean intercept;
+
+    @Option(names = "--no-intercept", description = "Fits a table with no intercept, unless it is standardised.")
+    private boolean noIntercept;
 
     @Option(
             names = {"--dim", "-dim"},
@@ -155,7 +159,9 @@ public final class BgdCommand implements Subcommand {
 
     @Override
     public void run(Terminal terminal) throws IOException {
-        TableOptions table = columns.table(inputs);
+        TableOptions table = columns.table(inputs, !lambdas.isEmpty() || !l1s.isEmpty());
+        lambdas = lambdas.isEmpty() ? List.of(Double.valueOf(BgdParameters.DEFAULT_LAMBDA)) : lambdas;
+        l1s = l1s.isEmpty() ? List.of(0.0) : l1s;
         checkOptions();
         checkPenalties();
         require(table == null || !inputs.isEmpty(), "--label needs --input");
@@ -255,6 +261,14 @@ public final class BgdCommand implements Subcommand {
                 "--loss softmax and --l1 need --optimizer lbfgs");
     }
 
+    /** Standardised columns have lost their means, which only an intercept can give back. */
+    private boolean hasIntercept(@Nullable TableOptions table) {
+        if (table == null) {
+            return intercept && !noIntercept;
+        }
+        return !noIntercept || table.scaling() == TableOptions.Scaling.STANDARD;
+    }
+
     private Job job(@Nullable TableOptions table) {
         Job job = Job.of(SlaveTask.class)
                 .master(MasterTask.class)
@@ -264,7 +278,7 @@ public final class BgdCommand implements Subcommand {
                 .set(BgdParameters.L1.class, TaskSettings.text(l1s))
                 .set(BgdParameters.Folds.class, Objects.requireNonNullElse(folds, 0))
                 .set(BgdParameters.FirstValidationInput.class, validations.isEmpty() ? 0 : inputs.size())
-                .set(BgdParameters.Intercept.class, intercept)
+                .set(BgdParameters.Intercept.class, hasIntercept(table))
                 .set(BgdParameters.OptimizerName.class, optimizer)
                 .set(BgdParameters.Iterations.class, iterations)
                 .set(BgdParameters.Eps.class, eps)

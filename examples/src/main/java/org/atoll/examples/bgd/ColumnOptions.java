@@ -10,6 +10,7 @@ import org.apache.commons.csv.CSVParser;
 import org.atoll.examples.options.DialectOptions;
 import org.atoll.examples.table.Dialect;
 import org.atoll.examples.table.TableOptions;
+import org.atoll.examples.table.TableOptions.Scaling;
 import org.atoll.tasks.BadInputException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -38,28 +39,36 @@ final class ColumnOptions {
             description = "Columns of levels, though they hold numbers.")
     private List<String> categorical = new ArrayList<>();
 
+    @Option(
+            names = "--numeric",
+            paramLabel = "COLUMN",
+            description = "Columns of numbers, though they have leading zeros.")
+    private List<String> numeric = new ArrayList<>();
+
     @Option(names = "--standardize", description = "Scales numeric columns to a mean of 0 and a deviation of 1.")
     private boolean standardize;
 
     @Mixin
     private DialectOptions dialect;
 
-    /** Returns null for LIBSVM text. */
+    /** Returns null for LIBSVM text. A penalty that the user has named applies to the columns in their own units. */
     @Nullable
-    TableOptions table(List<String> inputs) {
+    TableOptions table(List<String> inputs, boolean namesPenalty) {
+        Scaling usual = namesPenalty || label.isBlank() ? Scaling.NONE : Scaling.SMALL_UNITS;
         TableOptions table = new TableOptions(
                 label.strip(),
                 weight.strip(),
                 id.strip(),
                 names(ignored),
                 names(categorical),
-                standardize,
+                names(numeric),
+                standardize ? Scaling.STANDARD : usual,
                 dialect.dialect());
         if (!table.label().isEmpty()) {
             table.check();
             return table;
         }
-        if (!table.equals(new TableOptions("", "", "", List.of(), List.of(), false, Dialect.DEFAULT))
+        if (!table.equals(new TableOptions("", "", "", Dialect.DEFAULT))
                 || inputs.stream()
                         .anyMatch(input -> input.toLowerCase(Locale.ROOT).endsWith(".parquet"))) {
             throw new BadInputException(

@@ -54,7 +54,7 @@ record TestFiles(List<Scanned> files, @Nullable TableOptions table, TestSet need
         List<Scanned> scanned = new ArrayList<>();
         Map<String, String> labels = new LinkedHashMap<>();
         String indexZero = "";
-        Features features = table == null ? new Features.Range(0, 1) : new NamedFeatures(List.of());
+        Features features = table == null ? new Features.Range(0, 1) : new NamedFeatures(List.of(), List.of());
         for (String file : files) {
             if (isStream(file)) {
                 throw new BadInputException("--test " + file

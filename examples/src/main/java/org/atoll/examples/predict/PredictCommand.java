@@ -74,6 +74,9 @@ public final class PredictCommand implements Subcommand {
     @Option(names = "--ignore-labels", description = "Scores the rows whatever their labels are.")
     private boolean ignoreLabels;
 
+    @Option(names = "--strict", description = "Refuses a table's row with a blank, or a level that training never saw.")
+    private boolean strict;
+
     @Option(
             names = "--index-base",
             paramLabel = "0|1",
@@ -94,7 +97,12 @@ public final class PredictCommand implements Subcommand {
     public void run(Terminal terminal) throws IOException {
         FittedModel model = model(terminal);
         Scorer.Options asked = new Scorer.Options(
-                probabilities, ignoreLabels, id.strip(), Objects.requireNonNullElse(indexBase, -1), dialect.dialect());
+                probabilities,
+                ignoreLabels,
+                strict,
+                id.strip(),
+                Objects.requireNonNullElse(indexBase, -1),
+                dialect.dialect());
         Scorer scorer = new Scorer(model, asked);
         List<String> paths = inputs.stream()
                 .map(path -> path.equals("-") ? "/dev/stdin" : path)

@@ -122,7 +122,9 @@ final class ScoreTask implements Task {
                     scorer.score(DataFiles.open(shard.file()), shard.file(), scorer.newEvaluation(), line -> {});
                     throw e;
                 }
-                evaluation.warning().ifPresent(warning -> reporter.warn("in a part of " + warning));
+                evaluation
+                        .warning()
+                        .ifPresent(warning -> reporter.warn("in a part of " + shard.file() + ": " + warning));
                 scored.put(shard.number(), evaluation.totals());
             });
         }

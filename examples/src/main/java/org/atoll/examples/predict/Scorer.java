@@ -34,11 +34,13 @@ final class Scorer {
      * @param id a table's column to keep; empty for the one named in training, if it is there
      * @param indexBase 0 or 1 to shift the weights, or -1
      */
-    record Options(boolean probabilities, boolean ignoreLabels, String id, int indexBase, Dialect dialect) {
+    record Options(
+            boolean probabilities, boolean ignoreLabels, boolean strict, String id, int indexBase, Dialect dialect) {
         String encode() {
             return Base64.getEncoder().encodeToString(Texts.bytes(out -> {
                 out.writeBoolean(probabilities);
                 out.writeBoolean(ignoreLabels);
+                out.writeBoolean(strict);
                 out.writeUTF(id);
                 out.writeInt(indexBase);
                 dialect.writeTo(out);
@@ -47,7 +49,13 @@ final class Scorer {
 
         static Options decode(String text) throws IOException {
             DataInput in = Texts.input(Base64.getDecoder().decode(text));
-            return new Options(in.readBoolean(), in.readBoolean(), in.readUTF(), in.readInt(), Dialect.readFrom(in));
+            return new Options(
+                    in.readBoolean(),
+                    in.readBoolean(),
+                    in.readBoolean(),
+                    in.readUTF(),
+                    in.readInt(),
+                    Dialect.readFrom(in));
         }
     }
 
@@ -103,9 +111,8 @@ final class Scorer {
     private Examples open(InputStream content, String file) throws IOException {
         if (model.features() instanceof NamedFeatures named) {
             String id = options.id.isEmpty() ? model.origin().id() : options.id;
-            TableOptions table =
-                    new TableOptions(model.origin().label(), "", id, List.of(), List.of(), false, options.dialect);
-            return new TableExamples(content, file, named, table, List.of(options.id));
+            TableOptions table = new TableOptions(model.origin().label(), "", id, options.dialect);
+            return new TableExamples(content, file, named, table, List.of(options.id)).strict(options.strict);
         }
         IndexRange indices = options.indexBase == 1
                 ? IndexRange.ANY.withoutZero("index 0 contradicts --index-base 1. Leave that option out")

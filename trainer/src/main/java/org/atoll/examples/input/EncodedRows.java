@@ -24,8 +24,12 @@ final class EncodedRows implements RowSource {
     @Override
     public boolean next() throws IOException {
         boolean more = examples.next();
-        for (int i = 0; more && encoding.standardizes() && i < size(); i++) {
-            values()[i] = (values()[i] - encoding.centres()[indices()[i]]) / encoding.scales()[indices()[i]];
+        // A row that weighs nothing is no row, and its levels and its class may have no number.
+        while (more && examples.weight() == 0) {
+            more = examples.next();
+        }
+        for (int i = 0; more && encoding.scalesValues() && i < size(); i++) {
+            values()[i] = (values()[i] - encoding.centres()[indices()[i]]) / encoding.scales()[indices()[i]] + 0.0;
         }
         return more;
     }

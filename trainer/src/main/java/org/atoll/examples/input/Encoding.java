@@ -8,6 +8,7 @@ import org.atoll.examples.model.Feature;
 import org.atoll.examples.model.Features;
 import org.atoll.examples.model.NamedFeatures;
 import org.atoll.examples.model.SparseIndices;
+import org.atoll.examples.table.TableOptions;
 import org.atoll.examples.table.TableSummary;
 import org.atoll.examples.table.Texts;
 
@@ -15,30 +16,52 @@ import org.atoll.examples.table.Texts;
  * How rows become numbers, once the whole input has been seen.
  *
  * @param classes a row's label becomes its place among these; if there are none, it is a number already
- * @param centres what is subtracted from each feature's values; empty, as are the scales, to leave them as they are
+ * @param means of each feature of a table; empty, as are the centres and scales, for other rows
+ * @param centres what is subtracted from each feature's values
+ * @param scales what they are then divided by; infinite for a column that says nothing beside the intercept
  * @param weightScale a power of two that brings every row's weight to 1 or less
  */
-public record Encoding(Features features, List<String> classes, double[] centres, double[] scales, double weightScale) {
+public record Encoding(
+        Features features,
+        List<String> classes,
+        double[] means,
+        double[] centres,
+        double[] scales,
+        double weightScale) {
+    /** A deviation below this share of the mean is the rounding of a constant. */
+    private static final double NOISE = 1e-14;
+
     public static Encoding of(SparseIndices indices) {
-        return new Encoding(indices, List.of(), new double[0], new double[0], 1);
+        return new Encoding(indices, List.of(), new double[0], new double[0], new double[0], 1);
     }
 
-    public static Encoding of(TableSummary table, boolean standardize) {
-        NamedFeatures features = table.features();
-        double[] centres = new double[standardize ? features.count() : 0];
-        double[] scales = new double[centres.length];
-        for (int i = 0; i < centres.length; i++) {
-            Feature feature = features.list().get(i);
-            boolean numeric = feature.kind() == Feature.Kind.VALUE;
-            centres[i] = numeric ? table.mean(feature.column()) : 0;
-            scales[i] = numeric ? table.deviation(feature.column()) : 1;
+    public static Encoding of(TableSummary table, TableOptions options, boolean hasIntercept) {
+        List<Feature> features = table.features();
+        double[] means = features.stream().mapToDouble(table::mean).toArray();
+        double[] centres = new double[means.length];
+        double[] scales = new double[means.length];
+        for (int i = 0; i < means.length; i++) {
+            Feature.Kind kind = features.get(i).kind();
+            double deviation = kind.isValue() ? table.deviation(features.get(i).column()) : 1;
+            boolean isConstant = kind.isValue() && deviation <= Math.max(Double.MIN_NORMAL, NOISE * Math.abs(means[i]));
+            boolean isScaled = switch (options.scaling()) {
+                case NONE -> false;
+                case SMALL_UNITS -> kind != Feature.Kind.BOOLEAN && deviation < 1;
+                case STANDARD -> kind.isValue();
+            };
+            // A shift changes only the intercept, and spares the solver a large offset. It would fill a sparse column.
+            boolean hasOffset = (isScaled || kind == Feature.Kind.TIME) && Math.abs(means[i]) > deviation;
+            boolean isStandard = isScaled && options.scaling() == TableOptions.Scaling.STANDARD;
+            centres[i] = hasIntercept && (hasOffset || isStandard) ? means[i] : 0;
+            scales[i] = isConstant ? (hasIntercept ? Double.POSITIVE_INFINITY : 1) : isScaled ? deviation : 1;
         }
         int exponent = Math.getExponent(Math.nextDown(table.largestWeight())) + 1;
-        return new Encoding(features, table.classes(), centres, scales, Math.scalb(1.0, -exponent));
+        NamedFeatures named = new NamedFeatures(features, options.dialect().missingWords(), feature -> means[feature]);
+        return new Encoding(named, table.classes(), means, centres, scales, Math.scalb(1.0, -exponent));
     }
 
-    public boolean standardizes() {
-        return centres.length > 0;
+    boolean scalesValues() {
+        return scales.length > 0;
     }
 
     public byte[] toBytes() {
@@ -58,24 +81,35 @@ public record Encoding(Features features, List<String> classes, double[] centres
             Texts.write(classes, out);
             out.writeInt(centres.length);
             for (int i = 0; i < centres.length; i++) {
+                out.writeDouble(means[i]);
                 out.writeDouble(centres[i]);
                 out.writeDouble(scales[i]);
             }
             out.writeDouble(weightScale);
+            if (features instanceof NamedFeatures named) {
+                Texts.write(named.missingWords(), out);
+            }
         });
     }
 
     public static Encoding fromBytes(byte[] bytes) throws IOException {
         DataInput in = Texts.input(bytes);
-        Features features = in.readBoolean() ? readIndices(in) : readNames(in);
+        boolean isSparse = in.readBoolean();
+        Features indices = isSparse ? readIndices(in) : null;
+        List<Feature> names = isSparse ? List.of() : readNames(in);
         List<String> classes = Texts.read(in);
-        double[] centres = new double[in.readInt()];
-        double[] scales = new double[centres.length];
-        for (int i = 0; i < centres.length; i++) {
+        double[] means = new double[in.readInt()];
+        double[] centres = new double[means.length];
+        double[] scales = new double[means.length];
+        for (int i = 0; i < means.length; i++) {
+            means[i] = in.readDouble();
             centres[i] = in.readDouble();
             scales[i] = in.readDouble();
         }
-        return new Encoding(features, classes, centres, scales, in.readDouble());
+        double weightScale = in.readDouble();
+        Features features =
+                indices != null ? indices : new NamedFeatures(names, Texts.read(in), feature -> means[feature]);
+        return new Encoding(features, classes, means, centres, scales, weightScale);
     }
 
     private static Features readIndices(DataInput in) throws IOException {
@@ -86,11 +120,11 @@ public record Encoding(Features features, List<String> classes, double[] centres
         return new SparseIndices(indices);
     }
 
-    private static Features readNames(DataInput in) throws IOException {
+    private static List<Feature> readNames(DataInput in) throws IOException {
         List<Feature> features = new ArrayList<>();
         for (int left = in.readInt(); left > 0; left--) {
             features.add(new Feature(in.readUTF(), Feature.Kind.valueOf(in.readUTF()), in.readUTF()));
         }
-        return new NamedFeatures(features);
+        return features;
     }
 }

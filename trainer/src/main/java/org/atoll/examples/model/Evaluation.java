@@ -44,6 +44,7 @@ public final class Evaluation {
     private final Labels labels;
     private final Map<String, Integer> classNumbers = new HashMap<>();
     private final RocArea area = new RocArea();
+    private final CellCounts counts = new CellCounts();
     private long rows;
     private long labelled;
     private long correct;
@@ -54,6 +55,8 @@ public final class Evaluation {
         this.model = model;
         this.labels = labels;
         model.classes().forEach(name -> classNumbers.put(name, classNumbers.size()));
+        // A model of version 1 has true and false as they were spelt.
+        model.classes().forEach(name -> classNumbers.putIfAbsent(Cells.label(name), classNumbers.get(name)));
     }
 
     /**
@@ -107,6 +110,7 @@ public final class Evaluation {
             while (examples.next()) {
                 scored.accept(examples, add(examples));
             }
+            counts.addAll(examples.counts());
             warning = warning == null ? examples.warning().orElse(null) : warning;
         }
     }
@@ -129,6 +133,7 @@ public final class Evaluation {
     public Map<String, Object> figures() {
         Map<String, Object> figures = new LinkedHashMap<>();
         figures.put("rows", rows);
+        counts.addTo(figures);
         if (labelled < rows) {
             return figures;
         }
@@ -161,9 +166,9 @@ public final class Evaluation {
         return line.toString();
     }
 
-    /** Names the first row with an index 0 that the model lacks, a sign that the rows may be numbered otherwise. */
+    /** Counts a table's blanks and new levels, or names the first row with an index 0 that the model lacks. */
     public Optional<String> warning() {
-        return Optional.ofNullable(warning);
+        return Optional.ofNullable(warning).or(counts::warning);
     }
 
     private double[] add(Examples example) {
@@ -194,7 +199,7 @@ public final class Evaluation {
         }
         Integer actual = classNumbers.get(label);
         if (actual != null) {
-            correct += label.equals(model.label(scores)) ? 1 : 0;
+            correct += model.classes().get(actual).equals(model.label(scores)) ? 1 : 0;
             loss += model.logLoss(scores, actual);
             if (scores.length == 1) {
                 area.add(scores[0], actual == 1);

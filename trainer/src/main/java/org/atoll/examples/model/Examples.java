@@ -27,6 +27,11 @@ public interface Examples extends Closeable {
         return 1;
     }
 
+    /** Returns the blanks and new levels of a table's rows so far. */
+    default CellCounts counts() {
+        return new CellCounts();
+    }
+
     /** Returns what was odd about the rows so far. */
     default Optional<String> warning() {
         return Optional.empty();

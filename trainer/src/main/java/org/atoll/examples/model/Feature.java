@@ -8,11 +8,26 @@ package org.atoll.examples.model;
 public record Feature(String column, Feature.Kind kind, String level) {
     /** What its value is. */
     public enum Kind {
-        /** The cell's number, or 0 if it is missing. */
+        /** The cell's number. */
         VALUE,
-        /** 1 if a numeric cell is missing. */
+        /** The cell's number, or 1 for true and 0 for false. */
+        BOOLEAN,
+        /** The cell's date or time, as {@link Times} reads it. */
+        TIME,
+        /** 1 if a cell of one of those kinds is missing. */
         MISSING,
         /** 1 if the cell has the level. */
-        LEVEL
+        LEVEL,
+        /** 1 if the cell has a level that training never saw. */
+        OTHER;
+
+        public boolean isValue() {
+            return this == VALUE || this == BOOLEAN || this == TIME;
+        }
+    }
+
+    /** Returns the same column's feature of a kind that has no level. */
+    public Feature sibling(Kind other) {
+        return new Feature(column, other, "");
     }
 }

@@ -35,6 +35,7 @@ final class JsonModelReader {
     private final Map<String, String> texts = new HashMap<>();
     private final Map<String, Double> numbers = new HashMap<>();
     private final List<String> classes = new ArrayList<>();
+    private final List<String> missingWords = new ArrayList<>();
     private final List<Feature> named = new ArrayList<>();
     private final LongStream.Builder indices = LongStream.builder();
     private final DoubleStream.Builder weights = DoubleStream.builder();
@@ -68,7 +69,8 @@ final class JsonModelReader {
                 case "lambda", "l1" -> numbers.put(field, number());
                 case "version" -> numbers.put(field, version());
                 case "intercept" -> intercepts = numbers();
-                case "classes" -> readClasses();
+                case "classes" -> readTexts(classes, "classes");
+                case "missing" -> readTexts(missingWords, "words for a missing cell");
                 case "features" -> readFeatures();
                 default -> json.skipChildren();
             }
@@ -97,7 +99,7 @@ final class JsonModelReader {
                 List.copyOf(classes),
                 named.isEmpty() && (label.isEmpty() || lastIndex >= 0)
                         ? new SparseIndices(indices.build().toArray())
-                        : new NamedFeatures(named),
+                        : new NamedFeatures(named, missingWords),
                 weights.build().toArray(),
                 intercepts,
                 new FittedModel.Origin(
@@ -116,16 +118,16 @@ final class JsonModelReader {
     private double version() throws IOException {
         double version = number();
         require(
-                version == JsonModelWriter.VERSION,
-                "it has format version " + Numbers.text(version) + ", and this Atoll reads version "
+                version == 1 || version == JsonModelWriter.VERSION,
+                "it has format version " + Numbers.text(version) + ", and this Atoll reads up to version "
                         + JsonModelWriter.VERSION + ". Use the Atoll that wrote it");
         return version;
     }
 
-    private void readClasses() throws IOException {
+    private void readTexts(List<String> list, String what) throws IOException {
         for (expect(JsonToken.START_ARRAY); json.nextToken() != JsonToken.END_ARRAY; ) {
-            require(classes.size() < FittedModel.MAX_CLASSES, "it has too many classes");
-            classes.add(text());
+            require(list.size() < FittedModel.MAX_CLASSES, "it has too many " + what);
+            list.add(text());
         }
     }
 
@@ -148,6 +150,8 @@ final class JsonModelReader {
             switch (field) {
                 case "column" -> column = text();
                 case "missing" -> kind = json.getBooleanValue() ? Feature.Kind.MISSING : kind;
+                case "other" -> kind = json.getBooleanValue() ? Feature.Kind.OTHER : kind;
+                case "type" -> kind = type();
                 case "level" -> {
                     kind = Feature.Kind.LEVEL;
                     level = text();
@@ -168,6 +172,12 @@ final class JsonModelReader {
         }
         weightCounts.add(own.length);
         Arrays.stream(own).forEach(weights);
+    }
+
+    private Feature.Kind type() throws IOException {
+        String type = text();
+        require(type.equals("boolean") || type.equals("time"), "a feature has the unknown type " + Excerpt.of(type));
+        return type.equals("time") ? Feature.Kind.TIME : Feature.Kind.BOOLEAN;
     }
 
     private double[] numbers() throws IOException {

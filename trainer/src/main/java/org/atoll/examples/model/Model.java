@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.LongStream;
 import org.atoll.examples.libsvm.Excerpt;
 import org.atoll.tasks.BadInputException;
@@ -64,7 +65,7 @@ public final class Model {
     /** Returns the columns that a table's model uses; none for any other. */
     public List<String> columns() {
         return fitted.features() instanceof NamedFeatures named
-                ? named.columns().stream().map(NamedFeatures.Column::name).toList()
+                ? named.columns().stream().map(FeatureColumn::name).toList()
                 : List.of();
     }
 
@@ -91,27 +92,37 @@ public final class Model {
     }
 
     /**
-     * Scores a table's row, which has text, a number or null for each of {@link #columns}. Null is a missing cell.
+     * Scores a table's row, which has text, a number, a boolean, a date or null for each of {@link #columns}. Null is a
+     * missing cell.
      *
-     * @throws IllegalArgumentException if it lacks one of them, or has a word where a number belongs
+     * @throws IllegalArgumentException if it lacks one of them, or has a cell that does not suit its column
      */
     public Prediction predict(Map<String, ? extends @Nullable Object> cells) {
         if (!(fitted.features() instanceof NamedFeatures named)) {
             throw new IllegalArgumentException("This model was not trained on a table, so it has no columns");
         }
         SparseRow row = new SparseRow();
-        for (NamedFeatures.Column column : named.columns()) {
-            Object cell = cells.get(column.name());
-            if (cell == null && !cells.containsKey(column.name())) {
-                throw new IllegalArgumentException("The row has no column " + Excerpt.of(column.name()));
-            }
+        for (FeatureColumn column : named.columns()) {
+            Object cell = cells.get(keyOf(column.name(), cells));
             String text = cell instanceof Double real ? Numbers.text(real) : Objects.toString(cell, "");
-            if (!column.encode(Cells.clean(text), row)) {
-                throw new IllegalArgumentException(
-                        "The column " + Excerpt.of(column.name()) + " takes a number, not " + Excerpt.of(text));
+            // A program has null for a missing cell, so its text is meant as text.
+            Optional<String> objection = column.encode(text.strip(), true, row).objection();
+            if (objection.isPresent()) {
+                throw new IllegalArgumentException("The column " + Excerpt.of(column.name()) + " cannot take "
+                        + Excerpt.of(text) + ": " + objection.get());
             }
         }
         return predict(row);
+    }
+
+    private static String keyOf(String column, Map<String, ? extends @Nullable Object> cells) {
+        List<String> keys = cells.containsKey(column)
+                ? List.of(column)
+                : cells.keySet().stream().filter(column::equalsIgnoreCase).toList();
+        if (keys.size() != 1) {
+            throw new IllegalArgumentException("The row has no column " + Excerpt.of(column));
+        }
+        return keys.get(0);
     }
 
     private Prediction predict(SparseRow row) {

@@ -42,7 +42,9 @@ public sealed interface Tally permits Census, Tally.Sums, Tally.Maxima, Tally.Ke
         }
     }
 
-    /** The hashes of distinct rows in ascending order, the lines that have each, and the copies that those stand for. */
+    /**
+     * The hashes of distinct rows in ascending order, the lines that have each, and the copies that those stand for.
+     */
     record Counts(long[] hashes, long[] lines, long[] copies) implements Tally {
         static final int TAG = 'N';
 

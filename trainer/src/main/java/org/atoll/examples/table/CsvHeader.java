@@ -86,7 +86,7 @@ record CsvHeader(List<String> names, char delimiter, int linesAbove, int lines) 
     }
 
     private boolean hasAll(List<String> wanted) {
-        return new HashSet<>(names).containsAll(wanted) && !names.isEmpty();
+        return new HashSet<>(Table.speltAs(wanted, names)).containsAll(wanted) && !names.isEmpty();
     }
 
     private long closeness(List<String> wanted) {

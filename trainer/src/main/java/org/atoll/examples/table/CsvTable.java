@@ -23,7 +23,8 @@ import org.atoll.tasks.BadInputException;
 
 /** A table of text, with commas, semicolons or tabs between its cells. */
 final class CsvTable extends Table {
-    private static final Pattern DECIMAL_COMMA = Pattern.compile("[-+]?\\d*,\\d+([eE][-+]?\\d+)?");
+    private static final Pattern DECIMAL_COMMA = Pattern.compile(
+            "\\(?[-+]?\\p{Sc}?\\h*-?(\\d*|\\d{1,3}(\\.\\d{3})+),\\d+([eE][-+]?\\d+)?\\h*[%\\p{Sc}]?\\)?");
 
     private final Dialect dialect;
     private final LimitedReader limited;
@@ -45,7 +46,7 @@ final class CsvTable extends Table {
         limited = new LimitedReader(new InputStreamReader(bytes, charset), this::where);
         BufferedReader text = new BufferedReader(limited);
         header = CsvHeader.find(text, file, dialect, wanted);
-        parser = CSVParser.parse(text, dialect.format(header.delimiter()));
+        parser = CSVParser.parse(new QuoteMarker(text), dialect.format(header.delimiter()));
         records = parser.iterator();
     }
 
@@ -61,6 +62,7 @@ final class CsvTable extends Table {
                 repeatedHeaders++;
             } else if (!Arrays.stream(cells).allMatch(String::isBlank)) {
                 checkLength();
+                checkInchMarks();
                 return true;
             }
         }
@@ -69,7 +71,12 @@ final class CsvTable extends Table {
 
     @Override
     String text(int column) {
-        return cells[column];
+        return cells[column].replace(QuoteMarker.MARK, "");
+    }
+
+    @Override
+    boolean isQuoted(int column) {
+        return cells[column].startsWith(QuoteMarker.MARK);
     }
 
     @Override
@@ -78,7 +85,8 @@ final class CsvTable extends Table {
         if (cell.indexOf('\ufffd') >= 0) {
             throw refusal(column, "this is not " + dialect.encoding() + " text. Give --encoding, such as windows-1252");
         } else if (dialect.decimalComma() && DECIMAL_COMMA.matcher(cell).matches()) {
-            return cell.replace(',', '.');
+            // Further zeros tell the decimals of an amount in euros from thousands.
+            return cell.replace(".", "").replaceFirst(",(\\d+)", cell.contains("€") ? ".$1" + "000" : ".$1");
         } else if (dialect.decimalComma() && cell.contains(".") && !Double.isNaN(Cells.number(cell))) {
             throw refusal(column, "under --decimal-comma, a point may mark thousands or decimals. Write it otherwise");
         }
@@ -134,6 +142,22 @@ final class CsvTable extends Table {
                     || (i == 0 && name.equals('"' + columns().get(0) + '"'));
         }
         return same;
+    }
+
+    /** Those who write tabs often do not quote, and two inch marks then make one cell of all the rows between them. */
+    private void checkInchMarks() {
+        for (int column = 0; header.delimiter() == '\t' && column < cells.length; column++) {
+            String cell = cells[column];
+            long lineEnds = cell.indexOf('\n') < 0
+                    ? 0
+                    : cell.chars().filter(c -> c == '\n').count();
+            if (lineEnds > 0
+                    && cell.chars().filter(c -> c == '\t').count() >= lineEnds * Math.max(1, cells.length - 1)) {
+                throw refusal(
+                        column,
+                        "its quotes enclose whole rows. Quote a cell that begins with a quote, and double that");
+            }
+        }
     }
 
     private void checkLength() {

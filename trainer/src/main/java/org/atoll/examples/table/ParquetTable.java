@@ -34,6 +34,7 @@ import org.apache.parquet.io.InputFile;
 import org.apache.parquet.io.LocalInputFile;
 import org.apache.parquet.io.SeekableInputStream;
 import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.Type;
 import org.atoll.examples.libsvm.Excerpt;
 import org.atoll.tasks.BadInputException;
@@ -194,6 +195,12 @@ final class ParquetTable extends Table {
         } catch (IOException | RuntimeException e) {
             throw unreadable(e);
         }
+    }
+
+    @Override
+    boolean isQuoted(int column) {
+        return metadata.getSchema().getType(column).asPrimitiveType().getPrimitiveTypeName()
+                == PrimitiveType.PrimitiveTypeName.BINARY;
     }
 
     @Override

@@ -62,6 +62,12 @@ final class PartitionedTable extends Table {
         return column < storedColumns ? stored.cell(column) : super.cell(column);
     }
 
+    /** A folder has a name of its own for a missing value, so any other is meant as text. */
+    @Override
+    boolean isQuoted(int column) {
+        return column >= storedColumns || stored.isQuoted(column);
+    }
+
     @Override
     boolean isIndex(int column) {
         return column < storedColumns && stored.isIndex(column);

@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.io.PushbackInputStream;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -14,6 +15,7 @@ import org.atoll.examples.libsvm.Excerpt;
 import org.atoll.examples.model.Cells;
 import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.DataFiles;
+import org.jspecify.annotations.Nullable;
 
 /** A cursor over a table's rows, whose cells are text whatever the kind of file. */
 abstract sealed class Table implements Closeable permits CsvTable, ParquetTable, PartitionedTable {
@@ -28,6 +30,9 @@ abstract sealed class Table implements Closeable permits CsvTable, ParquetTable,
     private static final int MAX_COLUMNS_NAMED = 20;
 
     final String file;
+
+    private List<String> missingWords = List.of();
+    private @Nullable DateFormat dateFormat;
 
     Table(String file) {
         this.file = file;
@@ -49,6 +54,10 @@ abstract sealed class Table implements Closeable permits CsvTable, ParquetTable,
             Table table = partition.isEmpty() ? stored : new PartitionedTable(stored, partition);
             opened = table;
             table.checkColumns(wanted);
+            for (Table each : List.of(stored, table)) {
+                each.missingWords = dialect.missingWords();
+                each.dateFormat = dialect.dateFormat().isEmpty() ? null : new DateFormat(dialect.dateFormat());
+            }
             return table;
         } catch (IOException | RuntimeException e) {
             opened.close();
@@ -86,13 +95,51 @@ abstract sealed class Table implements Closeable permits CsvTable, ParquetTable,
         return List.of();
     }
 
-    /** Returns a {@linkplain Cells#clean clean} cell. */
+    /** Tells whether the file marks a cell as text, where it could also be a word for missing. */
+    abstract boolean isQuoted(int column);
+
+    /** Returns the names, with those that differ only in case from a wanted one spelt as that one is. */
+    static List<String> speltAs(List<String> wanted, List<String> names) {
+        Set<String> exact = new HashSet<>(wanted);
+        exact.retainAll(new HashSet<>(names));
+        Map<String, List<String>> own = byLowerCase(names, exact);
+        Map<String, List<String>> theirs = byLowerCase(wanted, exact);
+        return names.stream()
+                .map(name -> {
+                    String key = name.toLowerCase(Locale.ROOT);
+                    List<String> matches = theirs.getOrDefault(key, List.of());
+                    boolean isUnique = matches.size() == 1
+                            && own.getOrDefault(key, List.of()).equals(List.of(name));
+                    return isUnique ? matches.get(0) : name;
+                })
+                .toList();
+    }
+
+    private static Map<String, List<String>> byLowerCase(List<String> names, Set<String> except) {
+        return names.stream()
+                .distinct()
+                .filter(name -> !except.contains(name))
+                .collect(Collectors.groupingBy(name -> name.toLowerCase(Locale.ROOT)));
+    }
+
+    final boolean isMissingLabel(int column) {
+        String cell = cell(column);
+        return cell.isEmpty() || (Cells.isMissingValue(cell) && !isQuoted(column));
+    }
+
+    /** Returns a cell for {@link Cells} to read: stripped, and with what the dialect says of it applied. */
     String cell(int column) {
-        String cell = Cells.clean(text(column));
+        String cell = text(column).strip();
         if (cell.length() > MAX_CELL_CHARACTERS) {
             throw refusal(column, "a cell has at most " + MAX_CELL_CHARACTERS + " characters. --ignore the column");
+        } else if (Cells.isAmong(cell, missingWords)) {
+            return "";
         }
-        return cell;
+        return dateFormat == null
+                ? cell
+                : dateFormat
+                        .toIso(cell)
+                        .orElseThrow(() -> refusal(column, "this date does not have the --date-format"));
     }
 
     /** Names a cell, with its text. */
@@ -116,6 +163,7 @@ abstract sealed class Table implements Closeable permits CsvTable, ParquetTable,
                         file + ": the column's name " + Excerpt.of(name) + " is repeated or too long. Rename it.");
             }
         }
+        seen.addAll(speltAs(wanted, columns()));
         for (String name : wanted) {
             if (!columns().isEmpty() && !seen.contains(name)) {
                 throw new BadInputException(file + " has no column " + Excerpt.of(name) + ". Its columns are "

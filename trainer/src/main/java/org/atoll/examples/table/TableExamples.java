@@ -7,8 +7,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.atoll.examples.model.CellCounts;
 import org.atoll.examples.model.Cells;
 import org.atoll.examples.model.Examples;
+import org.atoll.examples.model.FeatureColumn;
 import org.atoll.examples.model.NamedFeatures;
 import org.atoll.examples.model.SparseRow;
 
@@ -17,12 +19,14 @@ public final class TableExamples implements Examples {
     private static final int NONE = -1;
 
     private final Table table;
-    private final List<NamedFeatures.Column> columns;
+    private final List<FeatureColumn> columns;
     private final int[] places;
     private final int label;
     private final int weight;
     private final int id;
     private final SparseRow row = new SparseRow();
+    private final CellCounts counts = new CellCounts();
+    private boolean isStrict;
 
     /**
      * Takes over the stream. Of the options it uses the dialect, and the label, weight and id, where the table has
@@ -34,13 +38,15 @@ public final class TableExamples implements Examples {
             InputStream content, String file, NamedFeatures features, TableOptions options, List<String> required)
             throws IOException {
         columns = List.copyOf(features.columns());
-        List<String> wanted = Stream.concat(columns.stream().map(NamedFeatures.Column::name), required.stream())
+        List<String> wanted = Stream.concat(columns.stream().map(FeatureColumn::name), required.stream())
                 .filter(name -> !name.isEmpty())
                 .toList();
         table = Table.open(content, file, options.dialect(), wanted);
         Map<String, Integer> byName = new HashMap<>();
-        for (int place = 0; place < table.columns().size(); place++) {
-            byName.put(table.columns().get(place), place);
+        List<String> names = Table.speltAs(
+                Stream.concat(wanted.stream(), options.named().stream()).toList(), table.columns());
+        for (int place = 0; place < names.size(); place++) {
+            byName.put(names.get(place), place);
         }
         byName.remove("");
         places = columns.stream()
@@ -49,6 +55,12 @@ public final class TableExamples implements Examples {
         label = byName.getOrDefault(options.label(), NONE);
         weight = byName.getOrDefault(options.weight(), NONE);
         id = byName.getOrDefault(options.id(), NONE);
+    }
+
+    /** Refuses a row with a blank or a new level, which otherwise gets its column's mean effect. */
+    public TableExamples strict(boolean strict) {
+        isStrict = strict;
+        return this;
     }
 
     /** Returns a row's weight, which must be a number of 0 or more. */
@@ -67,12 +79,22 @@ public final class TableExamples implements Examples {
         }
         row.clear();
         for (int i = 0; i < places.length; i++) {
-            if (!columns.get(i).encode(table.cell(places[i]), row)) {
-                throw table.refusal(
-                        places[i], "the column had only numbers in training. Correct the cell, or see --decimal-comma");
+            String cell = table.cell(places[i]);
+            FeatureColumn.Reading reading =
+                    columns.get(i).encode(cell, !cell.isEmpty() && table.isQuoted(places[i]), row);
+            if (reading.objection().isPresent()) {
+                throw table.refusal(places[i], reading.objection().get());
+            } else if (isStrict && reading != FeatureColumn.Reading.KNOWN) {
+                throw table.refusal(places[i], "--strict refuses a blank, and a level that training never saw");
             }
+            counts.add(columns.get(i).name(), reading);
         }
         return true;
+    }
+
+    @Override
+    public CellCounts counts() {
+        return counts;
     }
 
     @Override
@@ -82,7 +104,7 @@ public final class TableExamples implements Examples {
 
     @Override
     public String label() {
-        return label == NONE ? "" : Cells.label(table.cell(label));
+        return label == NONE || table.isMissingLabel(label) ? "" : Cells.label(table.cell(label));
     }
 
     @Override

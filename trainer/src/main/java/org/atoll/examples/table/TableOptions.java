@@ -19,11 +19,25 @@ public record TableOptions(
         String id,
         List<String> ignored,
         List<String> categorical,
-        boolean standardize,
+        List<String> numeric,
+        Scaling scaling,
         Dialect dialect) {
+    /** Which numeric columns are penalised as if their deviation were 1. */
+    public enum Scaling {
+        NONE,
+        /** Those whose deviation is smaller, which the default penalty would otherwise hold down. */
+        SMALL_UNITS,
+        STANDARD
+    }
+
+    /** For a table whose columns are to be taken as they come. */
+    public TableOptions(String label, String weight, String id, Dialect dialect) {
+        this(label, weight, id, List.of(), List.of(), List.of(), Scaling.NONE, dialect);
+    }
+
     /** Returns the columns that must be there. */
     List<String> named() {
-        return Stream.of(Stream.of(label, weight, id), ignored.stream(), categorical.stream())
+        return Stream.of(Stream.of(label, weight, id), ignored.stream(), categorical.stream(), numeric.stream())
                 .flatMap(names -> names)
                 .filter(name -> !name.isEmpty())
                 .toList();
@@ -36,7 +50,7 @@ public record TableOptions(
             if (names.indexOf(name) != names.lastIndexOf(name)) {
                 throw new BadInputException(
                         "The column " + Excerpt.of(name) + " is named twice among --label, --weight,"
-                                + " --id, --ignore and --categorical. Give it one role.");
+                                + " --id, --ignore, --categorical and --numeric. Give it one role.");
             }
         }
     }
@@ -52,7 +66,8 @@ public record TableOptions(
         out.writeUTF(id);
         Texts.write(ignored, out);
         Texts.write(categorical, out);
-        out.writeBoolean(standardize);
+        Texts.write(numeric, out);
+        out.writeUTF(scaling.name());
         dialect.writeTo(out);
     }
 
@@ -63,7 +78,8 @@ public record TableOptions(
                 in.readUTF(),
                 Texts.read(in),
                 Texts.read(in),
-                in.readBoolean(),
+                Texts.read(in),
+                Scaling.valueOf(in.readUTF()),
                 Dialect.readFrom(in));
     }
 }

@@ -17,8 +17,8 @@ import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import org.atoll.examples.libsvm.Excerpt;
 import org.atoll.examples.model.Cells;
+import org.atoll.examples.model.Feature;
 import org.atoll.examples.model.FittedModel;
-import org.atoll.examples.model.NamedFeatures;
 import org.atoll.tasks.BadInputException;
 
 /** What a first reading finds in some files of a table: all that is needed to give its columns their features. */
@@ -59,25 +59,29 @@ public final class TableSummary {
     }
 
     private void read(Table table, TableOptions options, boolean regression, LongConsumer memory) throws IOException {
-        List<String> names = table.columns();
+        List<String> names = Table.speltAs(options.named(), table.columns());
         int[] used = IntStream.range(0, names.size())
                 .filter(place -> options.isFeature(names.get(place)) && !skipsIndex(table, place, options))
                 .toArray();
         List<ColumnSummary> summaries = Arrays.stream(used)
-                .mapToObj(place -> new ColumnSummary(options.categorical().contains(names.get(place))))
+                .mapToObj(place -> new ColumnSummary(ColumnSummary.Role.of(names.get(place), options)))
                 .toList();
         int label = names.indexOf(options.label());
         int weight = options.weight().isEmpty() ? -1 : names.indexOf(options.weight());
         while (table.next()) {
+            double copies = weight < 0 ? 1 : TableExamples.weight(table, weight);
             rows++;
+            addWeight(copies);
+            if (copies == 0) {
+                continue;
+            }
             addLabel(table, label, regression);
-            addWeight(weight < 0 ? 1 : TableExamples.weight(table, weight));
             long bytes = 0;
             for (int i = 0; i < used.length; i++) {
                 if (names.get(used[i]).isEmpty() && !table.text(used[i]).isBlank()) {
                     throw table.refusal(used[i], "the column has no name. Name it, or leave it out with --ignore ''");
                 }
-                bytes += summaries.get(i).add(table, used[i], options.standardize());
+                bytes += summaries.get(i).add(table, used[i], copies);
                 bytes += table.text(used[i]).equals("0") ? 0 : BYTES_PER_VALUE;
             }
             memory.accept(bytes);
@@ -104,8 +108,9 @@ public final class TableSummary {
 
     private void addLabel(Table table, int column, boolean regression) {
         String cell = table.cell(column);
-        if (cell.isEmpty()) {
-            throw table.refusal(column, "the row has no label. Give it one, or remove the row");
+        if (table.isMissingLabel(column)) {
+            throw table.refusal(
+                    column, "the row has no label. Give it one or remove the row, or quote a class of this name");
         } else if (regression && Double.isNaN(Cells.number(cell))) {
             throw table.refusal(column, "--loss squaredError needs a number as the label. See also --decimal-comma");
         } else if (!regression && classes.size() <= FittedModel.MAX_CLASSES) {
@@ -158,20 +163,21 @@ public final class TableSummary {
      *
      * @throws BadInputException if a column is ambiguous, or the files differ in their columns
      */
-    public NamedFeatures features() {
+    public List<Feature> features() {
         if (!layouts.isEmpty() && layouts.firstKey() < columns.size()) {
             throw new BadInputException(
                     "The files differ in their columns: " + layouts.firstEntry().getValue()
                             + " has " + layouts.firstKey() + " of the " + columns.size()
                             + " that are used. Give all of them the same header, in any order.");
         }
-        return new NamedFeatures(columns.entrySet().stream()
+        return columns.entrySet().stream()
                 .flatMap(column -> column.getValue().features(column.getKey()).stream())
-                .toList());
+                .toList();
     }
 
-    public double mean(String column) {
-        return Objects.requireNonNull(columns.get(column)).mean();
+    /** Returns the weighted mean of a column's numbers, or a level's share of the weight. */
+    public double mean(Feature feature) {
+        return Objects.requireNonNull(columns.get(feature.column())).mean(feature);
     }
 
     public double deviation(String column) {
@@ -181,12 +187,7 @@ public final class TableSummary {
     /** Says how each column was read, and what was skipped, a line each. */
     public List<String> report() {
         List<String> lines = new ArrayList<>(notes);
-        columns.forEach((name, column) -> {
-            int levels = column.features(name).size();
-            lines.add("Column " + Excerpt.of(name) + ": "
-                    + (column.isNumeric() ? "numeric" : "categorical, " + levels + " levels")
-                    + (column.missing() > 0 ? ", " + column.missing() + " cells missing" : ""));
-        });
+        columns.forEach((name, column) -> lines.add("Column " + Excerpt.of(name) + ": " + column.describe(name)));
         return lines;
     }
 

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a vector of training into a model, and back. A model's weights apply to values as the files have them, so what
- * standardising does is worked into them.
+ * scaling does is worked into them.
  */
 final class ModelMapping {
     /** Below this, LIBLINEAR's format holds sparse indices in a file of a few megabytes. */
@@ -86,25 +86,32 @@ final class ModelMapping {
         if (features instanceof SparseIndices && (long) everyIndex.count() * kept < MAX_TEXT_WEIGHTS) {
             return withWeightsFor(everyIndex, model, model.intercepts());
         }
-        return encoding != null && encoding.standardizes() ? unstandardized(model, encoding) : model;
+        return encoding != null && table != null ? forRawCells(model, encoding) : model;
     }
 
-    /** A missing cell counted as its column's mean, so every numeric column gets a weight for that. */
-    private static FittedModel unstandardized(FittedModel model, Encoding encoding) {
+    /**
+     * Every column gets a weight for what scoring may meet: a missing number, or a new level. Each has the mean effect.
+     */
+    private static FittedModel forRawCells(FittedModel model, Encoding encoding) {
         NamedFeatures trained = (NamedFeatures) model.features();
-        NamedFeatures all = new NamedFeatures(trained.list().stream()
-                .flatMap(each -> each.kind() == Feature.Kind.VALUE ? Stream.of(each, missing(each)) : Stream.of(each))
-                .distinct()
-                .toList());
+        NamedFeatures all = new NamedFeatures(
+                trained.list().stream()
+                        .flatMap(each -> each.kind().isValue()
+                                ? Stream.of(each, fallback(each))
+                                : Stream.of(fallback(each), each))
+                        .distinct()
+                        .toList(),
+                trained.missingWords());
         int scores = model.outputs();
         FittedModel plain = withWeightsFor(all, model, Arrays.copyOf(model.intercepts(), scores));
         for (int feature = 0; feature < trained.count(); feature++) {
-            int at = trained.numberIn(all, feature) * scores;
-            for (int k = 0; k < scores && trained.list().get(feature).kind() == Feature.Kind.VALUE; k++) {
-                plain.weights()[at + k] /= encoding.scales()[feature];
-                double atCentre = plain.weights()[at + k] * encoding.centres()[feature];
-                plain.weights()[at + scores + k] += atCentre;
-                plain.intercepts()[k] -= atCentre;
+            Feature each = trained.list().get(feature);
+            int at = all.find(each) * scores;
+            int fallback = all.find(fallback(each)) * scores;
+            for (int k = 0; k < scores && each.kind() != Feature.Kind.MISSING; k++) {
+                plain.weights()[at + k] = plain.weights()[at + k] / encoding.scales()[feature] + 0.0;
+                plain.weights()[fallback + k] += plain.weights()[at + k] * encoding.means()[feature];
+                plain.intercepts()[k] -= plain.weights()[at + k] * encoding.centres()[feature];
             }
         }
         return plain;
@@ -153,8 +160,8 @@ final class ModelMapping {
                 vector[width * outputs + k] = scores.get(k).applyAsDouble(model.intercepts(), 0);
             }
         }
-        if (encoding != null && encoding.standardizes()) {
-            standardize(vector, encoding);
+        if (encoding != null && table != null) {
+            scale(vector, encoding);
         }
         if (!problem.settings().intercept()) {
             Arrays.fill(vector, width * outputs, vector.length, 0);
@@ -185,18 +192,19 @@ final class ModelMapping {
                 : (weights, feature) -> weights[feature] * (place - 0.5) + 0.0;
     }
 
-    private void standardize(double[] vector, Encoding scaling) {
+    /** Undoes {@link #forRawCells}. */
+    private void scale(double[] vector, Encoding scaling) {
         NamedFeatures named = (NamedFeatures) features;
         int width = problem.columns().width();
         for (int feature = 0; feature < width; feature++) {
             Feature each = named.list().get(feature);
-            int missing = named.find(missing(each));
-            for (int k = 0; k < outputs && each.kind() == Feature.Kind.VALUE; k++) {
-                double atCentre = vector[feature * outputs + k] * scaling.centres()[feature];
-                vector[feature * outputs + k] *= scaling.scales()[feature];
-                vector[width * outputs + k] += atCentre;
+            int missing = named.find(fallback(each));
+            for (int k = 0; k < outputs && each.kind().isValue(); k++) {
+                double weight = vector[feature * outputs + k];
+                vector[feature * outputs + k] = weight == 0 ? 0 : weight * scaling.scales()[feature];
+                vector[width * outputs + k] += weight * scaling.centres()[feature];
                 if (missing != Features.UNKNOWN) {
-                    vector[missing * outputs + k] -= atCentre;
+                    vector[missing * outputs + k] -= weight * scaling.means()[feature];
                 }
             }
         }
@@ -219,7 +227,7 @@ final class ModelMapping {
         return vector;
     }
 
-    private static Feature missing(Feature value) {
-        return new Feature(value.column(), Feature.Kind.MISSING, "");
+    private static Feature fallback(Feature feature) {
+        return feature.sibling(feature.kind() == Feature.Kind.LEVEL ? Feature.Kind.OTHER : Feature.Kind.MISSING);
     }
 }

@@ -127,7 +127,7 @@ public final class Preparation {
         } else if (table.largestWeight() == 0) {
             throw new BadInputException("Every row's --weight is 0, so there is nothing to train on.");
         }
-        Encoding encoding = Encoding.of(table, options.standardize());
+        Encoding encoding = Encoding.of(table, options, plan.settings().intercept());
         table.report().forEach(report);
         Problem.checkClasses(
                 plan.settings().loss(),

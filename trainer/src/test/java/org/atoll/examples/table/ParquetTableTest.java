@@ -14,7 +14,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
-import org.atoll.examples.model.NamedFeatures;
+import org.atoll.examples.model.Feature;
 import org.atoll.examples.training.InMemoryJob;
 import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.DataFiles;
@@ -136,8 +136,8 @@ class ParquetTableTest {
     }
 
     private static List<String> features(InputStream content, String file) throws IOException {
-        return TableSummary.of(content, file, InMemoryJob.label("y"), false, bytes -> {}).features().columns().stream()
-                .map(NamedFeatures.Column::name)
+        return TableSummary.of(content, file, InMemoryJob.label("y"), false, bytes -> {}).features().stream()
+                .map(Feature::column)
                 .toList();
     }
 

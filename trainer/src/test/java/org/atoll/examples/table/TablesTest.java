@@ -82,7 +82,7 @@ class TablesTest {
         for (String part : parts) {
             files.add(Files.write(folder.resolve("part-" + files.size()), part.getBytes(charset)));
         }
-        TableOptions options = new TableOptions("y", "", "", List.of(), List.of(), false, dialect);
+        TableOptions options = new TableOptions("y", "", "", dialect);
         assertThat(new InMemoryJob(SOFTMAX, options)
                         .train(2, files.toArray(Path[]::new))
                         .text())
@@ -100,7 +100,7 @@ class TablesTest {
             y,x/a,1/,2            | line 3, column 1 "y"                 | no label
             ,y,x/0,a,1/1,b,2      | line 2, column 1                     | --ignore ''
             y,x,x/a,1,2           | "x" is repeated                      | Rename
-            Y,x/a,1               | has no column "y"                    | "Y", "x"
+            z,x/a,1               | has no column "y"                    | "z", "x"
             PAR1 and no more      | as Parquet                           | damaged
             """)
     void whatIsAmbiguousIsNamedWithItsRemedy(String rows, String place, String remedy) {
@@ -131,7 +131,7 @@ class TablesTest {
             InMemoryJob.Outcome outcome =
                     new InMemoryJob(SOFTMAX, InMemoryJob.label("species")).train(1, Needs.data(file));
             assertThat(outcome.features()).isEqualTo(15);
-            assertThat(outcome.fit().objective()).isCloseTo(0.0390454742376, withinPercentage(1e-4));
+            assertThat(outcome.fit().objective()).isCloseTo(0.0335200007488, withinPercentage(1e-4));
             assertThat(outcome.fit().ending()).contains(Training.Ending.CONVERGED);
             models.add(outcome.text());
         }
@@ -142,7 +142,16 @@ class TablesTest {
     void rawPenguinsTrainAndAnIdDrawsAWarning() throws Exception {
         List<String> ignored = List.of("Sample Number", "Comments", "Date Egg");
         InMemoryJob job = new InMemoryJob(
-                SOFTMAX, new TableOptions("Species", "", "", ignored, List.of(), true, Dialect.DEFAULT));
+                SOFTMAX,
+                new TableOptions(
+                        "Species",
+                        "",
+                        "",
+                        ignored,
+                        List.of(),
+                        List.of(),
+                        TableOptions.Scaling.STANDARD,
+                        Dialect.DEFAULT));
         assertThat(job.train(1, Needs.data("penguins_raw.csv")).fit().ending()).contains(Training.Ending.CONVERGED);
         assertThat(job.report).contains("Column \"Body Mass (g)\": numeric, 2 cells missing");
         assertThat(job.warnings).singleElement().asString().contains("Individual ID");

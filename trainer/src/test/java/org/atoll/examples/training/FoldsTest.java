@@ -105,7 +105,7 @@ class FoldsTest {
     }
 
     private static TableOptions weighted() {
-        return new TableOptions("y", "w", "", List.of(), List.of(), false, Dialect.DEFAULT);
+        return new TableOptions("y", "w", "", Dialect.DEFAULT);
     }
 
     private Search search(Loss loss, @Nullable TableOptions table, String... shards) throws Exception {

@@ -70,7 +70,7 @@ public final class InMemoryJob implements Input {
     }
 
     public static TableOptions label(String label) {
-        return new TableOptions(label, "", "", List.of(), List.of(), false, Dialect.DEFAULT);
+        return new TableOptions(label, "", "", Dialect.DEFAULT);
     }
 
     InMemoryJob from(FittedModel model) {

@@ -101,7 +101,7 @@ class PenaltiesTest {
             copies.append((cells + "\n").repeat(row % 4));
         }
         Settings settings = InMemoryJob.settings(Loss.named(loss), 1e-2, l1);
-        TableOptions options = new TableOptions("y", "w", "", List.of(), List.of(), false, Dialect.DEFAULT);
+        TableOptions options = new TableOptions("y", "w", "", Dialect.DEFAULT);
         Fit fit = new InMemoryJob(settings, options).train(1, file(weighted)).fit();
         double optimum = new InMemoryJob(settings, InMemoryJob.label("y"))
                 .train(1, file(copies))
@@ -212,7 +212,15 @@ class PenaltiesTest {
     @ValueSource(booleans = {false, true})
     void anInitialModelIsWhereTrainingStarts(boolean standardize) throws Exception {
         Settings settings = InMemoryJob.settings(Loss.SOFTMAX, 1e-2, 0);
-        TableOptions options = new TableOptions("species", "", "", List.of(), List.of(), standardize, Dialect.DEFAULT);
+        TableOptions options = new TableOptions(
+                "species",
+                "",
+                "",
+                List.of(),
+                List.of(),
+                List.of(),
+                standardize ? TableOptions.Scaling.STANDARD : TableOptions.Scaling.NONE,
+                Dialect.DEFAULT);
         InMemoryJob.Outcome first = new InMemoryJob(settings, options).train(1, Needs.data("penguins.csv"));
         FittedModel saved = ModelReader.readAny(file(first.text()).toString());
         Fit again = new InMemoryJob(settings, options)

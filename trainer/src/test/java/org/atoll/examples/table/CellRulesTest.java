@@ -1,0 +1,200 @@
+package org.atoll.examples.table;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
+import java.io.ByteArrayInputStream;
+import java.net.URISyntaxException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.atoll.examples.model.FittedModel;
+import org.atoll.examples.model.Model;
+import org.atoll.examples.passes.Loss;
+import org.atoll.examples.table.TableOptions.Scaling;
+import org.atoll.examples.training.InMemoryJob;
+import org.atoll.tasks.BadInputException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** A cell is read as its writer meant it, or refused. The right values are from the formulas that made the tables. */
+class CellRulesTest {
+    @TempDir
+    Path folder;
+
+    private static Path table(String name) throws URISyntaxException {
+        return Path.of(CellRulesTest.class.getResource("cells/" + name).toURI());
+    }
+
+    private static TableOptions options(String label, Scaling scaling, Dialect dialect, String... categorical) {
+        return new TableOptions(label, "", "", List.of(), List.of(categorical), List.of(), scaling, dialect);
+    }
+
+    /** With the defaults of a command that names no penalty. */
+    private static InMemoryJob.Outcome train(Path rows, Loss loss, TableOptions options) throws Exception {
+        return new InMemoryJob(InMemoryJob.settings(loss, 1e-4, 0), options).train(1, rows);
+    }
+
+    private static InMemoryJob.Outcome regress(Path rows, String label) throws Exception {
+        return train(rows, Loss.SQUARED_ERROR, options(label, Scaling.SMALL_UNITS, Dialect.DEFAULT));
+    }
+
+    private Path file(String lines) throws Exception {
+        return Files.writeString(Files.createTempFile(folder, "", ".csv"), lines.replace('~', '\n'));
+    }
+
+    private static Model model(String text) throws Exception {
+        return Model.read(new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8)), "model");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            line.csv        | y     | SMALL_UNITS | line.new.csv      | 0.01 | 102 111 120
+            line.csv        | y     | STANDARD    | line.new.csv      | 0.01 | 102 111 120
+            nearconst.csv   | y     | STANDARD    | nearconst.new.csv | 0.1  | 10 10 10 10
+            flag.csv        | y     | SMALL_UNITS | flag.new.csv      | 0.1  | 202 202 202 202 102 102 102
+            city.csv        | y     | SMALL_UNITS | city.new.csv      | 0.1  | 1000 1010 1020 1010 1010
+            mostly-NULL.csv | y     | SMALL_UNITS | mostly.new.csv    | 0.1  | 530 535 985
+            region.csv      | y     | SMALL_UNITS | region.new.csv    | 0.1  | 100 10
+            percent.csv     | y     | SMALL_UNITS | percent.new.csv   | 0.1  | 195 194 51
+            zip.csv         | y     | SMALL_UNITS | zip.new.csv       | 0.1  | 300 300 300 100
+            dates.csv       | sales | SMALL_UNITS | dates.next.csv    | 0.1  | 400 405 410 410 415 420 420 425 430
+            """)
+    void aRegressionGivesTheRightValues(
+            String rows, String label, Scaling scaling, String others, double error, String right) throws Exception {
+        FittedModel model = train(table(rows), Loss.SQUARED_ERROR, options(label, scaling, Dialect.DEFAULT))
+                .model();
+        assertThat(Scoring.of(model, table(others), Dialect.DEFAULT).values())
+                .containsExactly(
+                        Stream.of(right.split(" "))
+                                .mapToDouble(Double::parseDouble)
+                                .toArray(),
+                        within(error));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            rare.csv             | STANDARD    |     | rare.csv               | 0.9
+            flag.parquet         | SMALL_UNITS |     | flag_pandas.csv        | 1
+            ts_us.parquet        | SMALL_UNITS |     | day_pandas.csv         | 1
+            ts_us.parquet        | SMALL_UNITS |     | int96.parquet          | 1
+            bigint_level.parquet | SMALL_UNITS | zip | bigfloat_level.parquet | 1
+            """)
+    void aClassifierHasTheRightAccuracy(
+            String rows, Scaling scaling, String categorical, String others, double accuracy) throws Exception {
+        TableOptions options = options(
+                "y", scaling, Dialect.DEFAULT, Stream.ofNullable(categorical).toArray(String[]::new));
+        FittedModel model = train(table(rows), Loss.LOGISTIC, options).model();
+        assertThat(Scoring.of(model, table(others), Dialect.DEFAULT)
+                        .evaluation()
+                        .figures())
+                .containsEntry("accuracy", accuracy);
+    }
+
+    @Test
+    void aColumnsUnitDoesNotDecideTheFit() throws Exception {
+        assertThat(regress(table("small.csv"), "y").model().weights()[0]).isCloseTo(5000, within(1.0));
+    }
+
+    @Test
+    void aBlankCountsAsTheMeanAndIsCounted() throws Exception {
+        Scoring scoring =
+                Scoring.of(regress(table("house.csv"), "price").model(), table("house.blank.csv"), Dialect.DEFAULT);
+        assertThat(scoring.scores().subList(1, 3))
+                .allSatisfy(price -> assertThat(price).isCloseTo(325_025, within(1.0)));
+        assertThat(scoring.evaluation().figures()).containsEntry("blanks", Map.of("built", 2L));
+        assertThat(scoring.evaluation().warning().orElseThrow()).contains("2 in \"built\"");
+    }
+
+    @Test
+    void aRowThatWeighsNothingHasNoPartInTheScaling() throws Exception {
+        TableOptions options =
+                new TableOptions("y", "w", "", List.of(), List.of(), List.of(), Scaling.STANDARD, Dialect.DEFAULT);
+        assertThat(train(table("zerow.csv"), Loss.SQUARED_ERROR, options)
+                        .model()
+                        .weights()[0])
+                .isCloseTo(2, within(1e-3));
+    }
+
+    @Test
+    void moneyIsNumeric() throws Exception {
+        InMemoryJob job = new InMemoryJob(InMemoryJob.settings(Loss.LOGISTIC, 1e-4, 0), InMemoryJob.label("y"));
+        job.train(1, table("excel_currency.csv"));
+        assertThat(job.report).contains("Column \"x\": numeric");
+    }
+
+    @Test
+    void aMissingLabelAndInchMarksAreRefused() {
+        assertThatThrownBy(() -> train(table("labelna.csv"), Loss.SOFTMAX, InMemoryJob.label("y")))
+                .hasMessageContainingAll("line 2", "N/A", "no label");
+        assertThatThrownBy(() -> regress(table("inch_quotes.tsv"), "y"))
+                .hasMessageContainingAll("line 2", "whole rows");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            x,y~01/02/2024,1~25/02/2024,2 | line 2 | --date-format
+            x,y~1/25/24,1~1/26/24,2       | line 2 | --date-format
+            x,y~2024-01-01,1~45292,2      | line 2 | a date or time in a column of numbers
+            x,y~€1.234,1~€2.500,2         | line 2 | may mark thousands
+            x;y~13,5%;1~14,5%;2           | line 2 | --decimal-comma
+            x,y~1,1~2,2~#DIV/0!,3         | line 4 | --missing
+            """)
+    void whatIsAmbiguousIsRefused(String rows, String place, String remedy) {
+        assertThatThrownBy(() -> regress(file(rows), "y"))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContainingAll(place, remedy);
+    }
+
+    @Test
+    void aNumberIsNoDateAndADateMustHaveTheFormatThatIsGiven() throws Exception {
+        FittedModel model = regress(table("dates.csv"), "sales").model();
+        assertThatThrownBy(() -> Scoring.of(model, file("day,shop~45322,a"), Dialect.DEFAULT))
+                .hasMessageContaining("only dates or times");
+        Dialect dayFirst = new Dialect("", false, false, "UTF-8", List.of(), "d/M/yyyy");
+        assertThatThrownBy(() -> Scoring.of(model, file("day,shop~1/31/2024,a"), dayFirst))
+                .hasMessageContaining("--date-format");
+    }
+
+    @Test
+    void aModelKeepsTheUsersWordsForMissing() throws Exception {
+        Dialect sentinel = new Dialect("", false, false, "UTF-8", List.of("-999"), "");
+        Model model =
+                model(train(file("x,y~1,10~3,30~-999.0,20"), Loss.SQUARED_ERROR, options("y", Scaling.NONE, sentinel))
+                        .text());
+        assertThat(model.predict(Map.of("x", -999)).score()).isCloseTo(20, within(0.01));
+    }
+
+    @Test
+    void aProgramsObjectsMeanWhatCellsDo() throws Exception {
+        Model model = model(regress(table("dates.csv"), "sales").text());
+        assertThat(model.predict(Map.of("Day", LocalDate.of(2024, 1, 31), "shop", "B"))
+                        .score())
+                .isCloseTo(405, within(0.1));
+    }
+
+    @Test
+    void aModelOfVersion1PredictsAsItDidAndRefusesABlankThatItHasNoMeanFor() throws Exception {
+        Model model = model("""
+                {"format": "atoll-model", "version": 1, "loss": "squaredError", "label": "y", "classes": [],
+                 "intercept": [1], "features": [
+                  {"column": "flag", "level": "", "weights": [20]},
+                  {"column": "flag", "level": "NULL", "weights": [30]},
+                  {"column": "flag", "level": "True", "weights": [10]}, {"column": "x", "weights": [2]}]}
+                """);
+        assertThat(Stream.of("True", "true", "NA", "NULL")
+                        .map(flag -> model.predict(Map.of("flag", flag, "x", 1)).score()))
+                .containsExactly(13.0, 3.0, 23.0, 33.0);
+        assertThatThrownBy(() -> model.predict(Map.of("flag", "True", "x", ""))).hasMessageContaining("no mean");
+        assertThatThrownBy(() -> model.predict(Collections.singletonMap("flag", "True")))
+                .hasMessageContaining("no column");
+    }
+}
