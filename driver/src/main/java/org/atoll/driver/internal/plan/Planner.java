@@ -19,6 +19,7 @@ import org.atoll.core.internal.json.Json;
 import org.atoll.driver.internal.reef.Binding;
 import org.atoll.driver.internal.spi.Invocation;
 import org.atoll.driver.internal.spi.JobSpec;
+import org.atoll.parameters.CheckpointAnyFiles;
 import org.atoll.parameters.CheckpointAnyInput;
 import org.atoll.parameters.CheckpointDirectory;
 import org.atoll.parameters.Workers;
@@ -181,6 +182,9 @@ public final class Planner {
     /** Reads the input here, where that is done once for the job and no task waits for it. */
     private JobPlan withDigests(JobPlan plan, InputPlan input) throws IOException {
         Map<String, String> digests = files.digests();
+        for (String parameter : plan.get(CheckpointAnyFiles.class).split(",", -1)) {
+            digests.remove("the file in " + parameter.strip());
+        }
         String format = spec.data().inputFormat();
         digests.put(
                 FileIdentity.INPUT,

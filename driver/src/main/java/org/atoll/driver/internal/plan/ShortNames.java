@@ -18,6 +18,7 @@ import org.apache.reef.tang.exceptions.ClassHierarchyException;
 import org.apache.reef.tang.implementation.InjectionPlan;
 import org.apache.reef.tang.types.NamedParameterNode;
 import org.atoll.parameters.AllocationTimeout;
+import org.atoll.parameters.CheckpointAnyFiles;
 import org.atoll.parameters.CheckpointAnyInput;
 import org.atoll.parameters.CheckpointDirectory;
 import org.atoll.parameters.Cores;
@@ -46,6 +47,7 @@ import org.atoll.tasks.BadInputException;
 final class ShortNames {
     private static final List<Class<? extends Name<?>>> ATOLLS = List.of(
             AllocationTimeout.class,
+            CheckpointAnyFiles.class,
             CheckpointAnyInput.class,
             CheckpointDirectory.class,
             Cores.class,
