@@ -20,9 +20,10 @@ import org.atoll.driver.Job;
 import org.atoll.driver.JobEvent;
 import org.atoll.driver.JobResult;
 import org.atoll.driver.internal.client.EventPrinter;
-import org.atoll.driver.internal.client.LateWarnings;
+import org.atoll.driver.internal.client.LateEvents;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.options.AddedJobOptions;
+import org.atoll.driver.internal.options.CommandDefaults;
 import org.atoll.parameters.AllocationTimeout;
 import org.atoll.parameters.Cores;
 import org.atoll.parameters.Fanout;
@@ -48,6 +49,9 @@ import picocli.CommandLine.Spec;
  */
 public final class JobOptions {
     private static final Pattern PORT_RANGE = Pattern.compile("(\\d{1,5})-(\\d{1,5})");
+
+    /** The longest names of the options that say where a job runs, or on how many workers. */
+    private static final List<String> PLACING = List.of("--workers", "--receivers", "--runtime", "-local");
 
     @Option(
             names = "--runtime",
@@ -163,6 +167,7 @@ public final class JobOptions {
     private final Set<String> printedWarnings = new LinkedHashSet<>();
     private @Nullable Path folder;
     private @Nullable String id;
+    private boolean succeeded;
 
     /** Picocli makes the mixin, and fills it. */
     public JobOptions() {}
@@ -175,6 +180,33 @@ public final class JobOptions {
     /** Tells whether the command is to return once the job has started. */
     public boolean detached() {
         return detach;
+    }
+
+    /**
+     * For a command that can also work in its own process: tells whether it was given {@code --workers} or
+     * {@code --runtime}, under any name or as a default of its own. A default for all jobs does not ask for one.
+     *
+     * @throws BadInputException if it was not, and the command line has an option that only a job would heed
+     */
+    public boolean asksForJob() {
+        CommandLine.ParseResult parsed = command.commandLine().getParseResult();
+        if (PLACING.stream().anyMatch(parsed::hasMatchedOption)
+                || (command.defaultValueProvider() instanceof CommandDefaults defaults
+                        && PLACING.stream().anyMatch(defaults::isOwn))) {
+            return true;
+        }
+        Optional<String> unheeded = command.mixins().values().stream()
+                .filter(mixin ->
+                        mixin.userObject() instanceof JobOptions || mixin.userObject() instanceof AddedJobOptions)
+                .flatMap(mixin -> mixin.options().stream())
+                .map(CommandLine.Model.OptionSpec::longestName)
+                .filter(option -> !option.equals("--json") && parsed.hasMatchedOption(option))
+                .findFirst();
+        if (unheeded.isPresent()) {
+            throw new BadInputException(unheeded.get() + " is for a job, and this would run in one process."
+                    + " Give --workers or --runtime too, or leave that option out.");
+        }
+        return false;
     }
 
     /** Returns the job's folder, once it has been submitted. */
@@ -204,6 +236,7 @@ public final class JobOptions {
             throw new CommandFailure(result.exitStatus(), result.message());
         }
         if (result.state().isPresent()) {
+            succeeded = true;
             return Optional.of(Collections.unmodifiableMap(result.results()));
         }
         String detachedId = result.id().orElseThrow();
@@ -229,7 +262,7 @@ public final class JobOptions {
             events.accept(event);
         });
         if (folder != null && id != null) {
-            terminal.recordWarnings(new LateWarnings(folder, id)::add);
+            terminal.recordWarnings(new LateEvents(folder, id)::warn);
         }
         return result;
     }
@@ -244,6 +277,17 @@ public final class JobOptions {
             }
         } catch (IOException | BadInputException e) {
             Logger.getLogger(JobOptions.class.getName()).log(Level.WARNING, "Could not record the figures", e);
+        }
+    }
+
+    /**
+     * Marks a job that had succeeded as failed, since the command has failed on its results. Atoll calls this when a
+     * command throws.
+     */
+    public void recordFailure(CommandFailure failure) {
+        if (succeeded && folder != null && id != null) {
+            new LateEvents(folder, id)
+                    .fail(String.valueOf(failure.getMessage()), failure.exitStatus() == CommandFailure.BAD_INPUT);
         }
     }
 

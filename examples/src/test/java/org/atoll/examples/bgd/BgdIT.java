@@ -217,6 +217,17 @@ class BgdIT {
         assertThat(run.exits(2).err()).contains(test + " was changed while the job ran", "was saved to kept");
         assertThat(run.out()).doesNotContain("Test:");
         assertThat(atoll.folder().resolve("kept")).isNotEmptyFile();
+        assertThat(run.events(JobEvent.JobFinished.class))
+                .extracting(JobEvent.JobFinished::state)
+                .containsExactly(JobEvent.State.FAILED);
+        assertThat(run.jobFolder().resolve("report.html"))
+                .content()
+                .contains("\"state\":\"failed\"", "could not be tested")
+                .doesNotContain("\"state\":\"succeeded\"");
+        assertThat(atoll.run("status", run.jobFolder()).out())
+                .contains("failed", "could not be tested")
+                .doesNotContain("succeeded");
+        assertThat(atoll.run("list").succeeds().out()).contains("failed").doesNotContain("succeeded");
     }
 
     private Path sample() throws IOException {

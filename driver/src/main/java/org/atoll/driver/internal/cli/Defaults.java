@@ -6,20 +6,23 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import org.atoll.driver.internal.folder.AtollHome;
+import org.atoll.driver.internal.options.AddedJobOptions;
+import org.atoll.driver.internal.options.CommandDefaults;
 import org.atoll.tasks.BadInputException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
 /**
  * The user's own defaults for one command: {@code workers=8} for all that start a job, and {@code bgd.lambda=1} for
- * one.
+ * one. A default for all does not apply to a command that has an option of its own by that name.
  */
-final class Defaults implements CommandLine.IDefaultValueProvider {
+final class Defaults implements CommandDefaults {
     /** An option, and the other ways to give it. One of those on the command line must not clash with a default. */
     private static final Map<String, List<String>> OTHER_FORMS = Map.of(
             "--workers",
@@ -30,6 +33,7 @@ final class Defaults implements CommandLine.IDefaultValueProvider {
             List.of("-rampup"));
 
     private final Map<String, String> byOption = new HashMap<>();
+    private final Set<String> ownOptions = new HashSet<>();
 
     private Defaults() {}
 
@@ -50,10 +54,15 @@ final class Defaults implements CommandLine.IDefaultValueProvider {
         for (String key : given.stringPropertyNames()) {
             boolean own = key.startsWith(prefix);
             String option = "--" + (own ? key.substring(prefix.length()) : key);
+            // As two defaults, or beside --workers, these two names of one option would clash.
+            option = option.equals("--receivers") && shared.contains(option) ? "--workers" : option;
             if (own ? command.optionsMap().containsKey(option) : shared.contains(option)) {
                 defaults.byOption.merge(
                         option, given.getProperty(key).strip(), (earlier, later) -> own ? later : earlier);
-            } else if (own || !(key.contains(".") || shared.isEmpty())) {
+                if (own) {
+                    defaults.ownOptions.add(option);
+                }
+            } else if (own || !(key.contains(".") || shared.isEmpty() || AddedJobOptions.has(option))) {
                 throw new BadInputException(
                         file + " sets " + key + ", but " + (own ? command.name() + " has" : "jobs have") + " no option "
                                 + option + ". Give one of a single command as COMMAND.OPTION.");
@@ -65,6 +74,11 @@ final class Defaults implements CommandLine.IDefaultValueProvider {
             }
         });
         return defaults;
+    }
+
+    @Override
+    public boolean isOwn(String option) {
+        return ownOptions.contains(option);
     }
 
     @Override

@@ -117,6 +117,10 @@ final class Dispatcher {
             return 0;
         } catch (IOException | InterruptedException | RuntimeException | Error e) {
             failure = explain(e, syntax);
+            // A reader that has closed the terminal's pipe says nothing about the job.
+            if (!(e instanceof UncheckedIOException)) {
+                recordFailure(syntax, failure);
+            }
         } finally {
             terminal.progress("");
         }
@@ -190,11 +194,19 @@ final class Dispatcher {
         return Arrays.stream(command.getDeclaredFields()).anyMatch(field -> field.getType() == JobOptions.class);
     }
 
+    private static void recordFailure(CommandLine syntax, CommandFailure failure) {
+        jobOptions(syntax).ifPresent(options -> options.recordFailure(failure));
+    }
+
     private static Optional<Path> jobFolder(CommandLine syntax) {
+        return jobOptions(syntax).flatMap(JobOptions::folder);
+    }
+
+    private static Optional<JobOptions> jobOptions(CommandLine syntax) {
         return syntax.getMixins().values().stream()
                 .filter(JobOptions.class::isInstance)
-                .findFirst()
-                .flatMap(options -> ((JobOptions) options).folder());
+                .map(JobOptions.class::cast)
+                .findFirst();
     }
 
     private String overview() {

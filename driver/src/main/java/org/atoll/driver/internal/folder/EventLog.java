@@ -184,6 +184,14 @@ public final class EventLog implements Closeable {
         finish(finished.get());
     }
 
+    /** Gives the job another end, in the place of the one that is recorded. */
+    public void replaceEnd(JobEvent.State state) throws IOException {
+        if (recordedEnd(path).isPresent()) {
+            end = lineStart(end - 1);
+        }
+        finish(new JobEvent.JobFinished(System.currentTimeMillis(), state));
+    }
+
     @Override
     public void close() throws IOException {
         file.close();

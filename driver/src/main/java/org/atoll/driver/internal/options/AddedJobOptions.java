@@ -95,6 +95,13 @@ public final class AddedJobOptions {
         command.addMixin(MIXIN, added);
     }
 
+    /** Tells whether this is the longest name of one of these options, though a command may have taken it over. */
+    public static boolean has(String option) {
+        return CommandSpec.forAnnotatedObject(new AddedJobOptions())
+                .optionsMap()
+                .containsKey(option);
+    }
+
     /** Returns the options that a command was given, if any were added to it. */
     public static Optional<AddedJobOptions> of(CommandSpec command) {
         return Optional.ofNullable(command.mixins().get(MIXIN)).map(mixin -> (AddedJobOptions) mixin.userObject());
