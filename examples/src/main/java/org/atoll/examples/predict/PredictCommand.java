@@ -25,9 +25,7 @@ import org.atoll.tasks.ResultFolder;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** {@code atoll predict}. */
 @Command(
@@ -71,6 +69,12 @@ public final class PredictCommand implements Subcommand {
             description = "A table's column to write before each prediction (default: as in training, if it is there).")
     private String id = "";
 
+    @Option(
+            names = "--weight",
+            paramLabel = "COLUMN",
+            description = "A table's column that says how many times each row counts in the figures.")
+    private String weight = "";
+
     @Option(names = "--ignore-labels", description = "Scores the rows whatever their labels are.")
     private boolean ignoreLabels;
 
@@ -90,9 +94,6 @@ public final class PredictCommand implements Subcommand {
     @Mixin
     private JobOptions options;
 
-    @Spec
-    private CommandSpec command;
-
     @Override
     public void run(Terminal terminal) throws IOException {
         FittedModel model = model(terminal);
@@ -101,6 +102,7 @@ public final class PredictCommand implements Subcommand {
                 ignoreLabels,
                 strict,
                 id.strip(),
+                weight.strip(),
                 Objects.requireNonNullElse(indexBase, -1),
                 dialect.dialect());
         Scorer scorer = new Scorer(model, asked);
@@ -109,7 +111,7 @@ public final class PredictCommand implements Subcommand {
                 .toList();
         List<String> files = DataFiles.list(paths);
         Evaluation evaluation = scorer.newEvaluation();
-        if (Stream.of("--workers", "--runtime").anyMatch(command.commandLine().getParseResult()::hasMatchedOption)) {
+        if (options.asksForJob()) {
             Optional<Map<String, byte @Nullable []>> results = runJob(scorer, asked, terminal);
             if (results.isEmpty()) {
                 return;

@@ -81,13 +81,12 @@ final class ScoreTask implements Task {
 
     /** Reads what every task returns. */
     static Evaluation.Totals totals(byte[] result) {
-        double[] totals = new Decoder(result).getDoubles();
-        return new Evaluation.Totals((long) totals[0], (long) totals[1], (long) totals[2], totals[3]);
+        return Evaluation.Totals.of(new Decoder(result).getDoubles());
     }
 
     @Override
     public byte[] call(byte @Nullable [] memento) throws Exception {
-        double[] totals = new double[4];
+        double[] totals = new double[Evaluation.Totals.TERMS];
         // A step only writes the parts that are missing, so a loss in the first one need not start the job again.
         elastic.declareNondeterministic();
         elastic.keep(totals);
@@ -97,9 +96,9 @@ final class ScoreTask implements Task {
             }
             Sums sums = new Sums(totals.length + 1);
             for (Shard shard : shards.current()) {
-                Evaluation.Totals own = score(shard);
-                double[] terms = {(double) own.rows(), (double) own.labelled(), (double) own.correct(), own.loss(), 1};
+                double[] terms = score(shard).terms();
                 IntStream.range(0, terms.length).forEach(i -> sums.add(i, terms[i]));
+                sums.add(totals.length, 1);
             }
             group.allReduce(sums);
             Arrays.setAll(totals, sums::get);

@@ -32,16 +32,24 @@ final class Scorer {
      * What the user has asked for.
      *
      * @param id a table's column to keep; empty for the one named in training, if it is there
+     * @param weight the column by which rows count in the figures; empty for none
      * @param indexBase 0 or 1 to shift the weights, or -1
      */
     record Options(
-            boolean probabilities, boolean ignoreLabels, boolean strict, String id, int indexBase, Dialect dialect) {
+            boolean probabilities,
+            boolean ignoreLabels,
+            boolean strict,
+            String id,
+            String weight,
+            int indexBase,
+            Dialect dialect) {
         String encode() {
             return Base64.getEncoder().encodeToString(Texts.bytes(out -> {
                 out.writeBoolean(probabilities);
                 out.writeBoolean(ignoreLabels);
                 out.writeBoolean(strict);
                 out.writeUTF(id);
+                out.writeUTF(weight);
                 out.writeInt(indexBase);
                 dialect.writeTo(out);
             }));
@@ -53,6 +61,7 @@ final class Scorer {
                     in.readBoolean(),
                     in.readBoolean(),
                     in.readBoolean(),
+                    in.readUTF(),
                     in.readUTF(),
                     in.readInt(),
                     Dialect.readFrom(in));
@@ -77,6 +86,8 @@ final class Scorer {
             throw new BadInputException("--index-base is for models in LIBLINEAR's format. Leave that option out.");
         } else if (!options.id.isEmpty() && !(stored.features() instanceof NamedFeatures)) {
             throw new BadInputException("--id needs a model that was trained on a table. Leave that option out.");
+        } else if (!options.weight.isEmpty() && !(stored.features() instanceof NamedFeatures)) {
+            throw new BadInputException("--weight needs a model that was trained on a table. Leave that option out.");
         } else if (options.probabilities && !stored.solver().isLogistic()) {
             throw new BadInputException(
                     "--probabilities needs a logistic model, and this one's solver is " + stored.solver() + ".");
@@ -111,8 +122,10 @@ final class Scorer {
     private Examples open(InputStream content, String file) throws IOException {
         if (model.features() instanceof NamedFeatures named) {
             String id = options.id.isEmpty() ? model.origin().id() : options.id;
-            TableOptions table = new TableOptions(model.origin().label(), "", id, options.dialect);
-            return new TableExamples(content, file, named, table, List.of(options.id)).strict(options.strict);
+            TableOptions table = new TableOptions(model.origin().label(), options.weight, id, options.dialect);
+            return new TableExamples(content, file, named, table, List.of(options.id, options.weight))
+                    .strict(options.strict)
+                    .withEmptyRows();
         }
         IndexRange indices = options.indexBase == 1
                 ? IndexRange.ANY.withoutZero("index 0 contradicts --index-base 1. Leave that option out")

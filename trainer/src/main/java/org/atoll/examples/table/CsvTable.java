@@ -8,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
@@ -15,6 +16,7 @@ import java.util.regex.Pattern;
 import org.apache.commons.csv.CSVException;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
+import org.apache.commons.csv.QuoteMode;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 import org.atoll.examples.libsvm.Excerpt;
@@ -34,6 +36,8 @@ final class CsvTable extends Table {
     private String[] cells = {};
     private long line = 1;
     private long repeatedHeaders;
+    private boolean keepsEmptyRows;
+    private boolean isBlankLine;
 
     CsvTable(InputStream content, String file, Dialect dialect, List<String> wanted) throws IOException {
         super(file);
@@ -46,7 +50,12 @@ final class CsvTable extends Table {
         limited = new LimitedReader(new InputStreamReader(bytes, charset), this::where);
         BufferedReader text = new BufferedReader(limited);
         header = CsvHeader.find(text, file, dialect, wanted);
-        parser = CSVParser.parse(new QuoteMarker(text), dialect.format(header.delimiter()));
+        parser = CSVParser.parse(
+                new QuoteMarker(text),
+                dialect.format(header.delimiter())
+                        .builder()
+                        .setQuoteMode(QuoteMode.ALL_NON_NULL)
+                        .get());
         records = parser.iterator();
     }
 
@@ -64,9 +73,22 @@ final class CsvTable extends Table {
                 checkLength();
                 checkInchMarks();
                 return true;
+            } else if (keepsEmptyRows && !isBlankLine) {
+                cells = Collections.nCopies(columns().size(), "").toArray(String[]::new);
+                return true;
             }
         }
         return false;
+    }
+
+    @Override
+    void keepEmptyRows() {
+        keepsEmptyRows = true;
+    }
+
+    @Override
+    boolean isEmptyRow() {
+        return keepsEmptyRows && Arrays.stream(cells).allMatch(String::isBlank);
     }
 
     @Override
@@ -120,7 +142,12 @@ final class CsvTable extends Table {
         line = header.lines() + parser.getCurrentLineNumber() + 1;
         try {
             boolean more = records.hasNext();
-            cells = more ? records.next().values() : cells;
+            if (more) {
+                cells = records.next().values();
+                // The quote mode gives null for an empty cell with no quotes.
+                isBlankLine = cells.length == 1 && cells[0] == null;
+                Arrays.setAll(cells, i -> Objects.requireNonNullElse(cells[i], ""));
+            }
             return more;
         } catch (UncheckedIOException e) {
             if (e.getCause() instanceof CSVException) {

@@ -109,7 +109,7 @@ public final class TableExamples implements Examples {
 
     @Override
     public double weight() {
-        return weight == NONE ? 1 : weight(table, weight);
+        return table.isEmptyRow() ? 0 : weight == NONE ? 1 : weight(table, weight);
     }
 
     @Override
@@ -120,6 +120,12 @@ public final class TableExamples implements Examples {
     @Override
     public String where() {
         return label == NONE ? table.where() : table.where(label);
+    }
+
+    /** Has a row of empty cells be a row too, as pandas has it. Its weight is 0, so it counts in no figure. */
+    public TableExamples withEmptyRows() {
+        table.keepEmptyRows();
+        return this;
     }
 
     @Override

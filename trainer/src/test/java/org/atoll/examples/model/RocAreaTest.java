@@ -10,13 +10,13 @@ class RocAreaTest {
     @Test
     void aTieCountsHalf() {
         RocArea area = new RocArea();
-        area.add(0.0, true);
-        area.add(3, true);
+        area.add(0.0, true, 1);
+        area.add(3, true, 1);
         assertThat(area.value()).isEmpty();
 
-        area.add(-0.0, false);
-        area.add(-1, false);
-        area.add(-2, true);
+        area.add(-0.0, false, 1);
+        area.add(-1, false, 1);
+        area.add(-2, true, 1);
 
         assertThat(area.value()).hasValue(3.5 / 6);
     }
@@ -31,7 +31,7 @@ class RocAreaTest {
         double negatives = 0;
         for (double score : scores) {
             boolean positive = labels.nextDouble() < Logistic.probability(score);
-            area.add(score, positive);
+            area.add(score, positive, 1);
             orderedPairs += positive ? negatives : 0;
             negatives += positive ? 0 : 1;
         }
