@@ -22,6 +22,7 @@ import org.atoll.examples.passes.Loss;
 import org.atoll.examples.table.TableOptions;
 import org.atoll.examples.table.Texts;
 import org.atoll.examples.training.Method;
+import org.atoll.parameters.CheckpointAnyFiles;
 import org.atoll.parameters.CheckpointAnyInput;
 import org.atoll.parameters.CheckpointDirectory;
 import org.atoll.parameters.Dimensions;
@@ -175,6 +176,9 @@ public final class BgdCommand implements Subcommand {
         TestFiles testFiles = tests.isEmpty() ? null : TestFiles.scan(DataFiles.list(tests), table);
         if (testFiles != null) {
             job.set(BgdParameters.TestNeeds.class, testFiles.needs().encode());
+            if (table != null) {
+                job.inputFile(BgdParameters.TestTables.class, testFiles.copies().toString());
+            }
         }
         if (inputs.isEmpty()) {
             terminal.err(
@@ -197,6 +201,7 @@ public final class BgdCommand implements Subcommand {
             job.sharedFolder(CheckpointDirectory.class, checkpoint);
             // The master's identity has a digest of the rows, which holds in any order and in any files.
             job.set(CheckpointAnyInput.class, true);
+            job.set(CheckpointAnyFiles.class, BgdParameters.TestTables.class.getName());
         }
         Optional<Summary> summary = options.run(job, terminal, event -> showProgress(event, terminal))
                 .map(results -> Summary.decode(Objects.requireNonNull(results.get(JobInfo.MASTER))));

@@ -55,4 +55,7 @@ final class BgdParameters {
 
     @NamedParameter(doc = "What the test rows need of the model; empty without any.", default_value = "")
     static final class TestNeeds implements Name<String> {}
+
+    @NamedParameter(doc = "The copies of the test tables, in their order; empty without any.", default_value = "")
+    static final class TestTables implements Name<String> {}
 }

@@ -34,7 +34,7 @@ final class MasterTask implements Task {
     private final Reporter reporter;
     private final String modelPath;
     private final String initialPath;
-    private final TestSet test;
+    private final TestCheck test;
 
     @Inject
     MasterTask(
@@ -45,7 +45,7 @@ final class MasterTask implements Task {
             Reporter reporter,
             @Parameter(BgdParameters.ModelPath.class) String modelPath,
             @Parameter(BgdParameters.InitialModel.class) String initialPath,
-            @Parameter(BgdParameters.TestNeeds.class) String test) {
+            TestCheck test) {
         plan = settings.plan();
         this.slaves = slaves;
         this.footprint = footprint;
@@ -53,7 +53,7 @@ final class MasterTask implements Task {
         this.reporter = reporter;
         this.modelPath = modelPath;
         this.initialPath = initialPath;
-        this.test = TestSet.decode(test);
+        this.test = test;
     }
 
     @Override
@@ -61,7 +61,7 @@ final class MasterTask implements Task {
         Preparation prepared = new Preparation(slaves, plan, checkpoints.enabled(), footprint::check, reporter::err);
         prepared.warnings().forEach(reporter::warn);
         Problem problem = prepared.problem();
-        test.checkAgainst(prepared.classes(), plan.settings());
+        test.run(problem.names(), prepared.classes());
         reporter.err(String.format(
                 Locale.ROOT,
                 "Training on %d rows of %d features%s",

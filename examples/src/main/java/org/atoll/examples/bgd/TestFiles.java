@@ -6,14 +6,19 @@ import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.Checksum;
+import java.util.zip.Deflater;
+import java.util.zip.GZIPOutputStream;
 import org.atoll.examples.libsvm.IndexRange;
 import org.atoll.examples.libsvm.RowReader;
 import org.atoll.examples.model.Evaluation;
@@ -41,6 +46,16 @@ record TestFiles(List<Scanned> files, @Nullable TableOptions table, TestSet need
     /** A file, and the CRC-32C of what it held. */
     record Scanned(String path, long checksum) {}
 
+    /** The files are read decompressed, and may be too large to be stored so. */
+    private static final class FastGzip extends GZIPOutputStream {
+        private static final int BUFFER_BYTES = 1 << 16;
+
+        FastGzip(OutputStream out) throws IOException {
+            super(out, BUFFER_BYTES);
+            def.setLevel(Deflater.BEST_SPEED);
+        }
+    }
+
     private interface Parser<T> {
         T parse(InputStream in) throws IOException;
     }
@@ -54,6 +69,8 @@ record TestFiles(List<Scanned> files, @Nullable TableOptions table, TestSet need
         List<Scanned> scanned = new ArrayList<>();
         Map<String, String> labels = new LinkedHashMap<>();
         String indexZero = "";
+        boolean hasRows = false;
+        boolean hasWeight = false;
         Features features = table == null ? new Features.Range(0, 1) : new NamedFeatures(List.of(), List.of());
         for (String file : files) {
             if (isStream(file)) {
@@ -64,7 +81,9 @@ record TestFiles(List<Scanned> files, @Nullable TableOptions table, TestSet need
             try (InputStream in = open(file, checksum);
                     Examples row = rows(keptOpen(in), file, features, table)) {
                 while (row.next()) {
-                    if (labels.size() < MAX_LABELS) {
+                    hasRows = true;
+                    hasWeight |= row.weight() > 0;
+                    if (table == null && labels.size() < MAX_LABELS) {
                         labels.computeIfAbsent(row.label(), label -> row.where());
                     }
                     if (indexZero.isEmpty() && row.row().size() > 0) {
@@ -75,10 +94,32 @@ record TestFiles(List<Scanned> files, @Nullable TableOptions table, TestSet need
             }
             scanned.add(new Scanned(file, checksum.getValue()));
         }
-        if (labels.isEmpty()) {
+        if (!hasRows) {
             throw Evaluation.noRows(files);
+        } else if (!hasWeight) {
+            throw new BadInputException("Every row of --test has a --weight of 0, so there is nothing to test on.");
         }
-        return new TestFiles(scanned, table, new TestSet(labels, indexZero));
+        return new TestFiles(scanned, table, new TestSet(labels, indexZero, table == null ? List.of() : files));
+    }
+
+    /**
+     * Returns a folder that lists a copy of each file, in order, and that lasts as long as this process. A job can be
+     * given that as one input file, however many places the originals are in.
+     */
+    Path copies() throws IOException {
+        Path folder = Files.createTempDirectory("atoll-test-");
+        folder.toFile().deleteOnExit();
+        for (int i = 0; i < files.size(); i++) {
+            Path copy = folder.resolve(String.format(Locale.ROOT, "%07d.gz", i));
+            copy.toFile().deleteOnExit();
+            Checksum checksum = new CRC32C();
+            try (InputStream in = open(files.get(i).path, checksum);
+                    OutputStream out = new FastGzip(Files.newOutputStream(copy))) {
+                in.transferTo(out);
+                requireSame(files.get(i), in, checksum);
+            }
+        }
+        return folder;
     }
 
     static boolean isStream(String path) {
@@ -142,7 +183,7 @@ record TestFiles(List<Scanned> files, @Nullable TableOptions table, TestSet need
         };
     }
 
-    private static Examples rows(InputStream in, String file, Features features, @Nullable TableOptions table)
+    static Examples rows(InputStream in, String file, Features features, @Nullable TableOptions table)
             throws IOException {
         return table != null && features instanceof NamedFeatures named
                 ? new TableExamples(in, file, named, table, List.of(table.label()))

@@ -1,5 +1,6 @@
 package org.atoll.examples.bgd;
 
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,25 +17,33 @@ import org.atoll.tasks.BadInputException;
  *
  * @param labels the first row with each label, as far as the limit
  * @param indexZero the first row with index 0; empty if there is none
+ * @param tables the names of the files, if they are tables. Those are checked row by row, and need no labels here
  */
-record TestSet(Map<String, String> labels, String indexZero) {
+record TestSet(Map<String, String> labels, String indexZero, List<String> tables) {
     /** Reads what {@link #encode} wrote; no text means no test rows. */
     static TestSet decode(String text) {
         Map<String, String> labels = new LinkedHashMap<>();
         if (text.isEmpty()) {
-            return new TestSet(labels, "");
+            return new TestSet(labels, "", List.of());
         }
         Decoder in = new Decoder(Base64.getDecoder().decode(text));
         for (int left = in.getInt(); left > 0; left--) {
             labels.put(in.getString(), in.getString());
         }
-        return new TestSet(labels, in.getString());
+        String indexZero = in.getString();
+        List<String> tables = new ArrayList<>();
+        for (int left = in.getInt(); left > 0; left--) {
+            tables.add(in.getString());
+        }
+        return new TestSet(labels, indexZero, tables);
     }
 
     String encode() {
         Encoder out = new Encoder().putInt(labels.size());
         labels.forEach((label, where) -> out.putString(label).putString(where));
-        return Base64.getEncoder().encodeToString(out.putString(indexZero).toBytes());
+        out.putString(indexZero).putInt(tables.size());
+        tables.forEach(out::putString);
+        return Base64.getEncoder().encodeToString(out.toBytes());
     }
 
     void checkAgainst(List<String> classes, Settings settings) {
