@@ -120,7 +120,7 @@ class ReleasedFilesIT {
 
     @ParameterizedTest
     @CsvSource({
-        "dates, --input=old/rows.csv --label=y --loss=squaredError --ignore=city, which has other features",
+        "dates, --input=old/rows.csv --label=y --loss=squaredError, which has other features",
         "folds, '--input=old/folds1.csv --label=churn --lambda=10,1,0.1,0.01 --folds=5', starts again",
         "libsvm-folds, '--input=old/folds1.svm --lambda=10,1,0.1,0.01 --folds=5', other rules for folds"
     })
@@ -134,6 +134,17 @@ class ReleasedFilesIT {
 
         assertThat(run.err()).contains(line);
         assertThat(text("new")).isEqualTo(text("fresh"));
+    }
+
+    @Test
+    void aCheckpointOf1f588c8ThatCountedRowsOfNoWeightIsTheStartingPoint() throws IOException {
+        copyTheTables();
+
+        Run run = bgd("--input=old/weighted.csv --label=y --weight=w --checkpoint=old/weighted")
+                .succeeds();
+
+        assertThat(run.err()).contains("starts again, from its model");
+        assertThat(run.json().get("converged").asBoolean()).isTrue();
     }
 
     @Test

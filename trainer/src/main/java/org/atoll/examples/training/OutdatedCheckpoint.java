@@ -11,6 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.atoll.examples.passes.Columns;
 import org.atoll.examples.passes.Data;
+import org.atoll.examples.table.TableOptions;
 
 /**
  * A checkpoint of the same job from before the present rules for tables and folds. Its problem was another, so its
@@ -21,7 +22,7 @@ final class OutdatedCheckpoint {
     static final Map<String, String> RULES = Map.of("the version of the rules for tables and folds", "2");
 
     private static final String DATA = "the data (--input)";
-    private static final Pattern SIZE = Pattern.compile("(?<rows>\\d+) rows of (?<width>\\d+) features");
+    private static final Pattern SIZE = Pattern.compile("(?<rows>\\d{1,18}) rows of (?<width>\\d{1,18}) features");
 
     private final Plan plan;
     private final boolean sameWidth;
@@ -35,10 +36,12 @@ final class OutdatedCheckpoint {
     static Optional<OutdatedCheckpoint> of(Map<String, String> saved, Map<String, String> present, Plan plan) {
         Map<String, String> unmarked = new HashMap<>(present);
         boolean marked = unmarked.keySet().removeAll(RULES.keySet());
-        boolean sameJob =
-                plan.table() == null ? saved.equals(unmarked) : asGiven(saved).equals(asGiven(unmarked));
+        TableOptions table = plan.table();
+        boolean sameJob = table == null
+                ? saved.equals(unmarked)
+                : asGiven(saved).equals(asGiven(unmarked)) && hasSameRows(saved, present, table);
         return marked && sameJob
-                ? Optional.of(new OutdatedCheckpoint(plan, size(saved, "width").equals(size(present, "width"))))
+                ? Optional.of(new OutdatedCheckpoint(plan, size(saved, "width") == size(present, "width")))
                 : Optional.empty();
     }
 
@@ -84,7 +87,7 @@ final class OutdatedCheckpoint {
     /** Returns a table's identity without what depends on how its cells are read. */
     private static Map<String, String> asGiven(Map<String, String> identity) {
         Map<String, String> given = new HashMap<>(identity);
-        given.put(DATA, size(identity, "rows"));
+        given.remove(DATA);
         given.remove("--dim");
         given.remove("--intercept");
         given.replace("the features", "");
@@ -93,8 +96,14 @@ final class OutdatedCheckpoint {
         return given;
     }
 
-    private static String size(Map<String, String> identity, String group) {
+    /** The earlier rules also counted the rows that weigh nothing. */
+    private static boolean hasSameRows(Map<String, String> saved, Map<String, String> present, TableOptions table) {
+        long more = size(saved, "rows") - size(present, "rows");
+        return table.weight().isEmpty() ? more == 0 : more >= 0;
+    }
+
+    private static long size(Map<String, String> identity, String group) {
         Matcher size = SIZE.matcher(identity.getOrDefault(DATA, ""));
-        return size.lookingAt() ? size.group(group) : "";
+        return size.lookingAt() ? Long.parseLong(size.group(group)) : -1;
     }
 }

@@ -167,7 +167,9 @@ public final class Preparation {
         Data heldOut = Subset.TRAINING.rest().of(input);
         long rows = new CensusQuery().ask(heldOut).rows();
         if (rows == 0) {
-            throw new BadInputException("There are no rows in --validate. Check that it names the right files.");
+            throw new BadInputException("There are no rows in --validate"
+                    + (plan.table() == null || plan.table().weight().isEmpty() ? "" : " with a --weight above 0")
+                    + ". Check that it names the right files.");
         }
         for (double label : classes().isEmpty() ? new double[0] : new LabelsQuery().ask(heldOut)) {
             if (Arrays.binarySearch(problem.labels(), label) < 0) {

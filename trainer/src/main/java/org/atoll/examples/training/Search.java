@@ -16,7 +16,6 @@ import org.atoll.examples.passes.Data;
 import org.atoll.examples.passes.Folds;
 import org.atoll.examples.passes.HeldOutQuery;
 import org.atoll.examples.passes.Subset;
-import org.atoll.tasks.BadInputException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -252,9 +251,7 @@ public final class Search implements Fit {
                 .count();
         boolean converged = fit().ending().equals(Optional.of(Training.Ending.CONVERGED));
         trials.add(new Trial(heldOut, (int) nonZeros, fit().iteration(), converged));
-        if (folds == 0 && heldOut.weight() == 0) {
-            throw new BadInputException("The rows of --validate weigh nothing. Check that it names the right files.");
-        } else if (folds == 0 && chosen().equals(result(trials.size() - 1))) {
+        if (folds == 0 && chosen().equals(result(trials.size() - 1))) {
             best = vector;
         }
     }

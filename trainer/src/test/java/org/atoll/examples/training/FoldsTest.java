@@ -1,6 +1,7 @@
 package org.atoll.examples.training;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import java.io.IOException;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Cross-validation on rows that repeat, or that have weights. */
 class FoldsTest {
@@ -64,22 +65,28 @@ class FoldsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"logLoss", "weightedLogLoss", "squaredError", "softmax"})
-    void weightsGiveTheTableOfRepeatedRows(String loss) throws Exception {
+    @CsvSource({
+        "logLoss, NONE",
+        "logLoss, STANDARD",
+        "weightedLogLoss, SMALL_UNITS",
+        "squaredError, STANDARD",
+        "softmax, NONE"
+    })
+    void weightsGiveTheTableOfRepeatedRows(String loss, TableOptions.Scaling scaling) throws Exception {
         StringBuilder weighted = new StringBuilder("x,y,w\n");
         StringBuilder copies = new StringBuilder("x,y\n");
         Random random = new Random(1);
         for (int row = 0; row < 60; row++) {
             int label = random.nextInt(2);
-            String cells = (3 * label + random.nextInt(12)) / 4.0 + "," + label;
+            String cells = (3 * label + random.nextInt(12)) / 10.0 + "," + label;
             weighted.append(cells + "," + row % 8 + "\n");
             copies.append((cells + "\n").repeat(row % 8));
         }
 
-        List<Search.Result> actual =
-                search(Loss.named(loss), weighted(), weighted.toString()).results();
+        List<Search.Result> actual = search(Loss.named(loss), options("w", scaling), weighted.toString())
+                .results();
 
-        List<Search.Result> expected = search(Loss.named(loss), InMemoryJob.label("y"), copies.toString())
+        List<Search.Result> expected = search(Loss.named(loss), options("", scaling), copies.toString())
                 .results();
         assertThat(actual).hasSize(4).zipSatisfy(expected, (one, other) -> {
             assertThat(one.loss()).isCloseTo(other.loss(), within(1e-5));
@@ -102,6 +109,23 @@ class FoldsTest {
                             .withLabel())
                     .isEqualTo(distinct);
         }
+    }
+
+    @Test
+    void rowsForValidationThatWeighNothingAreRefusedBeforeTraining() throws Exception {
+        Plan plan =
+                new Plan(InMemoryJob.settings(Loss.LOGISTIC, 1, 0), weighted(), List.of(1.0), List.of(0.0), 0, true);
+        InMemoryJob job = new InMemoryJob(plan);
+        Path rows = file("x,y,w\na,yes,1\nb,no,2\n");
+        Path heldOut = file("x,y,w\na,yes,0\n");
+
+        assertThatThrownBy(() -> job.train(1, rows, heldOut))
+                .hasMessageContaining("no rows in --validate with a --weight above 0");
+        assertThat(job.identity).isEmpty();
+    }
+
+    private static TableOptions options(String weight, TableOptions.Scaling scaling) {
+        return new TableOptions("y", weight, "", List.of(), List.of(), List.of(), scaling, Dialect.DEFAULT);
     }
 
     private static TableOptions weighted() {
