@@ -2,6 +2,7 @@ package org.atoll.examples.model;
 
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 import java.math.BigDecimal;
+import java.text.Normalizer;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -84,6 +85,10 @@ public final class Cells {
         double plain = decimal(cell);
         if (!Double.isNaN(plain) || cell.length() < 2) {
             return plain;
+        } else if (cell.indexOf(',') > 0
+                && cell.indexOf('.') > 0
+                && THOUSANDS.matcher(cell).matches()) {
+            return decimal(cell.replace(",", ""));
         } else if (cell.endsWith("%")) {
             // To divide by 100 would round a second time.
             return decimal(cell.substring(0, cell.length() - 1).replaceFirst("\\h+$", "") + "e-2");
@@ -118,20 +123,27 @@ public final class Cells {
         return cell.length() <= "false".length() ? BOOLEAN_WORDS.indexOf(lowerCase(cell)) : -1;
     }
 
-    /** Returns a cell's level. Tools differ in whether they write a whole number with a point or an exponent. */
+    /**
+     * Returns a cell's level. Tools differ in whether they write a whole number with a point or an exponent, and an
+     * accent as a character of its own.
+     */
     public static String level(String cell) {
         if (cell.isEmpty() || !Character.isDigit(cell.charAt(cell.length() - 1)) || isDigits(cell)) {
-            return cell;
+            return Normalizer.normalize(cell, Normalizer.Form.NFC);
         } else if (WHOLE_WITH_ZEROS.matcher(cell).matches()) {
             return cell.substring(0, cell.indexOf('.'));
         }
         BigDecimal value = WITH_EXPONENT.matcher(cell).matches() ? new BigDecimal(cell).stripTrailingZeros() : null;
-        return value != null && value.scale() <= 0 ? value.toPlainString() : cell;
+        return value != null && value.scale() <= 0
+                ? value.toPlainString()
+                : Normalizer.normalize(cell, Normalizer.Form.NFC);
     }
 
     /** Returns what is left of a level after a trip through a tool that changes its case or drops its leading zeros. */
     public static String loosely(String level) {
-        return isCode(level) ? level.replaceFirst("^0+(?=.)", "") : lowerCase(level);
+        return isCode(level)
+                ? level.replaceFirst("^0+(?=.)", "")
+                : lowerCase(Normalizer.normalize(level, Normalizer.Form.NFKC));
     }
 
     /** Returns a cell's class, which for a number, true or false does not depend on its spelling. */

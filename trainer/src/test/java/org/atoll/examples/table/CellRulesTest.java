@@ -125,6 +125,27 @@ class CellRulesTest {
     }
 
     @Test
+    void oneInstantHasOneScoreInEveryKindOfFile() throws Exception {
+        FittedModel model = regress(table("ts_us.parquet"), "y").model();
+        List<Double> scores =
+                Scoring.of(model, table("ts_us.parquet"), Dialect.DEFAULT).scores();
+        assertThat(Scoring.of(model, table("int96.parquet"), Dialect.DEFAULT).scores())
+                .isEqualTo(scores);
+        assertThat(Scoring.of(model, table("day_pandas.csv"), Dialect.DEFAULT).scores())
+                .isEqualTo(scores.subList(0, 40));
+    }
+
+    @Test
+    void thousandsAndAccentsThatAreWrittenOtherwiseMeanTheSame() throws Exception {
+        FittedModel model = regress(file("x,town,y~1000.5,Ås,1~2000.5,Oslo,2~1500.5,Ås,5"), "y")
+                .model();
+        assertThat(Scoring.of(model, file("x,town~\"1,000.5\",A\u030as"), Dialect.DEFAULT)
+                        .scores())
+                .isEqualTo(Scoring.of(model, file("x,town~1000.5,Ås"), Dialect.DEFAULT)
+                        .scores());
+    }
+
+    @Test
     void moneyIsNumeric() throws Exception {
         InMemoryJob job = new InMemoryJob(InMemoryJob.settings(Loss.LOGISTIC, 1e-4, 0), InMemoryJob.label("y"));
         job.train(1, table("excel_currency.csv"));
