@@ -62,7 +62,8 @@ public final class Cells {
 
     /** Tells whether a cell that is not quoted is missing in a column of any kind. */
     public static boolean isNull(String cell) {
-        return cell.length() <= LONGEST_MISSING_WORD && NULLS.contains(lowerCase(cell));
+        boolean endsAsNumbersDo = !cell.isEmpty() && Character.isDigit(cell.charAt(cell.length() - 1));
+        return !endsAsNumbersDo && cell.length() <= LONGEST_MISSING_WORD && NULLS.contains(lowerCase(cell));
     }
 
     /** Tells whether a cell is missing in a column of numbers, booleans or times. */

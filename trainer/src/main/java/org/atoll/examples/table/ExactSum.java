@@ -34,7 +34,8 @@ final class ExactSum {
             return;
         }
         int exponent = Math.max(Math.getExponent(term), Double.MIN_EXPONENT) - FRACTION_BITS;
-        long magnitude = (long) Math.scalb(Math.abs(term), -exponent);
+        long leadingBit = Math.abs(term) < Double.MIN_NORMAL ? 0 : 1L << FRACTION_BITS;
+        long magnitude = leadingBit | (Double.doubleToRawLongBits(term) & ((1L << FRACTION_BITS) - 1));
         int digit = (exponent + BIAS) / DIGIT_BITS;
         int shift = (exponent + BIAS) % DIGIT_BITS;
         cover(digit, digit + 2);
