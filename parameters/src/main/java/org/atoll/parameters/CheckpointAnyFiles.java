@@ -4,7 +4,7 @@ import org.apache.reef.tang.annotations.Name;
 import org.apache.reef.tang.annotations.NamedParameter;
 
 /**
- * The parameters of {@code Job.inputFile} whose files a checkpoint does not depend on, as their class names with commas.
+ * The parameters of {@code Job.inputFile} whose files a checkpoint does not depend on, as class names with commas.
  */
 @NamedParameter(
         doc = "The parameters whose input files a checkpoint does not depend on, with commas.",

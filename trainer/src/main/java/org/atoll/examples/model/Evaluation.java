@@ -139,7 +139,7 @@ public final class Evaluation {
     }
 
     /**
-     * Reads the rows as an evaluation with {@link Labels#REQUIRED} would, before there is a model, and closes the cursor.
+     * Reads the rows as an evaluation with {@link Labels#REQUIRED} would, but with no model, and closes the cursor.
      *
      * @param classes none for a regression
      * @throws BadInputException for a bad row or label
@@ -170,7 +170,8 @@ public final class Evaluation {
     }
 
     /**
-     * Returns {@code rows}, their {@code weight} if that differs, then {@code mse} or those of {@code accuracy}, {@code log_loss} and {@code auc} that apply.
+     * Returns {@code rows}, their {@code weight} if that differs, then {@code mse} or those of
+     * {@code accuracy}, {@code log_loss} and {@code auc} that apply.
      */
     public Map<String, Object> figures() {
         Map<String, Object> figures = new LinkedHashMap<>();
