@@ -50,15 +50,30 @@ public final class Cells {
     private static final Pattern MONEY =
             Pattern.compile("(?<open>\\()?(?<sign>[-+])?(?<before>\\p{Sc})?\\h*(?<amount>-?[\\d.,]+)"
                     + "\\h*(?<after>\\p{Sc})?(?<close>\\))?");
+    private static final Pattern SYMBOL_THEN_BRACKET = Pattern.compile("^(\\p{Sc})\\h*\\(");
+    private static final Pattern NOTHING_OWED = Pattern.compile("\\p{Sc}\\h*-|-\\h*\\p{Sc}");
     private static final Pattern THOUSANDS = Pattern.compile("-?[1-9]\\d{0,2}(,\\d{3})+(\\.\\d+)?");
 
-    /** Where euros are spent, either mark may stand for thousands. */
+    /** One mark before three digits may be a decimal mark, or may stand for thousands. */
     private static final Pattern EITHER_WAY = Pattern.compile("-?[1-9]\\d{0,2}[.,]\\d{3}");
 
     private static final Pattern DIGITS_AND_MARKS =
             Pattern.compile("\\(?[-+]?\\p{Sc}?\\h*-?[\\d.,]*\\d[.,]\\d+([eE][-+]?\\d+)?\\h*[%\\p{Sc}]?\\)?");
 
     private Cells() {}
+
+    /** Takes the blanks off both ends, also those that forbid a line break. */
+    public static String strip(String text) {
+        int start = 0;
+        int end = text.length();
+        while (start < end && isBlank(text.charAt(start))) {
+            start++;
+        }
+        while (start < end && isBlank(text.charAt(end - 1))) {
+            end--;
+        }
+        return text.substring(start, end);
+    }
 
     /** Tells whether a cell that is not quoted is missing in a column of any kind. */
     public static boolean isNull(String cell) {
@@ -87,7 +102,7 @@ public final class Cells {
         if (!Double.isNaN(plain) || cell.length() < 2) {
             return plain;
         } else if (cell.indexOf(',') > 0
-                && cell.indexOf('.') > 0
+                && !EITHER_WAY.matcher(cell).matches()
                 && THOUSANDS.matcher(cell).matches()) {
             return decimal(cell.replace(",", ""));
         } else if (cell.endsWith("%")) {
@@ -183,9 +198,12 @@ public final class Cells {
         }
     }
 
-    /** An accountant's brackets make an amount negative. */
+    /** An accountant's brackets make an amount negative, and a dash is zero. */
     private static double money(String cell) {
-        Matcher money = MONEY.matcher(cell);
+        if (NOTHING_OWED.matcher(cell).matches()) {
+            return 0;
+        }
+        Matcher money = MONEY.matcher(SYMBOL_THEN_BRACKET.matcher(cell).replaceFirst("($1"));
         if (!money.matches()
                 || (money.group("before") == null) == (money.group("after") == null)
                 || (money.group("open") == null) != (money.group("close") == null)) {
@@ -197,6 +215,10 @@ public final class Cells {
         }
         double value = decimal(THOUSANDS.matcher(amount).matches() ? amount.replace(",", "") : amount);
         return money.group("open") != null || "-".equals(money.group("sign")) ? -value + 0.0 : value;
+    }
+
+    private static boolean isBlank(char c) {
+        return Character.isWhitespace(c) || Character.isSpaceChar(c);
     }
 
     private static String lowerCase(String text) {

@@ -12,8 +12,10 @@ public record Feature(String column, Feature.Kind kind, String level) {
         VALUE,
         /** The cell's number, or 1 for true and 0 for false. */
         BOOLEAN,
-        /** The cell's date or time, as {@link Times} reads it. */
+        /** The cell's date, with any time, as {@link Times} reads it. */
         TIME,
+        /** The cell's time with no date, as a share of a day. */
+        TIME_OF_DAY,
         /** 1 if a cell of one of those kinds is missing. */
         MISSING,
         /** 1 if the cell has the level. */
@@ -22,7 +24,11 @@ public record Feature(String column, Feature.Kind kind, String level) {
         OTHER;
 
         public boolean isValue() {
-            return this == VALUE || this == BOOLEAN || this == TIME;
+            return this == VALUE || this == BOOLEAN || isTime();
+        }
+
+        public boolean isTime() {
+            return this == TIME || this == TIME_OF_DAY;
         }
     }
 

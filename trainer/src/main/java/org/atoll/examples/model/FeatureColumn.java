@@ -17,6 +17,7 @@ public final class FeatureColumn {
         NEW_LEVEL(""),
         NO_NUMBER("the column had only numbers in training. Correct the cell, or see --decimal-comma and --missing"),
         NO_TIME("the column had only dates or times in training. Write it as in 2024-01-31, or give --date-format"),
+        OTHER_KIND_OF_TIME("a time with no date cannot stand for a date, nor a date for it. Write it as in training"),
         NO_MEAN("the cell is missing, and the model has no mean to put there. Fill it in, or train the model again");
 
         private final String objection;
@@ -69,7 +70,7 @@ public final class FeatureColumn {
         mean = feature.kind() == Feature.Kind.MISSING ? mean : featureMean;
         boolean repeated = find(feature) != UNKNOWN;
         switch (feature.kind()) {
-            case VALUE, BOOLEAN, TIME -> {
+            case VALUE, BOOLEAN, TIME, TIME_OF_DAY -> {
                 valueKind = feature.kind();
                 value = number;
             }
@@ -87,7 +88,7 @@ public final class FeatureColumn {
 
     int find(Feature feature) {
         return switch (feature.kind()) {
-            case VALUE, BOOLEAN, TIME -> value;
+            case VALUE, BOOLEAN, TIME, TIME_OF_DAY -> value;
             case MISSING -> missing;
             case OTHER -> other;
             case LEVEL -> levels.getOrDefault(feature.level(), UNKNOWN);
@@ -95,15 +96,19 @@ public final class FeatureColumn {
     }
 
     private Reading encodeValue(String cell, SparseRow row) {
-        double number = valueKind == Feature.Kind.TIME ? Times.days(cell) : Cells.number(cell);
+        double number = valueKind.isTime() ? Times.days(cell) : Cells.number(cell);
         if (Double.isNaN(number) && valueKind == Feature.Kind.BOOLEAN && Cells.booleanWord(cell) >= 0) {
             number = Cells.booleanWord(cell) % 2;
         }
         if (!Double.isNaN(number)) {
+            if (valueKind.isTime() && Times.isTimeOfDay(cell) != (valueKind == Feature.Kind.TIME_OF_DAY)) {
+                return Reading.OTHER_KIND_OF_TIME;
+            }
             row.add(value, number);
-            return Reading.KNOWN;
+            boolean isNew = valueKind == Feature.Kind.BOOLEAN && number != 0 && number != 1;
+            return isNew ? Reading.NEW_LEVEL : Reading.KNOWN;
         } else if (!Cells.isMissingValue(cell)) {
-            return valueKind == Feature.Kind.TIME ? Reading.NO_TIME : Reading.NO_NUMBER;
+            return valueKind.isTime() ? Reading.NO_TIME : Reading.NO_NUMBER;
         } else if (!Double.isNaN(mean)) {
             row.add(value, mean);
         } else if (missing == UNKNOWN) {

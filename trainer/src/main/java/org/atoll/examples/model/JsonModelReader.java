@@ -176,8 +176,12 @@ final class JsonModelReader {
 
     private Feature.Kind type() throws IOException {
         String type = text();
-        require(type.equals("boolean") || type.equals("time"), "a feature has the unknown type " + Excerpt.of(type));
-        return type.equals("time") ? Feature.Kind.TIME : Feature.Kind.BOOLEAN;
+        return switch (type) {
+            case "boolean" -> Feature.Kind.BOOLEAN;
+            case "time" -> Feature.Kind.TIME;
+            case "time_of_day" -> Feature.Kind.TIME_OF_DAY;
+            default -> throw new IllegalArgumentException("a feature has the unknown type " + Excerpt.of(type));
+        };
     }
 
     private double[] numbers() throws IOException {

@@ -49,6 +49,7 @@ final class JsonModelWriter {
                     case VALUE -> "";
                     case BOOLEAN -> ", \"type\": \"boolean\"";
                     case TIME -> ", \"type\": \"time\"";
+                    case TIME_OF_DAY -> ", \"type\": \"time_of_day\"";
                     case OTHER -> ", \"other\": true";
                     case MISSING -> ", \"missing\": true";
                     case LEVEL -> ", \"level\": " + quoted(feature.level());

@@ -106,7 +106,8 @@ public final class Model {
             Object cell = cells.get(keyOf(column.name(), cells));
             String text = cell instanceof Double real ? Numbers.text(real) : Objects.toString(cell, "");
             // A program has null for a missing cell, so its text is meant as text.
-            Optional<String> objection = column.encode(text.strip(), true, row).objection();
+            Optional<String> objection =
+                    column.encode(Cells.strip(text), true, row).objection();
             if (objection.isPresent()) {
                 throw new IllegalArgumentException("The column " + Excerpt.of(column.name()) + " cannot take "
                         + Excerpt.of(text) + ": " + objection.get());

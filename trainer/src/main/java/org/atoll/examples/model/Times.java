@@ -60,6 +60,11 @@ public final class Times {
         }
     }
 
+    /** Tells whether a cell that has {@link #days} has no date. */
+    public static boolean isTimeOfDay(String cell) {
+        return cell.charAt(1) == ':' || cell.charAt(2) == ':';
+    }
+
     /** Tells whether a cell is a date whose day, month or century cannot be told from its text. */
     public static boolean isAmbiguous(String cell) {
         if (!mayBeTime(cell)) {

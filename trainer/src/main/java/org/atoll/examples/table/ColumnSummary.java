@@ -51,6 +51,7 @@ final class ColumnSummary {
         NUMBER,
         CODE,
         TIME,
+        TIME_OF_DAY,
         BOOLEAN,
         AMBIGUOUS_NUMBER,
         AMBIGUOUS_TIME,
@@ -106,7 +107,11 @@ final class ColumnSummary {
         } else {
             count.cells++;
         }
-        boolean isValue = look == Look.ZERO_OR_ONE || look == Look.NUMBER || look == Look.CODE || look == Look.TIME;
+        boolean isValue = look == Look.ZERO_OR_ONE
+                || look == Look.NUMBER
+                || look == Look.CODE
+                || look == Look.TIME
+                || look == Look.TIME_OF_DAY;
         if (isValue && lacksValues) {
             return 0;
         }
@@ -146,7 +151,7 @@ final class ColumnSummary {
         double days = Times.days(cell);
         if (!Double.isNaN(days)) {
             moments.add(days, weight);
-            return Look.TIME;
+            return Times.isTimeOfDay(cell) ? Look.TIME_OF_DAY : Look.TIME;
         }
         return Cells.isAmbiguousNumber(cell)
                 ? Look.AMBIGUOUS_NUMBER
@@ -184,7 +189,7 @@ final class ColumnSummary {
     private Feature.Kind kind() {
         long numbers = cells(Look.ZERO_OR_ONE, Look.NUMBER, Look.CODE);
         long ambiguous = cells(Look.AMBIGUOUS_NUMBER, Look.AMBIGUOUS_TIME);
-        long typed = numbers + cells(Look.TIME) + ambiguous;
+        long typed = numbers + cells(Look.TIME, Look.TIME_OF_DAY) + ambiguous;
         long others = cells(Look.WORD, Look.BOOLEAN);
         if (role == Role.CATEGORICAL) {
             return Feature.Kind.LEVEL;
@@ -197,6 +202,8 @@ final class ColumnSummary {
             return Feature.Kind.VALUE;
         } else if (others == 0 && typed == cells(Look.TIME)) {
             return Feature.Kind.TIME;
+        } else if (others == 0 && typed == cells(Look.TIME_OF_DAY)) {
+            return Feature.Kind.TIME_OF_DAY;
         }
         boolean isCodes = hasCodes() && typed == numbers;
         boolean isWords = others > typed && values.size() <= MAX_VALUE_LEVELS;
@@ -218,14 +225,16 @@ final class ColumnSummary {
             return first(Look.AMBIGUOUS_TIME) + ": its day, month or century is ambiguous. Give --date-format, such as"
                     + " d/M/yyyy or M/d/yy, or name the column in --categorical.";
         } else if (cells(Look.AMBIGUOUS_NUMBER) > 0) {
-            return first(Look.AMBIGUOUS_NUMBER) + ": the mark may be a decimal point, or may mark thousands. Give"
-                    + " --decimal-comma, remove the marks, or name the column in --categorical.";
+            return first(Look.AMBIGUOUS_NUMBER) + ": its mark may be a decimal one, or may mark thousands."
+                    + " Give --decimal-comma only if the file's commas are decimal marks. Otherwise remove the marks"
+                    + " for thousands, or name the column in --categorical.";
         } else if (hasCodes() && lacksValues) {
             return first(Look.CODE)
                     + ": a leading zero among many numbers. Name the column in --categorical if they are"
                     + " codes, and otherwise in --numeric.";
         } else if (cells(Look.WORD, Look.BOOLEAN) == 0) {
-            return first(Look.TIME) + ": a date or time in a column of numbers. Write all its cells alike, or name the"
+            return first(cells(Look.TIME_OF_DAY) > 0 ? Look.TIME_OF_DAY : Look.TIME)
+                    + ": a date or time among cells of another kind. Write all its cells alike, or name the"
                     + " column in --categorical or --ignore.";
         }
         return first(cells(Look.WORD) > 0 ? Look.WORD : Look.BOOLEAN) + ": a word in a column of "
@@ -238,7 +247,7 @@ final class ColumnSummary {
         String kind = switch (kind()) {
             case LEVEL -> "categorical, " + features(name).size() + " levels";
             case BOOLEAN -> "boolean";
-            case TIME -> "dates or times, in days";
+            case TIME, TIME_OF_DAY -> "dates or times, in days";
             default -> "numeric";
         };
         return missing() > 0 ? kind + ", " + missing() + " cells missing" : kind;

@@ -5,9 +5,12 @@ import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.time.OffsetDateTime;
+import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -18,20 +21,35 @@ import org.atoll.tasks.BadInputException;
 public final class DateFormat {
     private static final Pattern YEAR_LAST = Pattern.compile("\\d\\d?([-/.])\\d\\d?\\1\\d\\d(\\d\\d)?( .*)?");
 
+    private static final Pattern SHORT_YEAR = Pattern.compile("(?<![yu])(?:yy|uu)(?![yu])");
+
+    /** A year of two digits is this one, or one of the 99 after it. */
+    private static final int FIRST_SHORT_YEAR = 1950;
+
+    private static final int FIRST_FULL_YEAR = 100;
+    private static final ZonedDateTime SAMPLE = ZonedDateTime.parse("2001-02-03T16:05:06Z[UTC]");
+
     private final DateTimeFormatter formatter;
 
     DateFormat(String pattern) {
         try {
-            formatter = new DateTimeFormatterBuilder()
-                    .parseCaseInsensitive()
-                    .appendPattern(pattern)
-                    .toFormatter(Locale.US);
-            parse(formatter.format(OffsetDateTime.parse("2001-02-03T04:05:06Z")));
+            DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
+            String[] parts = SHORT_YEAR.split(pattern, -1);
+            builder.appendPattern(parts[0]);
+            for (int i = 1; i < parts.length; i++) {
+                builder.appendValueReduced(ChronoField.YEAR, 2, 2, FIRST_SHORT_YEAR)
+                        .appendPattern(parts[i]);
+            }
+            formatter = builder.parseDefaulting(ChronoField.ERA, 1)
+                    .parseDefaulting(ChronoField.DAY_OF_MONTH, 1)
+                    .toFormatter(Locale.US)
+                    .withResolverStyle(ResolverStyle.STRICT);
+            // This throws if a field is lost on the way, as an hour of 1 to 12 is without AM or PM.
+            formatter.formatTo(parse(formatter.format(SAMPLE)), new StringBuilder());
         } catch (IllegalArgumentException | DateTimeException e) {
             throw new BadInputException(
-                    "--date-format " + Excerpt.of(pattern)
-                            + " is no pattern for a date or a time. Write d for the day, M"
-                            + " for the month, yyyy for the year and H:mm for the time, as in 'd/M/yyyy H:mm'.",
+                    "--date-format " + Excerpt.of(pattern) + " is no pattern for a date or a time. Write d for the day,"
+                            + " M for the month, yyyy for the year and H:mm or 'h:mm a' for the time.",
                     e);
         }
     }
@@ -48,15 +66,15 @@ public final class DateFormat {
             return YEAR_LAST.matcher(cell).matches() ? Optional.empty() : Optional.of(cell);
         }
         try {
-            return Optional.of(parse(cell));
+            TemporalAccessor time = parse(cell);
+            boolean lacksCentury = time.isSupported(ChronoField.YEAR) && time.get(ChronoField.YEAR) < FIRST_FULL_YEAR;
+            return lacksCentury ? Optional.empty() : Optional.of(time.toString());
         } catch (DateTimeException e) {
             return Optional.empty();
         }
     }
 
-    private String parse(String cell) {
-        return formatter
-                .parseBest(cell, OffsetDateTime::from, LocalDateTime::from, LocalDate::from, LocalTime::from)
-                .toString();
+    private TemporalAccessor parse(String cell) {
+        return formatter.parseBest(cell, ZonedDateTime::from, LocalDateTime::from, LocalDate::from, LocalTime::from);
     }
 }

@@ -129,7 +129,7 @@ abstract sealed class Table implements Closeable permits CsvTable, ParquetTable,
 
     /** Returns a cell for {@link Cells} to read: stripped, and with what the dialect says of it applied. */
     String cell(int column) {
-        String cell = text(column).strip();
+        String cell = Cells.strip(text(column));
         if (cell.length() > MAX_CELL_CHARACTERS) {
             throw refusal(column, "a cell has at most " + MAX_CELL_CHARACTERS + " characters. --ignore the column");
         } else if (Cells.isAmong(cell, missingWords)) {

@@ -13,9 +13,12 @@ import java.time.LocalDate;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
+import org.atoll.examples.model.Cells;
 import org.atoll.examples.model.FittedModel;
 import org.atoll.examples.model.Model;
+import org.atoll.examples.model.Times;
 import org.atoll.examples.passes.Loss;
 import org.atoll.examples.table.TableOptions.Scaling;
 import org.atoll.examples.training.InMemoryJob;
@@ -24,6 +27,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A cell is read as its writer meant it, or refused. The right values are from the formulas that made the tables. */
 class CellRulesTest {
@@ -145,6 +149,50 @@ class CellRulesTest {
                         .scores());
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            dd-MMM-yy             | 15-JAN-65               | 1965-01-15
+            d/M/yy                | 10/12/23                | 2023-12-10
+            yyyy-MM               | 2024-03                 | 2024-03-01
+            yyyy-MM-dd HH:mm:ss z | 2024-01-13 10:00:00 EST | 2024-01-13T15:00Z
+            dd/MM/yyyy            | 31/02/2024              |
+            d/M/y                 | 10/12/23                |
+            """)
+    void aDateFormatReadsTheDateOrRefusesIt(String pattern, String cell, String iso) {
+        assertThat(new DateFormat(pattern).toIso(cell).map(Times::days))
+                .isEqualTo(Optional.ofNullable(iso).map(Times::days));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"dd/MM/yyyy hh:mm", "dd/mm/yyyy", "dd/mm/yyyy HH:mm"})
+    void aDateFormatThatLosesAFieldIsRefused(String pattern) {
+        assertThatThrownBy(() -> DateFormat.check(pattern)).hasMessageContaining("is no pattern");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            $(5.00)   | -5
+            ($5)      | -5
+            $ -       | 0
+            1,234,567 | 1234567
+            1,234     | NaN
+            """)
+    void accountantsSpellings(String cell, double value) {
+        assertThat(Double.compare(Cells.number(cell), value)).as(cell).isZero();
+    }
+
+    @Test
+    void aTimeOfDayIsNoDateAndAThirdValueOfABooleanIsCounted() throws Exception {
+        FittedModel model = regress(file("at,on,y~08:00,true,8~12:00,false,12~18:00,true,18"), "y")
+                .model();
+        assertThatThrownBy(() -> Scoring.of(model, file("at,on~1899-12-30 12:00,true"), Dialect.DEFAULT))
+                .hasMessageContaining("a time with no date");
+        assertThat(Scoring.of(model, file("at,on~12:00\u00a0,-1"), Dialect.DEFAULT)
+                        .evaluation()
+                        .figures())
+                .containsEntry("new_levels", Map.of("on", 1L));
+    }
+
     @Test
     void moneyIsNumeric() throws Exception {
         InMemoryJob job = new InMemoryJob(InMemoryJob.settings(Loss.LOGISTIC, 1e-4, 0), InMemoryJob.label("y"));
@@ -164,7 +212,7 @@ class CellRulesTest {
     @CsvSource(delimiter = '|', textBlock = """
             x,y~01/02/2024,1~25/02/2024,2 | line 2 | --date-format
             x,y~1/25/24,1~1/26/24,2       | line 2 | --date-format
-            x,y~2024-01-01,1~45292,2      | line 2 | a date or time in a column of numbers
+            x,y~2024-01-01,1~45292,2      | line 2 | a date or time among cells of another kind
             x,y~€1.234,1~€2.500,2         | line 2 | may mark thousands
             x;y~13,5%;1~14,5%;2           | line 2 | --decimal-comma
             x,y~1,1~2,2~#DIV/0!,3         | line 4 | --missing
