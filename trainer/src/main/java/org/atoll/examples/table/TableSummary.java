@@ -6,11 +6,13 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.LongConsumer;
@@ -191,7 +193,7 @@ public final class TableSummary {
         return lines;
     }
 
-    /** Returns a warning for each column that seems to identify the rows. */
+    /** Returns a warning for each column that seems to identify the rows, or to spell one level in two ways. */
     public List<String> warnings() {
         List<String> warnings = new ArrayList<>();
         columns.forEach((name, column) -> {
@@ -200,8 +202,23 @@ public final class TableSummary {
                 warnings.add("the column " + Excerpt.of(name) + " has a level for nearly every row, so the model"
                         + " will learn the rows by heart. Name it in --ignore or --id.");
             }
+            alikeLevels(column.features(name))
+                    .ifPresent(alike -> warnings.add("the column " + Excerpt.of(name) + " has the levels " + alike
+                            + ", which are kept apart. Write them alike if they are one."));
         });
         return warnings;
+    }
+
+    /** Names the first two levels that differ only in their case or their leading zeros. */
+    private static Optional<String> alikeLevels(List<Feature> features) {
+        Map<String, String> seen = new HashMap<>();
+        for (Feature feature : features) {
+            String other = feature.level().isEmpty() ? null : seen.put(Cells.loosely(feature.level()), feature.level());
+            if (other != null) {
+                return Optional.of(Excerpt.of(other) + " and " + Excerpt.of(feature.level()));
+            }
+        }
+        return Optional.empty();
     }
 
     public byte[] toBytes() {

@@ -194,6 +194,13 @@ class CellRulesTest {
     }
 
     @Test
+    void oneLevelInTwoSpellingsDrawsAWarning() throws Exception {
+        InMemoryJob job = new InMemoryJob(InMemoryJob.settings(Loss.LOGISTIC, 1e-4, 0), InMemoryJob.label("y"));
+        job.train(1, file("town,y~Rome,0~ROME,1~Oslo,1"));
+        assertThat(job.warnings).singleElement().asString().contains("\"ROME\" and \"Rome\"");
+    }
+
+    @Test
     void moneyIsNumeric() throws Exception {
         InMemoryJob job = new InMemoryJob(InMemoryJob.settings(Loss.LOGISTIC, 1e-4, 0), InMemoryJob.label("y"));
         job.train(1, table("excel_currency.csv"));
