@@ -192,6 +192,8 @@ class RecoveryCheckTest {
             task.elastic.keep(count);
             task.elastic.run(step -> {
                 count[0]++;
+                // Otherwise the loss may cut the vote on the last step short, and that step is rightly done again.
+                task.group.barrier();
                 loss.after(step, task);
                 task.group.barrier();
                 if (task.group.rank() == 0) {
