@@ -250,6 +250,15 @@ class CellRulesTest {
     }
 
     @Test
+    void aNumberForMissingMayHaveADecimalComma() throws Exception {
+        Dialect commas = new Dialect(";", true, false, "UTF-8", List.of("-999"), "");
+        var options = options("y", Scaling.NONE, commas);
+        var blank = train(file("x;y~1,5;10~3,5;30~;20"), Loss.SQUARED_ERROR, options);
+        var sentinel = train(file("x;y~1,5;10~3,5;30~-999,0;20"), Loss.SQUARED_ERROR, options);
+        assertThat(sentinel.text()).isEqualTo(blank.text());
+    }
+
+    @Test
     void aProgramsObjectsMeanWhatCellsDo() throws Exception {
         Model model = model(regress(table("dates.csv"), "sales").text());
         assertThat(model.predict(Map.of("Day", LocalDate.of(2024, 1, 31), "shop", "B"))
