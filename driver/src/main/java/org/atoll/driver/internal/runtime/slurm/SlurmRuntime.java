@@ -10,12 +10,10 @@ import org.atoll.core.internal.net.Interfaces;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.plan.JobPlan;
 import org.atoll.driver.internal.plan.ResourceDemand;
-import org.atoll.driver.internal.runtime.DriverState;
 import org.atoll.driver.internal.runtime.JobRequest;
 import org.atoll.driver.internal.runtime.JobRuntime;
 import org.atoll.driver.internal.runtime.local.LocalRuntime;
 import org.atoll.tasks.BadInputException;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Runs jobs under Slurm. The driver is a child of the client, as in a local job, and each evaluator is a job step. So
@@ -87,36 +85,6 @@ public final class SlurmRuntime implements JobRuntime {
                             + " and --memory " + demand.memoryMb() + ", and Slurm's job " + allocation.id()
                             + " has room for " + room
                             + ". Ask Slurm for more tasks or memory, or lower --workers or --memory.");
-        }
-    }
-
-    /** A driver that was killed cannot end its steps, so the client does. */
-    private record SlurmJob(JobFolder folder, Handle driver) implements Handle {
-        @Override
-        public DriverState await(@Nullable DriverState known, Duration timeout)
-                throws IOException, InterruptedException {
-            return driver.await(known, timeout);
-        }
-
-        @Override
-        public void unanswered(Duration silence) throws IOException {
-            driver.unanswered(silence);
-        }
-
-        @Override
-        public void kill() throws IOException {
-            driver.kill();
-        }
-
-        @Override
-        public void collect(boolean succeeded) throws IOException {
-            Slurm.cancel(folder.id());
-            driver.collect(succeeded);
-        }
-
-        @Override
-        public void close() throws IOException {
-            driver.close();
         }
     }
 }
