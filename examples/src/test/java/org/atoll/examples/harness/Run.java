@@ -29,6 +29,7 @@ public final class Run implements AutoCloseable {
 
     private final List<String> command;
     private final Path files;
+    private final Instant started = Instant.now();
     private final Process process;
     private final EventFile events;
     private final Set<ProcessHandle> descendants = ConcurrentHashMap.newKeySet();
@@ -189,12 +190,19 @@ public final class Run implements AutoCloseable {
         }
     }
 
-    /** A process that started after the event is another one, which was given the same pid. */
+    /**
+     * The pid may have been given out again, or be one of another host. So it counts only for a JVM that started between
+     * the command and the event.
+     */
     private void note(long pid, long eventTime) {
+        Instant earliest = started.minus(START_TIME_ERROR);
         Instant latest = Instant.ofEpochMilli(eventTime).plus(START_TIME_ERROR);
         ProcessHandle.of(pid)
-                .filter(handle ->
-                        handle.info().startInstant().filter(latest::isAfter).isPresent())
+                .filter(handle -> handle.info().command().orElse("").endsWith("/java"))
+                .filter(handle -> handle.info()
+                        .startInstant()
+                        .filter(start -> start.isAfter(earliest) && start.isBefore(latest))
+                        .isPresent())
                 .ifPresent(handle -> {
                     descendants.add(handle);
                     handle.descendants().forEach(descendants::add);
