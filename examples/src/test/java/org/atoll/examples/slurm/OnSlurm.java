@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.atoll.driver.JobEvent;
 import org.atoll.examples.harness.Atoll;
@@ -15,7 +16,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** Gives each test a cluster of its own from {@code scripts/slurm-cluster}, with three nodes of two cores. */
+/** Gives each test a cluster of its own from {@code scripts/slurm-cluster}, whose header describes it. */
 abstract class OnSlurm {
     static final String MASTER = "MasterTask";
 
@@ -54,6 +55,24 @@ abstract class OnSlurm {
         return startOnLogin(words).succeeds().out().strip();
     }
 
+    String on(String host, Object... words) {
+        return atoll.startProgram(Stream.concat(Stream.of(cluster.resolve("on"), host), Stream.of(words))
+                        .toArray())
+                .succeeds()
+                .out()
+                .strip();
+    }
+
+    /** Returns the name of the node on which an attempt runs. */
+    static String nodeOf(JobEvent.TaskRunning task) {
+        int number = Integer.parseInt(task.host().substring(task.host().lastIndexOf('.') + 1));
+        return List.of("node", "gpu", "cloud").get(number / 10) + number % 10;
+    }
+
+    void signal(JobEvent.TaskRunning task, String signal) {
+        on(nodeOf(task), "kill", "-s", signal, task.pid());
+    }
+
     /** Starts {@code bgd} on a problem that takes all the iterations that it is allowed. */
     Run train(String model, int iterations, Object... more) throws IOException {
         Path input = atoll.folder().resolve("rows");
@@ -88,5 +107,14 @@ abstract class OnSlurm {
         run.awaitNoProcess();
         daemons.awaitThat(
                 "an empty queue", () -> onLogin("squeue", "--noheader").isEmpty());
+        for (String host : List.of("login", "node1", "node2", "node3", "gpu1")) {
+            daemons.awaitThat("the end of every process on " + host, () -> !runsAJob(host));
+        }
+    }
+
+    private boolean runsAJob(String host) {
+        Run list = atoll.startProgram(cluster.resolve("on"), host, "ps", "-e", "-o", "comm=");
+        // A node that was lost cannot be entered.
+        return list.await().out().lines().anyMatch(List.of("java", "srun", "salloc")::contains);
     }
 }
