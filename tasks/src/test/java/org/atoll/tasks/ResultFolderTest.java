@@ -16,6 +16,7 @@ import java.util.concurrent.Future;
 import org.apache.hadoop.fs.FileUtil;
 import org.atoll.core.internal.json.Json;
 import org.atoll.tasks.internal.storage.Claimant;
+import org.atoll.tasks.internal.storage.HostProcess;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -57,11 +58,17 @@ class ResultFolderTest {
 
     @Test
     void aRefusalSaysNoMoreThanTheClaimShows() throws IOException {
-        Claimant self = Claimant.now();
+        HostProcess self = HostProcess.current();
+        HostProcess earlier =
+                new HostProcess(self.host(), self.machine(), self.boot(), self.pidNamespace(), self.pid(), "0");
+        HostProcess contained =
+                new HostProcess(self.host(), self.machine(), self.boot(), "pid:[1]", self.pid(), self.start());
 
-        assertThat(refusalOf("key\n" + Json.write(new Claimant("ann", self.host(), self.pid(), 0))))
+        assertThat(refusalOf("key\n" + Json.write(new Claimant("ann", self.host(), self.pid(), 0, earlier))))
                 .contains("took the folder at 1970-01-01T00:00:00Z, and is gone");
-        assertThat(refusalOf("key\n" + Json.write(new Claimant("ann", "far", 7, 0))))
+        assertThat(refusalOf("key\n" + Json.write(new Claimant("ann", self.host(), self.pid(), 0, contained))))
+                .contains("took the folder at 1970-01-01T00:00:00Z. Name");
+        assertThat(refusalOf("key\n{\"user\":\"ann\",\"host\":\"far\",\"pid\":7,\"time\":0}"))
                 .contains("Process 7 of ann on far took the folder at 1970-01-01T00:00:00Z. Name");
         assertThat(refusalOf("key")).contains("while it did. Name another folder");
         assertThat(refusalOf("key\n{")).contains("does not say who");
