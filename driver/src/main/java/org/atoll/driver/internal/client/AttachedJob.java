@@ -2,6 +2,7 @@ package org.atoll.driver.internal.client;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.List;
@@ -15,14 +16,19 @@ import org.atoll.driver.JobEndedException;
 import org.atoll.driver.JobEvent;
 import org.atoll.driver.internal.coordinator.JobEvents;
 import org.atoll.driver.internal.folder.EventLog;
+import org.atoll.driver.internal.folder.FolderLock;
 import org.atoll.driver.internal.folder.JobFolder;
+import org.atoll.driver.internal.lease.Lease;
+import org.atoll.driver.internal.lease.Presence;
 import org.atoll.driver.internal.monitoring.rpc.DriverClient;
 import org.atoll.driver.internal.monitoring.status.JobStatus;
 import org.atoll.driver.internal.monitoring.status.StatusFiles;
 import org.atoll.driver.internal.monitoring.status.Timeline;
 import org.atoll.driver.internal.monitoring.web.Page;
 import org.atoll.driver.internal.runtime.DriverState;
+import org.atoll.driver.internal.runtime.JobOutputs;
 import org.atoll.driver.internal.runtime.JobRuntime;
+import org.atoll.driver.internal.runtime.local.LocalFiles;
 import org.atoll.driver.internal.spi.Backend;
 import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.MemberInfo;
@@ -69,9 +75,11 @@ public final class AttachedJob implements Backend.Attached {
             return saved;
         }
         if (state() instanceof DriverState.Starting) {
-            return saved.outdated("The job is waiting for its driver to start.");
+            return saved.outdated(
+                    handle.remoteClient().map(this::whereabouts).orElse("The job is waiting for its driver to start."));
         }
-        Optional<JobStatus> live = ask(STATUS_TIMEOUT, driver -> Optional.of(driver.status()));
+        Optional<JobStatus> live =
+                ask(isUnreachable() ? Duration.ZERO : STATUS_TIMEOUT, driver -> Optional.of(driver.status()));
         if (live.isPresent()) {
             if (live.get().state().isFinal()) {
                 awaitEnd(DRIVER_TIMEOUT);
@@ -80,9 +88,15 @@ public final class AttachedJob implements Backend.Attached {
         }
         if (state() instanceof DriverState.Ended ended) {
             JobStatus last = saved();
-            return last.state().isFinal() ? last : last.ended(ended.outcome());
+            JobStatus over = last.state().isFinal() ? last : last.ended(ended.outcome());
+            return silentClient()
+                    .map(client -> over.outdated("The job's output has not been brought back. " + whereabouts(client)))
+                    .orElse(over);
         }
-        return saved.outdated("The driver does not answer. This is the last that it said.");
+        return saved().outdated(handle.remoteClient()
+                .map(client -> "The driver does not answer this host, so this is the last status that was saved. "
+                        + whereabouts(client))
+                .orElse("The driver does not answer. This is the last that it said."));
     }
 
     /**
@@ -107,12 +121,17 @@ public final class AttachedJob implements Backend.Attached {
      */
     @Override
     public void scale(int workers) throws IOException, InterruptedException {
-        Optional<Integer> accepted = ask(DRIVER_TIMEOUT, driver -> {
+        Optional<Integer> accepted = ask(isUnreachable() ? Duration.ZERO : DRIVER_TIMEOUT, driver -> {
             driver.scale(workers);
             return Optional.of(workers);
         });
         if (accepted.isEmpty()) {
             requireLive();
+            Optional<Presence> client = handle.remoteClient();
+            if (client.isPresent()) {
+                throw new SocketTimeoutException("The driver of job " + folder.id() + " does not answer this host. "
+                        + whereabouts(client.get()));
+            }
             throw new SocketTimeoutException("The driver of job " + folder.id() + " did not answer within "
                     + DRIVER_TIMEOUT.toSeconds() + " s. See 'atoll status " + folder.id() + "'.");
         }
@@ -124,11 +143,47 @@ public final class AttachedJob implements Backend.Attached {
         Optional<Duration> grace = ask(Duration.ZERO, driver -> Optional.of(driver.kill()));
         if (!awaitEnd(grace.map(KILL_TIMEOUT::plus).orElse(Duration.ZERO))) {
             handle.kill();
-            if (!awaitEnd(DRIVER_TIMEOUT)) {
-                throw new SocketTimeoutException("Job " + folder.id() + " was told to end, but still runs after "
-                        + DRIVER_TIMEOUT.toSeconds() + " s.");
+            long startNanos = System.nanoTime();
+            while (!awaitEnd(RETRY_INTERVAL)) {
+                Optional<Presence> client = handle.remoteClient();
+                if (client.isPresent() && client.get().state() != Presence.State.ELSEWHERE) {
+                    throw new SocketTimeoutException("Job " + folder.id() + " could not be ended from this host, and"
+                            + " will end if its command runs again. " + whereabouts(client.get()));
+                }
+                // A remote client gives the tasks their time to end first.
+                Duration limit = client.isPresent() ? DRIVER_TIMEOUT.multipliedBy(2) : DRIVER_TIMEOUT;
+                if (isOver(startNanos, limit)) {
+                    throw new SocketTimeoutException("Job " + folder.id() + " was told to end, but still runs after "
+                            + limit.toSeconds() + " s."
+                            + client.map(remote -> " " + whereabouts(remote)).orElse(""));
+                }
             }
         }
+    }
+
+    /** Takes the user's word that a silent client is dead. Returns false if the job has no such client. */
+    public boolean giveUpClient() throws IOException {
+        Optional<Presence> client = silentClient();
+        if (client.isPresent()) {
+            if (handle.remoteClient().isPresent()) {
+                handle.kill();
+                LocalFiles.recordOutcome(
+                        folder, Outcome.of(Outcome.Kind.KILLED, "The job's command was given up for dead."));
+            }
+            Lease.revoke(folder.lease(), client.get());
+            JobOutputs.revoke(folder.id());
+        }
+        return client.isPresent();
+    }
+
+    /** Tells whether neither the client that the job would end with nor its driver shows that it lives. */
+    boolean isOutOfSight(DriverState state) throws IOException {
+        return handle.remoteClient()
+                        .filter(client -> client.state() == Presence.State.SILENT)
+                        .isPresent()
+                && !(state instanceof DriverState.Running running
+                        && askOnce(running, driver -> Optional.of(driver.status()))
+                                .isPresent());
     }
 
     public boolean hasEnded() throws IOException, InterruptedException {
@@ -161,14 +216,9 @@ public final class AttachedJob implements Backend.Attached {
         DriverState state = state();
         while (!(state instanceof DriverState.Ended)) {
             if (state instanceof DriverState.Running running) {
-                DriverClient driver = new DriverClient(folder.secret(), () -> Optional.of(running.clientPort()));
-                try {
-                    Optional<T> answer = question.ask(driver);
-                    if (answer.isPresent()) {
-                        return answer;
-                    }
-                } catch (IOException e) {
-                    LOG.log(Level.FINE, "The driver at " + running.clientPort() + " gave no answer", e);
+                Optional<T> answer = askOnce(running, question);
+                if (answer.isPresent()) {
+                    return answer;
                 }
             }
             if (isOver(startNanos, timeout)) {
@@ -177,6 +227,41 @@ public final class AttachedJob implements Backend.Attached {
             state = await(state, RETRY_INTERVAL);
         }
         return Optional.empty();
+    }
+
+    private <T> Optional<T> askOnce(DriverState.Running running, Question<T> question) throws IOException {
+        DriverClient driver = new DriverClient(folder.secret(), () -> Optional.of(running.clientPort()));
+        try {
+            return question.ask(driver);
+        } catch (IOException e) {
+            LOG.log(Level.FINE, "The driver at " + running.clientPort() + " gave no answer", e);
+            return Optional.empty();
+        }
+    }
+
+    /** A driver on another host's loopback answers at once, as between containers with one network, or never. */
+    private boolean isUnreachable() throws IOException {
+        Optional<JobFolder.DriverAddress> driver = folder.driverAddress();
+        return driver.isPresent()
+                && handle.remoteClient().isPresent()
+                && InetAddress.getByName(driver.get().clientPort().host()).isLoopbackAddress();
+    }
+
+    private Optional<Presence> silentClient() throws IOException {
+        Optional<Presence> client = handle.remoteClient();
+        if (client.isEmpty() && !EventLog.isFinished(folder)) {
+            // Where the job does not end with its client, only the lease shows that there still is one.
+            client = Optional.of(Lease.look(folder.lease()));
+        }
+        return client.filter(found -> found.state() == Presence.State.SILENT);
+    }
+
+    private String whereabouts(Presence client) {
+        String where = "The job's command " + client.describe() + ".";
+        return client.state() == Presence.State.SILENT
+                ? where + " It may be dead, or only stopped. Ask on that host; or, if it is gone for good, say so with"
+                        + " 'atoll kill --force " + folder.id() + "'."
+                : where;
     }
 
     private boolean awaitEnd(Duration timeout) throws IOException, InterruptedException {
@@ -220,7 +305,7 @@ public final class AttachedJob implements Backend.Attached {
 
     /**
      * Brings back the output of a job that ended with no client there, because it was detached or its client died, and
-     * records its end. Does nothing if that is done, or if the job's own client is doing it.
+     * records its end. Does nothing if that is done, or if the job's own client, on any host, may yet do it.
      */
     @SuppressWarnings("try") // The lock is only held.
     private void collectUnattended(Outcome outcome) throws IOException {
@@ -229,7 +314,7 @@ public final class AttachedJob implements Backend.Attached {
         }
         Closeable lock;
         try {
-            lock = JobFolder.lock(folder.path());
+            lock = FolderLock.take(folder.path());
         } catch (BadInputException e) {
             LOG.log(Level.FINE, "The job's folder is not ours to write", e);
             return;

@@ -1,6 +1,5 @@
 package org.atoll.driver.internal.client;
 
-import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.DirectoryStream;
@@ -26,6 +25,7 @@ import org.atoll.core.internal.net.Daemon;
 import org.atoll.driver.JobEvent;
 import org.atoll.driver.internal.coordinator.JobEvents;
 import org.atoll.driver.internal.folder.EventLog;
+import org.atoll.driver.internal.folder.FolderLock;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.runtime.DriverState;
 import org.atoll.driver.internal.runtime.JobRuntime;
@@ -130,6 +130,9 @@ public final class JobIndex {
             if (state instanceof DriverState.Ended ended) {
                 return name(JobEvents.state(ended.outcome().kind()));
             }
+            if (new AttachedJob(folder, job).isOutOfSight(state)) {
+                return UNKNOWN;
+            }
             return state instanceof DriverState.Running ? "running" : "starting";
         }
     }
@@ -162,7 +165,6 @@ public final class JobIndex {
     }
 
     /** Deletes Atoll's own files, and then the folder if nothing else is in it. */
-    @SuppressWarnings("try") // The lock is only held.
     private boolean remove(Backend.Listed job) throws IOException, InterruptedException {
         // A detached job's model comes back when its end is first seen.
         try (AttachedJob attached = AttachedJob.find(job.folder().toString())) {
@@ -170,7 +172,7 @@ public final class JobIndex {
                 attached.hasEnded();
             }
         }
-        try (Closeable lock = JobFolder.lock(job.folder())) {
+        try (FolderLock lock = FolderLock.take(job.folder())) {
             JobFolder folder = JobFolder.open(job.folder());
             if (!folder.id().equals(job.id()) || !EventLog.isFinished(folder)) {
                 return false;
@@ -179,7 +181,7 @@ public final class JobIndex {
             folder.entries().stream()
                     .filter(entry -> kept.stream().noneMatch(path -> path.startsWith(entry)))
                     .forEach(LocalFiles::delete);
-            Files.delete(job.folder().resolve(JobFolder.LOCK));
+            lock.deleteFile();
         } catch (BadInputException inUse) {
             return false;
         }

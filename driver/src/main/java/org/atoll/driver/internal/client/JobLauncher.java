@@ -80,7 +80,9 @@ public final class JobLauncher {
             }
         }
         try (job) {
-            try (JobMonitor monitor = new JobMonitor(folder.get().orElseThrow(), listeners, interruption)) {
+            KillRequests requests = new KillRequests(folder.get().orElseThrow(), job);
+            try (requests;
+                    JobMonitor monitor = new JobMonitor(folder.get().orElseThrow(), listeners, interruption)) {
                 return monitor.follow(job, manner.get());
             } catch (IOException e) {
                 // The caller is told of a failure, so the job must not run on.

@@ -10,6 +10,7 @@ import java.util.logging.Logger;
 import org.atoll.core.internal.membership.Outcome;
 import org.atoll.driver.JobEvent;
 import org.atoll.driver.internal.folder.EventLog;
+import org.atoll.driver.internal.folder.FolderLock;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.monitoring.status.JobStatus;
 import org.atoll.driver.internal.monitoring.status.StatusFiles;
@@ -40,7 +41,7 @@ public record LateEvents(Path path, String id) {
 
     @SuppressWarnings("try") // The lock is only held.
     private void record(LogChange events, UnaryOperator<JobStatus> change) {
-        try (Closeable lock = JobFolder.lock(path)) {
+        try (Closeable lock = FolderLock.take(path)) {
             JobFolder folder = JobFolder.open(path);
             // Another job may have taken the folder over.
             if (!folder.id().equals(id)) {

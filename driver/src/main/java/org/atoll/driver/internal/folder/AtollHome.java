@@ -31,9 +31,9 @@ public record AtollHome(Path path) {
         return path.resolve("defaults.properties");
     }
 
-    /** Returns the file by which jobs keep one another from writing to the same output. */
-    public Path outputsLock() {
-        return path.resolve("outputs.lock");
+    /** Returns the folder of the leases by which jobs keep one another from writing to the same output. */
+    public Path outputLeases() {
+        return path.resolve("output-leases");
     }
 
     /** Makes what is missing of it. Without a home, a job with a folder elsewhere still runs. */
@@ -41,6 +41,7 @@ public record AtollHome(Path path) {
         try {
             OwnerOnly.createFolder(path);
             OwnerOnly.createFolder(jobs());
+            OwnerOnly.createFolder(outputLeases());
         } catch (IOException e) {
             LOG.log(Level.FINE, "Could not make " + jobs(), e);
         }
@@ -67,7 +68,8 @@ public record AtollHome(Path path) {
 
     private boolean holdsNothingElse() throws IOException {
         try (Stream<Path> entries = Files.list(path)) {
-            return entries.allMatch(Set.of(jobs(), defaults(), outputsLock())::contains);
+            // The last is that of earlier releases.
+            return entries.allMatch(Set.of(jobs(), defaults(), outputLeases(), path.resolve("outputs.lock"))::contains);
         }
     }
 }

@@ -1,16 +1,12 @@
 package org.atoll.driver.internal.folder;
 
-import java.io.Closeable;
 import java.io.IOException;
 import java.io.StringWriter;
-import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,6 +18,10 @@ import org.atoll.core.internal.json.MalformedJsonException;
 import org.atoll.core.internal.net.Address;
 import org.atoll.core.internal.net.Secret;
 import org.atoll.driver.internal.json.Databind;
+import org.atoll.driver.internal.lease.Holder;
+import org.atoll.driver.internal.lease.Lease;
+import org.atoll.driver.internal.lease.Liveness;
+import org.atoll.driver.internal.lease.Presence;
 import org.atoll.driver.internal.spi.Invocation;
 import org.atoll.driver.internal.spi.JobTitle;
 import org.atoll.tasks.BadInputException;
@@ -35,9 +35,11 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * job.json      what the job is; its version is that of the whole folder
+ * client.json   the process that started it
  * secret        the key to the job's ports
  * driver.json   where the latest driver listened
  * driver.pid    outcome.json: a local job's driver, and how it ended
+ * kill.request  asks the client to end the job
  * events.jsonl  status.json  report.html  logs/
  * task-results/ what each task returned
  * work/         the runtime's temporary files
@@ -50,11 +52,12 @@ import org.jspecify.annotations.Nullable;
  */
 public record JobFolder(Path path, Description description) {
     public static final int VERSION = 1;
-    public static final String LOCK = ".lock";
     public static final String RESULTS = "task-results";
 
     private static final Logger LOG = Logger.getLogger(JobFolder.class.getName());
     private static final String DESCRIPTION = "job.json";
+    private static final String CLIENT = "client.json";
+    private static final String KILL_REQUEST = "kill.request";
     private static final String SECRET = "secret";
     private static final String DRIVER = "driver.json";
     private static final String DRIVER_PID = "driver.pid";
@@ -65,8 +68,20 @@ public record JobFolder(Path path, Description description) {
     private static final String LOGS = "logs";
     private static final String WORK = "work";
     /** The description comes last, so that a move which is cut short is taken up again. */
-    private static final List<String> ENTRIES =
-            List.of(SECRET, DRIVER, DRIVER_PID, OUTCOME, EVENTS, STATUS, REPORT, LOGS, RESULTS, WORK, DESCRIPTION);
+    private static final List<String> ENTRIES = List.of(
+            SECRET,
+            CLIENT,
+            KILL_REQUEST,
+            DRIVER,
+            DRIVER_PID,
+            OUTCOME,
+            EVENTS,
+            STATUS,
+            REPORT,
+            LOGS,
+            RESULTS,
+            WORK,
+            DESCRIPTION);
 
     /**
      * The contents of {@code job.json}.
@@ -136,7 +151,7 @@ public record JobFolder(Path path, Description description) {
     }
 
     /**
-     * Makes a job's folder, with a new secret. The caller must hold the folder's {@link #lock}.
+     * Makes a job's folder, with a new secret. The caller must hold the {@link FolderLock}.
      *
      * @param running tells whether the job that had the folder before still runs
      * @throws BadInputException if it does, or if files that are not Atoll's are in the way
@@ -174,24 +189,19 @@ public record JobFolder(Path path, Description description) {
         return folder;
     }
 
-    /** Makes the directory, and keeps other clients from starting a job in it until the result is closed. */
-    public static Closeable lock(Path path) throws IOException {
-        FileChannel channel;
+    /** Tells whether a folder holds no job, or one that has recorded its end. */
+    static boolean isIdle(Path path) {
+        return !Files.exists(path.resolve(DESCRIPTION)) || hasFinished(path);
+    }
+
+    /** Tells whether a folder holds a job that has recorded its end. */
+    public static boolean hasFinished(Path path) {
         try {
-            channel = FileChannel.open(
-                    OwnerOnly.createFolder(path).resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-        } catch (IOException e) {
-            throw unwritable(path, e);
+            return EventLog.isFinished(open(path));
+        } catch (IOException | BadInputException e) {
+            LOG.log(Level.FINE, "Could not open the job in " + path, e);
+            return false;
         }
-        try {
-            if (channel.tryLock() != null) {
-                return channel;
-            }
-        } catch (OverlappingFileLockException e) {
-            LOG.log(Level.FINE, "This process runs a job in " + path, e);
-        }
-        channel.close();
-        throw inUse(path);
     }
 
     /** Makes a file that nobody but its owner could ever have opened. */
@@ -222,6 +232,32 @@ public record JobFolder(Path path, Description description) {
 
     public Path driverPid() {
         return path.resolve(DRIVER_PID);
+    }
+
+    public Path killRequest() {
+        return path.resolve(KILL_REQUEST);
+    }
+
+    /** Records that the holder of this lock is the job's client, for as long as it holds it. */
+    public void recordClient(FolderLock lock) throws IOException {
+        write(path.resolve(CLIENT), Json.write(lock.holder()));
+    }
+
+    /** Tells what has become of the client that started the job. One that has left the job counts as gone. */
+    public Presence client() throws IOException {
+        if (!Files.exists(path.resolve(CLIENT))) {
+            // That of an earlier release shows only by the status, which it keeps new.
+            Presence writer = Liveness.ofRenewed(Files.exists(status()) ? status() : path.resolve(DESCRIPTION));
+            return writer.state() == Presence.State.SILENT && Files.exists(outcome()) ? Presence.GONE : writer;
+        }
+        Holder client = Json.parse(Files.readAllBytes(path.resolve(CLIENT)), Holder.class);
+        Presence lease = Lease.look(lease());
+        return lease.holder() == null || client.equals(lease.holder()) ? lease : Presence.GONE;
+    }
+
+    /** Returns the file of the {@link FolderLock}'s lease. */
+    public Path lease() {
+        return path.resolve(FolderLock.LEASE);
     }
 
     public Path outcome() {
@@ -316,12 +352,12 @@ public record JobFolder(Path path, Description description) {
         }
     }
 
-    private static BadInputException unwritable(Path path, IOException cause) {
+    static BadInputException unwritable(Path path, IOException cause) {
         return new BadInputException(
                 "Cannot write the job's folder " + path + " (" + cause + "); choose another --job-dir", cause);
     }
 
-    private static BadInputException inUse(Path path) {
+    static BadInputException inUse(Path path) {
         return new BadInputException(
                 "A job is running in " + path + "; end it with 'atoll kill " + path + "', or choose another --job-dir");
     }

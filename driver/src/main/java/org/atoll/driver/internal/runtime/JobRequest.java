@@ -96,7 +96,7 @@ public final class JobRequest implements Closeable {
 
     /** Also takes the job's outputs, until {@link #close}. */
     public JobFolder createFolder(String id) throws IOException {
-        outputs.lock();
+        outputs.lock(id);
         return folder.create(id, spec.placement().runtime());
     }
 

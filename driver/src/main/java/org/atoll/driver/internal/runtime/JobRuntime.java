@@ -10,6 +10,7 @@ import org.apache.reef.tang.Configuration;
 import org.atoll.core.internal.membership.Outcome;
 import org.atoll.driver.JobEvent;
 import org.atoll.driver.internal.folder.JobFolder;
+import org.atoll.driver.internal.lease.Presence;
 import org.atoll.tasks.BadInputException;
 import org.jspecify.annotations.Nullable;
 
@@ -58,7 +59,12 @@ public interface JobRuntime {
             return Optional.empty();
         }
 
-        /** Ends the job without the driver's help. Harmless once it has ended. */
+        /** Returns the client on another host that the job would end with, if there is one and it may live. */
+        default Optional<Presence> remoteClient() throws IOException {
+            return Optional.empty();
+        }
+
+        /** Ends the job without the driver's help, or asks its remote client to. Harmless once it has ended. */
         void kill() throws IOException;
 
         /** After the end: brings back shared folders, logs and (on success) output files, and deletes the copies. */

@@ -10,7 +10,9 @@ import java.util.stream.Stream;
 import org.atoll.core.internal.net.Quietly;
 import org.atoll.driver.internal.folder.AtollHome;
 import org.atoll.driver.internal.folder.EventLog;
+import org.atoll.driver.internal.folder.FolderLock;
 import org.atoll.driver.internal.folder.JobFolder;
+import org.atoll.driver.internal.lease.Presence;
 import org.atoll.driver.internal.reef.ProcessLog;
 import org.atoll.driver.internal.spi.Invocation;
 import org.atoll.tasks.BadInputException;
@@ -39,7 +41,8 @@ public final class NewFolder implements Closeable {
         Path path = Objects.requireNonNullElseGet(jobDir, () -> JobFolder.defaultPath(id))
                 .toAbsolutePath();
         AtollHome.current().prepare();
-        lock = JobFolder.lock(path);
+        FolderLock taken = FolderLock.takeFor(id, path);
+        lock = taken;
         JobFolder created = JobFolder.create(
                 path.toRealPath(),
                 new JobFolder.Description(
@@ -47,6 +50,7 @@ public final class NewFolder implements Closeable {
                 NewFolder::runs);
         clientLog = ProcessLog.copyTo(created.logs().resolve("client.log"));
         folder = created;
+        created.recordClient(taken);
         return created;
     }
 
@@ -67,6 +71,10 @@ public final class NewFolder implements Closeable {
         }
         try (JobRuntime.Handle job =
                 JobRuntime.named(earlier.description().runtime()).attach(earlier)) {
+            Optional<Presence> silent = job.remoteClient().filter(client -> client.state() == Presence.State.SILENT);
+            if (silent.isPresent()) {
+                throw FolderLock.silent(earlier.path(), silent.get());
+            }
             return !(job.await(null, Duration.ZERO) instanceof DriverState.Ended);
         } catch (IOException e) {
             throw new BadInputException(

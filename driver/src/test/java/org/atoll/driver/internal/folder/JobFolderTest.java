@@ -52,10 +52,10 @@ class JobFolderTest {
         assertThatThrownBy(() -> create(second, true)).hasMessageContaining("A job is running in");
         assertThat(JobFolder.open(running.path())).isEqualTo(running);
 
-        Closeable lock = JobFolder.lock(path);
-        assertThatThrownBy(() -> JobFolder.lock(path)).hasMessageContaining("A job is running in");
+        Closeable lock = FolderLock.take(path);
+        assertThatThrownBy(() -> FolderLock.take(path)).hasMessageContaining("A job is running in");
         lock.close();
-        JobFolder.lock(path).close();
+        FolderLock.take(path).close();
     }
 
     @Test

@@ -22,6 +22,6 @@ public final class JoinedRuntime implements JobRuntime {
 
     @Override
     public Handle attach(JobFolder folder) {
-        return new OthersJob(folder);
+        return OthersJob.attach(folder);
     }
 }

@@ -5,7 +5,9 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.util.OptionalInt;
 import org.atoll.core.internal.membership.Outcome;
+import org.atoll.driver.internal.folder.EventLog;
 import org.atoll.driver.internal.folder.JobFolder;
+import org.atoll.driver.internal.lease.Presence;
 import org.atoll.driver.internal.runtime.DriverState;
 import org.atoll.driver.internal.runtime.JobRuntime;
 import org.jspecify.annotations.Nullable;
@@ -13,9 +15,6 @@ import org.jspecify.annotations.Nullable;
 /** A local job, as its own client or any other process on this machine sees it. */
 final class LocalJob implements JobRuntime.Handle {
     private static final long POLL_MILLIS = 5;
-    /** A client that has made a job's folder starts the driver at once, unless it has died. */
-    private static final Duration LAUNCH_LIMIT = Duration.ofSeconds(30);
-
     private static final Duration START_LIMIT = Duration.ofMinutes(3);
     private static final Duration SILENCE_LIMIT = Duration.ofSeconds(10);
 
@@ -96,12 +95,18 @@ final class LocalJob implements JobRuntime.Handle {
         if (child != null) {
             return child.isAlive();
         }
-        if (!Files.exists(folder.driverPid())) {
-            return age().compareTo(LAUNCH_LIMIT) < 0;
-        }
-        return ProcessHandle.of(Long.parseLong(Files.readString(folder.driverPid())))
-                .filter(driver -> JobProcesses.has(driver, JobProcesses.mark(folder.id())))
-                .isPresent();
+        // A client that has made a job's folder starts the driver at once.
+        return Files.exists(folder.driverPid())
+                ? hasDriverHere(folder)
+                : !EventLog.isFinished(folder) && folder.client().state() != Presence.State.GONE;
+    }
+
+    /** The mark tells the driver from whatever else has its pid, on any host. */
+    static boolean hasDriverHere(JobFolder folder) throws IOException {
+        return Files.exists(folder.driverPid())
+                && ProcessHandle.of(Long.parseLong(Files.readString(folder.driverPid())))
+                        .filter(driver -> JobProcesses.has(driver, JobProcesses.mark(folder.id())))
+                        .isPresent();
     }
 
     private Duration age() {

@@ -67,7 +67,7 @@ public final class LocalRuntime implements JobRuntime {
 
     @Override
     public Handle attach(JobFolder folder) {
-        return new LocalJob(folder, null);
+        return new HostBoundJob(folder, new LocalJob(folder, null));
     }
 
     /** Refuses a job that cannot run on this machine. */

@@ -2,7 +2,9 @@ package org.atoll.driver.internal.runtime.slurm;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Optional;
 import org.atoll.driver.internal.folder.JobFolder;
+import org.atoll.driver.internal.lease.Presence;
 import org.atoll.driver.internal.runtime.DriverState;
 import org.atoll.driver.internal.runtime.JobRuntime.Handle;
 import org.jspecify.annotations.Nullable;
@@ -10,14 +12,18 @@ import org.jspecify.annotations.Nullable;
 /** A driver that was killed cannot end its steps, so the client does. */
 record SlurmJob(JobFolder folder, Handle driver) implements Handle {
     @Override
-    public DriverState await(@Nullable DriverState known, Duration timeout)
-            throws IOException, InterruptedException {
+    public DriverState await(@Nullable DriverState known, Duration timeout) throws IOException, InterruptedException {
         return driver.await(known, timeout);
     }
 
     @Override
     public void unanswered(Duration silence) throws IOException {
         driver.unanswered(silence);
+    }
+
+    @Override
+    public Optional<Presence> remoteClient() throws IOException {
+        return driver.remoteClient();
     }
 
     @Override

@@ -35,7 +35,7 @@ public final class ThreadRuntime implements JobRuntime {
 
     @Override
     public Handle attach(JobFolder folder) {
-        return new OthersJob(folder);
+        return OthersJob.attach(folder);
     }
 
     /** A running JVM can change neither its options, its environment nor its working directory. */
