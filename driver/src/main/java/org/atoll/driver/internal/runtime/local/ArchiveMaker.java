@@ -4,11 +4,9 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.FileChannel;
-import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,6 +22,7 @@ import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.atoll.driver.internal.folder.JobFolder;
+import org.atoll.driver.internal.lease.Lease;
 import org.atoll.driver.internal.plan.UserClasses;
 import org.atoll.driver.internal.reef.Exit;
 import org.jspecify.annotations.Nullable;
@@ -105,10 +104,16 @@ public final class ArchiveMaker {
     /** Does nothing if the archive exists, or if another process is making one in its folder. */
     void make(Runnable onStart) throws IOException, InterruptedException {
         ClassArchive.Place place = archive.createPlace();
-        try (FileChannel file = FileChannel.open(
-                        place.folder().resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-                FileLock lock = file.tryLock()) {
-            if (lock == null || archive.find().isPresent()) {
+        Lease lease;
+        try {
+            // A maker that was only stopped fails when it wakes, which costs it no more than its archive.
+            lease = Lease.take(place.folder().resolve("maker.lease"), new Lease.Terms("", false, silent -> true));
+        } catch (Lease.HeldException e) {
+            LOG.log(Level.FINE, "Another process is making an archive", e);
+            return;
+        }
+        try (lease) {
+            if (archive.find().isPresent()) {
                 return;
             }
             deleteObsolete(place);

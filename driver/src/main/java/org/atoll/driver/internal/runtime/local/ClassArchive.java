@@ -4,6 +4,7 @@ import com.sun.security.auth.module.UnixSystem;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -18,8 +19,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import org.atoll.driver.internal.lease.Lease;
+import org.atoll.driver.internal.lease.Presence;
 import org.atoll.driver.internal.plan.UserClasses;
 
 /**
@@ -38,6 +42,7 @@ public final class ClassArchive {
     static final String COPY_SUFFIX = ".jar";
 
     private static final String FOLDER = "atoll-classes";
+    private static final String LEASES = "leases";
 
     /** The name of the only jar whose copy the {@code atoll} script runs. */
     private static final String SCRIPTS_JAR = "atoll.jar";
@@ -132,7 +137,7 @@ public final class ClassArchive {
         }
         try (FileChannel file = FileChannel.open(archive, StandardOpenOption.WRITE);
                 FileLock lock = file.tryLock()) {
-            if (lock != null) {
+            if (lock != null && !isLeased(archive)) {
                 Files.delete(archive);
                 Files.deleteIfExists(copyOf(archive));
             }
@@ -148,6 +153,7 @@ public final class ClassArchive {
                 try {
                     if (file.tryLock(0, Long.MAX_VALUE, /* shared= */ true) != null) {
                         HELD.put(archive, file);
+                        lease(archive);
                     }
                 } finally {
                     if (!HELD.containsKey(archive)) {
@@ -159,6 +165,42 @@ public final class ClassArchive {
             LOG.log(Level.FINE, "Could not lock " + archive, e);
         }
         return HELD.containsKey(archive) && Files.exists(copyOf(archive));
+    }
+
+    /** Tells the makers on other hosts, which may not see this one's locks. Only the archive's owner can. */
+    private static void lease(Path archive) {
+        try {
+            Path folder = archive.resolveSibling(LEASES);
+            if (folder.toFile().mkdir() || Files.isWritable(folder)) {
+                Path file = folder.resolve(leasePrefix(archive)
+                        + Long.toHexString(ThreadLocalRandom.current().nextLong()));
+                Lease.take(file, new Lease.Terms("", false, silent -> false));
+                file.toFile().deleteOnExit();
+            }
+        } catch (IOException | Lease.HeldException e) {
+            LOG.log(Level.FINE, "Could not take a lease on " + archive, e);
+        }
+    }
+
+    /** Also deletes the leases of processes that have died. */
+    private static boolean isLeased(Path archive) throws IOException {
+        Path folder = archive.resolveSibling(LEASES);
+        if (!Files.isDirectory(folder)) {
+            return false;
+        }
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, leasePrefix(archive) + "*")) {
+            for (Path file : files) {
+                if (Lease.look(file).state() != Presence.State.GONE) {
+                    return true;
+                }
+                Files.deleteIfExists(file);
+            }
+        }
+        return false;
+    }
+
+    static String leasePrefix(Path archive) {
+        return hash(archive.getFileName().toString()) + ".";
     }
 
     Optional<Path> find() {

@@ -13,6 +13,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import org.atoll.core.internal.json.Json;
+import org.atoll.driver.internal.lease.Holder;
+import org.atoll.tasks.internal.storage.HostProcess;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -69,8 +72,7 @@ class ArchiveMakerTest {
 
         assertThat(List.of(first, second, third)).doesNotHaveDuplicates();
         assertThat(beside.toFile().list())
-                .containsOnly(
-                        "lock", third.toFile().getName(), jarOf(third).toFile().getName());
+                .containsOnly(third.toFile().getName(), jarOf(third).toFile().getName());
     }
 
     @Test
@@ -84,6 +86,23 @@ class ArchiveMakerTest {
 
         assertThat(held).hasBinaryContent(built);
         assertThat(new ClassArchive(held, java, folder.resolve("cache")).find()).contains(first);
+    }
+
+    @Test
+    void aJobOnAnotherHostKeepsItsArchiveThoughItsLockIsNotSeen() throws Exception {
+        Path first = make();
+        Path lease = Files.writeString(
+                Files.createDirectory(beside.resolve("leases")).resolve(ClassArchive.leasePrefix(first) + "far"),
+                Json.write(new Holder("token", "", new HostProcess("far", "far", "far", "", 7, "1"), "", null)));
+
+        Files.write(jar, new byte[1], StandardOpenOption.APPEND);
+        make();
+        assertThat(jarOf(first)).exists();
+
+        Files.delete(lease);
+        Files.write(jar, new byte[1], StandardOpenOption.APPEND);
+        make();
+        assertThat(jarOf(first)).doesNotExist();
     }
 
     private static Path jarOf(Path archive) {
@@ -117,6 +136,6 @@ class ArchiveMakerTest {
             assertThat(make()).isNotNull();
         }
 
-        assertThat(beside.toFile().list()).hasSize(2 * ArchiveMaker.MAX_ARCHIVES + 1);
+        assertThat(beside.toFile().list()).hasSize(2 * ArchiveMaker.MAX_ARCHIVES);
     }
 }
