@@ -227,6 +227,11 @@ public final class Job {
         return this;
     }
 
+    /** Returns the runtime that has been chosen. {@link #run} refuses a setting that has no effect there. */
+    public String runtime() {
+        return runtime;
+    }
+
     /**
      * Sets the folder for the job's events and logs. The default is {@code jobs/ID} under {@code $ATOLL_HOME}, or else
      * under {@code ~/.atoll}. What an earlier job left there moves to {@code earlier/ID}; a running job's is refused.
@@ -272,13 +277,13 @@ public final class Job {
         return this;
     }
 
-    /** Sets the job's priority in its queue. */
+    /** Sets the job's priority in its YARN queue. */
     public Job priority(int priority) {
         this.priority = priority;
         return this;
     }
 
-    /** Adds a tag, by which the cluster's tools can find the job. */
+    /** Adds a tag, by which YARN's tools can find the job. */
     public Job tag(String tag) {
         tags.add(tag);
         return this;

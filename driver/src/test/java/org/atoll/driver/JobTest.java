@@ -75,7 +75,7 @@ class JobTest {
                 mistake("--port-range", job -> job.portRange(50_000, 40_000)),
                 mistake("--port-range", job -> job.portRange(60_000, 70_000)),
                 mistake("--runtime is local, threads, yarn or slurm", job -> job.runtime("mesos")),
-                mistake("--detach needs --runtime yarn", job -> job.detach(true)),
+                mistake("--detach has no effect with --runtime local", job -> job.detach(true)),
                 mistake("--java-home", job -> job.javaHome("/no/such/jdk")),
                 mistake("--interface", job -> job.networkInterface("no-such-card")),
                 mistake("absent.jar does not exist", job -> job.jar(Path.of("absent.jar"))),
@@ -89,10 +89,12 @@ class JobTest {
                 mistake("pom.xml as a folder", job -> job.outputFolder("pom.xml")),
                 mistake("A name in --env", job -> job.environment("A;B", "1")),
                 mistake("SlaveTask-0 to SlaveTask-1, not 'MasterTask'", job -> job.jvmOption("MasterTask", "-ea")),
-                mistake("to take a JVM option", job -> job.runtime("threads").jvmOption("-ea")),
-                mistake("to take --env", job -> job.runtime("threads").environment("ATOLL_UNSET", "1")),
-                mistake("to take --output", job -> job.runtime("threads").outputFolder("target")),
-                mistake("to take --file", job -> job.runtime("threads").file(Path.of("pom.xml"))),
+                mistake(
+                        "--jvm-option has no effect",
+                        job -> job.runtime("threads").jvmOption("-ea")),
+                mistake("--env has no effect", job -> job.runtime("threads").environment("ATOLL_UNSET", "1")),
+                mistake("--output has no effect", job -> job.runtime("threads").outputFolder("target")),
+                mistake("--file has no effect", job -> job.runtime("threads").file(Path.of("pom.xml"))),
                 mistake("demo.Misspelt", job -> job.master("demo.Misspelt")));
     }
 

@@ -15,6 +15,7 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.reef.tang.annotations.Name;
 import org.atoll.driver.Job;
 import org.atoll.driver.JobEvent;
@@ -24,6 +25,7 @@ import org.atoll.driver.internal.client.LateEvents;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.options.AddedJobOptions;
 import org.atoll.driver.internal.options.CommandDefaults;
+import org.atoll.driver.internal.runtime.OptionScope;
 import org.atoll.parameters.AllocationTimeout;
 import org.atoll.parameters.Cores;
 import org.atoll.parameters.Fanout;
@@ -195,10 +197,7 @@ public final class JobOptions {
                         && PLACING.stream().anyMatch(defaults::isOwn))) {
             return true;
         }
-        Optional<String> unheeded = command.mixins().values().stream()
-                .filter(mixin ->
-                        mixin.userObject() instanceof JobOptions || mixin.userObject() instanceof AddedJobOptions)
-                .flatMap(mixin -> mixin.options().stream())
+        Optional<String> unheeded = ownOptions()
                 .map(CommandLine.Model.OptionSpec::longestName)
                 .filter(option -> !option.equals("--json") && parsed.hasMatchedOption(option))
                 .findFirst();
@@ -299,6 +298,7 @@ public final class JobOptions {
         job.commandLine(words);
         compatibility.apply(job, terminal);
         given(compatibility.runtime(runtime), job::runtime);
+        dropForeignDefaults(job.runtime());
         Integer slaves = compatibility.workers(workers);
         set(job, Workers.class, slaves);
         set(job, MinWorkers.class, compatibility.minWorkers(minWorkers, slaves));
@@ -320,6 +320,25 @@ public final class JobOptions {
         jvmOptions.forEach(job::jvmOption);
         AddedJobOptions.of(command).ifPresent(added -> added.apply(job));
         job.name(name == null ? command.name() : name).detach(detach);
+    }
+
+    /** A default such as a queue is meant for the runtimes that have one, and must not keep a job off the others. */
+    private void dropForeignDefaults(String chosen) {
+        Set<String> foreign = OptionScope.foreignDefaults(chosen, System.getenv());
+        Optional.ofNullable(command.commandLine())
+                .map(CommandLine::getParseResult)
+                .ifPresent(parsed -> ownOptions()
+                        .filter(option -> foreign.contains(option.longestName())
+                                && !parsed.hasMatchedOption(option.longestName()))
+                        .forEach(option -> option.setValue(option.initialValue())));
+    }
+
+    /** Returns the options that the command has because it starts a job. */
+    private Stream<CommandLine.Model.OptionSpec> ownOptions() {
+        return command.mixins().values().stream()
+                .filter(mixin ->
+                        mixin.userObject() instanceof JobOptions || mixin.userObject() instanceof AddedJobOptions)
+                .flatMap(mixin -> mixin.options().stream());
     }
 
     private static void applyPortRange(Job job, String text) {

@@ -66,6 +66,28 @@ class CommandsIT {
     }
 
     @Test
+    void anOptionWithNoEffectIsRefusedUnlessItIsADefaultForAnotherRuntime() throws IOException {
+        Path defaults = Files.createDirectories(atoll.folder().resolve("home")).resolve("defaults.properties");
+        Files.writeString(
+                defaults,
+                "runtime=yarn\nqueue=research\nnode-label=fast\nresource=gpu=1\npriority=3\ntag=nightly\n"
+                        + "memory=4096\nbroadcast.driver-memory=512\n");
+        atoll.job("broadcast", "--runtime=threads", "--iterations=1").succeeds();
+
+        assertThat(atoll.job("broadcast", "--runtime=local", "--queue=research")
+                        .exits(2)
+                        .err())
+                .contains("--queue has no effect with --runtime local");
+        assertThat(atoll.job("broadcast", "--runtime=slurm", "--priority=3")
+                        .exits(2)
+                        .err())
+                .contains("--priority has no effect with --runtime slurm", "SALLOC_QOS");
+
+        Files.writeString(defaults, "env=ATOLL_UNSET=1\n");
+        assertThat(atoll.job("broadcast", "--runtime=threads").exits(2).err()).contains("--env has no effect");
+    }
+
+    @Test
     void aBadLineIsPrintedOnce() throws IOException {
         Files.writeString(atoll.folder().resolve("rows"), "1 1:1\n-1 1:2\n1 3:0.5 7\n");
         assertThat(atoll.job("bgd", "--input", "rows", "--runtime", "threads")

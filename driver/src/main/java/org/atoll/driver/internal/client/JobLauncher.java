@@ -13,6 +13,7 @@ import org.atoll.driver.internal.reef.Preloader;
 import org.atoll.driver.internal.runtime.JobRequest;
 import org.atoll.driver.internal.runtime.JobRuntime;
 import org.atoll.driver.internal.runtime.NewFolder;
+import org.atoll.driver.internal.runtime.OptionScope;
 import org.atoll.driver.internal.spi.Backend;
 import org.atoll.driver.internal.spi.JobSpec;
 import org.atoll.tasks.BadInputException;
@@ -33,6 +34,7 @@ public final class JobLauncher {
                 Preloader.awaitTang();
                 JobRuntime runtime = JobRuntime.named(spec.placement().runtime());
                 try (JobRequest request = new JobRequest(spec)) {
+                    OptionScope.check(request, System.getenv());
                     return run(
                             request.folder(),
                             folder -> runtime.submit(request),

@@ -70,10 +70,10 @@ public final class AddedJobOptions {
             description = "For each worker, as in yarn.io/gpu=1. Repeatable.")
     private Map<String, Long> resources = new LinkedHashMap<>();
 
-    @Option(names = "--priority", paramLabel = "N", description = "The job's priority in its queue.")
+    @Option(names = "--priority", paramLabel = "N", description = "On YARN, the job's priority in its queue.")
     private @Nullable Integer priority;
 
-    @Option(names = "--tag", paramLabel = "TAG", description = "Tags the job on the cluster. Repeatable.")
+    @Option(names = "--tag", paramLabel = "TAG", description = "On YARN, tags the job. Repeatable.")
     private List<String> tags = new ArrayList<>();
 
     @Option(

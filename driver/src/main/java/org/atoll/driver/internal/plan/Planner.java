@@ -15,6 +15,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.reef.tang.Configuration;
+import org.apache.reef.tang.annotations.Name;
 import org.atoll.core.internal.json.Json;
 import org.atoll.driver.internal.reef.Binding;
 import org.atoll.driver.internal.spi.Invocation;
@@ -102,6 +103,12 @@ public final class Planner {
                 .ifPresent(folder -> written.add(folder + "/" + new CheckpointName(1, "", "", 0)));
         Optional.ofNullable(spec.placement().jobDir()).ifPresent(folder -> written.add(folder + "/events.jsonl"));
         return written;
+    }
+
+    /** Tells whether the job binds a named parameter, in whichever way. */
+    public boolean isSet(Class<? extends Name<?>> parameter) {
+        return settings.configuration().getNamedParameters().stream()
+                .anyMatch(bound -> bound.getFullName().equals(parameter.getName()));
     }
 
     public UserClasses classes() {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.reef.tang.annotations.Name;
 import org.atoll.driver.JobEvent;
 import org.atoll.driver.internal.folder.EventLog;
 import org.atoll.driver.internal.folder.JobFolder;
@@ -74,6 +75,11 @@ public final class JobRequest implements Closeable {
 
     public JobSpec spec() {
         return spec;
+    }
+
+    /** Tells whether the job binds a named parameter, in whichever way. */
+    boolean isSet(Class<? extends Name<?>> parameter) {
+        return planner.isSet(parameter);
     }
 
     public UserClasses classes() {

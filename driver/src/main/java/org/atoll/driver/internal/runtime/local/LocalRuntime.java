@@ -82,16 +82,8 @@ public final class LocalRuntime implements JobRuntime {
         LocalNetwork.requirePorts(spec.processes(), demand.needed());
     }
 
-    /** Refuses what no driver that is a child of this process can do. */
+    /** Refuses a JDK or an interface that this machine does not have. */
     public static void checkOptions(JobSpec spec) {
-        if (spec.placement().detach()) {
-            throw new BadInputException("--detach needs --runtime yarn. Any other job ends with the command that"
-                    + " started it; run that in the background, or with sbatch.");
-        }
-        if (!spec.placement().cluster().archives().isEmpty()) {
-            throw new BadInputException("--archive needs --runtime yarn. Here the tasks see this machine's files, so"
-                    + " unpack it and give them its path.");
-        }
         // These are looked up again later. Here a wrong one is refused before the job has a folder.
         DriverProcess.java(spec.processes().javaHome());
         LocalNetwork.addressOf(interfaceName(spec));
