@@ -45,6 +45,7 @@ class OtherHostIT {
         assertThat(listedState()).isEqualTo("running");
         assertThat(atoll.run("clean", "--older-than", "0").succeeds().out()).contains("Removed 0");
         assertThat(atoll.run("scale", folder, 2).exits(1).err()).contains("does not answer this host");
+        assertThat(atoll.run("spec", folder, "--wait").exits(1).err()).contains("does not answer this host");
         assertThat(folder.resolve("work")).exists();
         assertThat(job.events(JobEvent.JobFinished.class)).isEmpty();
 

@@ -1,6 +1,7 @@
 package org.atoll.driver.internal.cli;
 
 import java.io.IOException;
+import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.atoll.driver.JobClient;
@@ -46,7 +47,7 @@ public final class SpecCommand implements Subcommand {
                     .orElseThrow(() -> new CommandFailure("The job is not ready"
                             + (await ? " after " + timeoutSeconds + " s" : "; --wait waits for it")
                             + ". See 'atoll status " + job + "'.")));
-        } catch (JobEndedException e) {
+        } catch (JobEndedException | SocketTimeoutException e) {
             throw new CommandFailure(String.valueOf(e.getMessage()));
         }
     }

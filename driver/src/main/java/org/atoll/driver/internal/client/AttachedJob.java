@@ -106,10 +106,14 @@ public final class AttachedJob implements Backend.Attached {
      */
     @Override
     public Optional<List<MemberInfo>> members(Duration timeout) throws IOException, InterruptedException {
+        if (isUnreachable()) {
+            requireReachable();
+        }
         Optional<List<MemberInfo>> members =
                 ask(timeout, driver -> Optional.of(driver.members()).filter(list -> !list.isEmpty()));
         if (members.isEmpty()) {
             requireLive();
+            requireReachable();
         }
         return members;
     }
@@ -127,11 +131,7 @@ public final class AttachedJob implements Backend.Attached {
         });
         if (accepted.isEmpty()) {
             requireLive();
-            Optional<Presence> client = handle.remoteClient();
-            if (client.isPresent()) {
-                throw new SocketTimeoutException("The driver of job " + folder.id() + " does not answer this host. "
-                        + whereabouts(client.get()));
-            }
+            requireReachable();
             throw new SocketTimeoutException("The driver of job " + folder.id() + " did not answer within "
                     + DRIVER_TIMEOUT.toSeconds() + " s. See 'atoll status " + folder.id() + "'.");
         }
@@ -181,9 +181,7 @@ public final class AttachedJob implements Backend.Attached {
         return handle.remoteClient()
                         .filter(client -> client.state() == Presence.State.SILENT)
                         .isPresent()
-                && !(state instanceof DriverState.Running running
-                        && askOnce(running, driver -> Optional.of(driver.status()))
-                                .isPresent());
+                && !(state instanceof DriverState.Running running && answers(running));
     }
 
     public boolean hasEnded() throws IOException, InterruptedException {
@@ -281,6 +279,19 @@ public final class AttachedJob implements Backend.Attached {
         if (hasEnded()) {
             throw new JobEndedException("Job " + folder.id() + " has ended. See 'atoll status " + folder.id() + "'.");
         }
+    }
+
+    /** Says where the job is, if its driver is on another host and does not answer this one. */
+    private void requireReachable() throws IOException, InterruptedException {
+        Optional<Presence> client = handle.remoteClient();
+        if (client.isPresent() && state() instanceof DriverState.Running running && !answers(running)) {
+            throw new SocketTimeoutException(
+                    "The driver of job " + folder.id() + " does not answer this host. " + whereabouts(client.get()));
+        }
+    }
+
+    private boolean answers(DriverState.Running running) throws IOException {
+        return askOnce(running, driver -> Optional.of(driver.status())).isPresent();
     }
 
     private DriverState state() throws IOException, InterruptedException {
