@@ -39,7 +39,8 @@ class OptionScopeTest {
     private static final String OPTIONS_EVERYWHERE = """
             --runtime --workers --min-workers --cores --topology --fanout --transport --max-attempts --heartbeat-timeout
             --allocation-timeout --operation-timeout --replacement-timeout --failure-expiry --job-dir --json --name
-            --interface --port-range --show-output --encrypt --topology-update-every --receivers -local -rampup -minparts""";
+            --interface --port-range --show-output --encrypt --topology-update-every --receivers -local
+            -rampup -minparts""";
 
     /** It has no effect in REEF either, whose command lines must run. */
     private static final String OPTIONS_OF_REEF = "-timeout";

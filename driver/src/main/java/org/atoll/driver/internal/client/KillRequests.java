@@ -11,7 +11,9 @@ import org.atoll.core.internal.net.Daemon;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.runtime.JobRuntime;
 
-/** Has a client end its own job for a host that can reach neither the driver's port nor its process, only its folder. */
+/**
+ * Has a client end its own job for a host that can reach neither the driver's port nor its process, only its folder.
+ */
 final class KillRequests implements AutoCloseable {
     private static final Logger LOG = Logger.getLogger(KillRequests.class.getName());
     private static final Duration POLL_INTERVAL = Duration.ofMillis(500);

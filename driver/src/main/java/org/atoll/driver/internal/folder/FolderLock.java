@@ -14,7 +14,9 @@ import org.atoll.driver.internal.lease.Lease;
 import org.atoll.driver.internal.lease.Presence;
 import org.atoll.tasks.BadInputException;
 
-/** Keeps the commands of every host from starting a job in a folder, and from clearing up after the one that is there. */
+/**
+ * Keeps the commands of every host from starting a job in a folder, and from clearing up after the one that is there.
+ */
 public final class FolderLock implements Closeable {
     static final String LEASE = ".lease";
 
