@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,7 @@ import org.atoll.core.internal.protocol.Report;
 import org.atoll.driver.JobEndedException;
 import org.atoll.driver.internal.cli.StatusText;
 import org.atoll.driver.internal.folder.JobFolder;
+import org.atoll.driver.internal.lease.Holder;
 import org.atoll.driver.internal.monitoring.analysis.FakeJob;
 import org.atoll.driver.internal.monitoring.rpc.JobService;
 import org.atoll.driver.internal.monitoring.status.JobStatus;
@@ -32,6 +34,7 @@ import org.atoll.driver.internal.runtime.DriverState;
 import org.atoll.driver.internal.runtime.JobRuntime;
 import org.atoll.driver.internal.spi.JobTitle;
 import org.atoll.tasks.MemberInfo;
+import org.atoll.tasks.internal.storage.HostProcess;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -119,6 +122,24 @@ class AttachedJobTest {
         assertThat(job.status().tasks()).extracting(TaskStatus::state).containsExactly(TaskStatus.State.STOPPED);
         assertThatThrownBy(() -> job.members(Duration.ofSeconds(30))).isInstanceOf(JobEndedException.class);
         assertThatThrownBy(() -> job.scale(3)).isInstanceOf(JobEndedException.class);
+    }
+
+    /** As on YARN, where a job does not end with its client. */
+    @Test
+    void anEndedJobIsNotCollectedWhileItsClientMayLiveOnAnotherHost() throws Exception {
+        HostProcess far = new HostProcess("far", "far", "far", "", 7, "1");
+        Files.writeString(folder.lease(), Json.write(new Holder("token", "job-1", far, "", null)));
+        handle.state = new DriverState.Ended(Outcome.of(Outcome.Kind.SUCCEEDED, ""));
+
+        assertThat(job.status().state()).isEqualTo(JobStatus.State.SUCCEEDED);
+        assertThat(job.giveUpClient()).isFalse();
+        Files.setLastModifiedTime(folder.lease(), FileTime.fromMillis(0));
+        assertThat(job.status().findings()).singleElement().asString().contains("not been brought back", "far");
+        assertThat(folder.events()).doesNotExist();
+
+        assertThat(job.giveUpClient()).isTrue();
+        assertThat(job.status().state()).isEqualTo(JobStatus.State.SUCCEEDED);
+        assertThat(folder.events()).content().containsOnlyOnce("job_finished");
     }
 
     @Test
