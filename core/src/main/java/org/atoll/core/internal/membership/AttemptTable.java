@@ -79,4 +79,12 @@ final class AttemptTable {
                                 .toList()))
                 .toList();
     }
+
+    /** Returns the most that a slave among the members can spend on shards. */
+    long largestCapacityBytes() {
+        return where(each -> each.isMember() && !each.isMaster()).stream()
+                .mapToLong(each -> each.capacityBytes)
+                .max()
+                .orElse(Long.MAX_VALUE);
+    }
 }

@@ -27,6 +27,7 @@ final class EvaluatorAllocator {
     private final Map<String, Attempt> occupants = new LinkedHashMap<>();
 
     private int pending;
+    private int missing;
 
     EvaluatorAllocator(Outbox outbox, DriverClock clock, AttemptTable attempts) {
         this.outbox = outbox;
@@ -36,6 +37,11 @@ final class EvaluatorAllocator {
 
     int pending() {
         return pending;
+    }
+
+    /** Returns how many are still needed. No request is taken back, so after a scale down more may be pending. */
+    int missing() {
+        return missing;
     }
 
     int held() {
@@ -88,7 +94,7 @@ final class EvaluatorAllocator {
 
     /** Launches what can be launched, asks for what is missing, and gives back what no task needs. */
     void fill(List<String> vacancies, Predicate<String> wanted) {
-        int missing = 0;
+        missing = 0;
         for (String task : vacancies) {
             Evaluator evaluator = byTask.computeIfAbsent(task, absent -> spare.poll());
             if (evaluator == null) {

@@ -39,6 +39,12 @@ public sealed interface Event {
     /** The cluster has taken an evaluator away, or is about to. Its end is no fault of its task. */
     record Revoked(String evaluator) implements Event {}
 
+    /** The cluster says why it grants no evaluator. The reason is empty once it no longer holds. */
+    record HeldUp(String reason) implements Event {}
+
+    /** The cluster has suspended all the evaluators, or has resumed them. No limit counts the time between. */
+    record Suspended(boolean suspended) implements Event {}
+
     /**
      * An evaluator's process has ended.
      *

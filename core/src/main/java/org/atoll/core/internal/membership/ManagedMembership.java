@@ -43,8 +43,7 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
     /** Tasks that nobody let in. They start again when a member next could, or when the job needs them. */
     private final Set<String> postponed = new HashSet<>();
 
-    private final ConditionTimer heldUp = new ConditionTimer(clock);
-    private final ConditionTimer starvation = new ConditionTimer(clock);
+    private final JobWait wait = new JobWait(clock, timeouts);
 
     /** In rank order. */
     private Set<String> wanted;
@@ -68,8 +67,7 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
 
     private final ConditionTimer saving = new ConditionTimer(clock);
 
-    /** What holds up the whole job; empty if nothing does. */
-    private String waitingFor = "";
+    private boolean suspended;
 
     public ManagedMembership(MembershipConfig config, Timeouts timeouts) {
         super(timeouts, config.shards());
@@ -96,10 +94,7 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
         if (root.isPresent()) {
             return Optional.of(root.get() + " is the root of an operator, so the job cannot do without it");
         }
-        long capacity = attempts.where(each -> each.isMember() && !each.isMaster()).stream()
-                .mapToLong(each -> each.capacityBytes)
-                .max()
-                .orElse(Long.MAX_VALUE);
+        long capacity = attempts.largestCapacityBytes();
         return count < workers && shards.totalHeapBytes() / count > capacity
                 ? Optional.of("The shards take " + (shards.totalHeapBytes() >> 20) + " MB, and a worker has room for "
                         + (capacity >> 20) + " MB: " + count + " cannot hold them with this --memory")
@@ -111,13 +106,24 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
         return joinMode() == JoinMode.AT_REJOIN;
     }
 
+    /** Returns how many tasks have no evaluator. */
+    public int missingEvaluators() {
+        return evaluators.missing();
+    }
+
+    /** Returns whether an attempt has missed several heartbeats. */
+    public boolean hasSilentTask(long now) {
+        return !attempts.where(each -> each.live && now - each.lastHeardTime > timeouts.roundMillis())
+                .isEmpty();
+    }
+
     public Snapshot snapshot(long now) {
         List<Snapshot.GroupState> groups = new ArrayList<>();
         named.values().forEach(group -> groups.add(group.state(group.plan.spec().topology())));
         if (strict.hasUsers() || !joinMode().heals()) {
             groups.add(strict.state(config.strictTopology()));
         }
-        String holdUp = isFinished() ? "" : waitingFor;
+        String holdUp = isFinished() ? "" : wait.describe();
         return new Snapshot(
                 now,
                 formed,
@@ -135,6 +141,11 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
         if (event instanceof Event.Allocated allocated) {
             evaluators.allocated(
                     new Evaluator(allocated.evaluator(), allocated.host(), allocated.log(), allocated.revocable()));
+            wait.evaluatorGranted();
+        } else if (event instanceof Event.HeldUp news) {
+            wait.setClusterReason(news.reason());
+        } else if (event instanceof Event.Suspended news) {
+            suspended = news.suspended();
         } else if (event instanceof Event.SaveAndHalt halt && halting == null) {
             halting = halt;
             attempts.in(Phase.RUNNING).forEach(each -> outbox.send(each, new ToTask.Preempted()));
@@ -171,6 +182,12 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
                 }
             }
         }
+    }
+
+    /** A job that is to end must not wait for the cluster to resume it. */
+    @Override
+    boolean isSuspended(long now) {
+        return suspended && halting == null;
     }
 
     /** Such a program would end another attempt in the same way. Once the master has returned, none is started. */
@@ -388,19 +405,18 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
                 ? List.of()
                 : wanted.stream().filter(this::isVacant).toList();
         evaluators.fill(vacancies, task -> wanted.contains(task) || gracePeriods.includesTask(task));
-        waitingFor = formed ? admit(vacancies) : form(vacancies);
+        wait.set(formed ? admit(vacancies) : form(vacancies));
         limitHoldUp();
     }
 
     private void limitHoldUp() {
-        boolean starved = !waitingFor.isEmpty() && evaluators.pending() > 0;
-        if (heldUp.millis(formed && !waitingFor.isEmpty()) > timeouts.operationMillis() && !starved) {
+        if (wait.isOverdueForTasks(formed, evaluators.pending() > 0)) {
             giveUp("The job has waited past the --operation-timeout of " + Timeouts.seconds(timeouts.operationMillis())
                     + " for "
                     + StallDetector.names(Attempt.tasks(attempts.where(each -> each.live && !each.isMember())))
                     + " to join");
         }
-        if (starvation.millis(starved) > timeouts.allocationMillis()) {
+        if (wait.isOverdueForEvaluators(evaluators.pending() > 0)) {
             giveUp(describeStarvation());
         }
     }
@@ -408,7 +424,7 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
     String describeStarvation() {
         return "Only " + evaluators.held() + " of " + (evaluators.held() + evaluators.pending())
                 + " evaluators were granted within the --allocation-timeout of "
-                + Timeouts.seconds(timeouts.allocationMillis())
+                + Timeouts.seconds(timeouts.allocationMillis()) + wait.remark()
                 + ". Ask for fewer --workers or less --memory, or start sooner with --min-workers";
     }
 

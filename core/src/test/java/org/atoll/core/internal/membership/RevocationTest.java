@@ -56,6 +56,33 @@ class RevocationTest {
     }
 
     @Test
+    void noLimitCountsASuspension() {
+        Harness harness = onCluster(Harness.training(2, 0, 4), 3);
+        harness.heartbeats.clear();
+        harness.pass(2_000);
+        harness.tell(new Event.Suspended(true));
+        harness.pass(3_600_000);
+        harness.tell(new Event.Suspended(false));
+        harness.pass(10_000);
+        assertThat(harness.events(Notification.TaskFailed.class)).isEmpty();
+        harness.pass(5_000);
+        assertThat(harness.events(Notification.TaskFailed.class)).isNotEmpty();
+    }
+
+    @Test
+    void theAllocationTimeoutRunsFromTheLastGrantAndGivesTheClustersReason() {
+        Harness harness = onCluster(Harness.training(4, 0, 4), 1);
+        for (int granted = 1; granted < 4; granted++) {
+            harness.pass(500_000);
+            harness.grant(1);
+        }
+        harness.tell(new Event.HeldUp("the partition is down"));
+        assertThat(harness.outcome()).isEqualTo("running");
+        harness.pass(601_000);
+        assertThat(harness.outcome()).contains("Only 4 of 5", "(the partition is down)");
+    }
+
+    @Test
     void anOldFailureNoLongerCounts() {
         MembershipConfig config = new MembershipConfig(JobMode.PEERS, 2, 0, 2, List.of(), List.of(), Harness.FLAT);
         Harness harness =

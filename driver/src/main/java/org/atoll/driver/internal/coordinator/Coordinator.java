@@ -67,7 +67,7 @@ public final class Coordinator implements JobControl, Closeable {
     /**
      * Defines the groups, opens the control port and asks for evaluators.
      *
-     * @param events hears of everything but {@code DriverRunning}, on the coordinator's thread
+     * @param events hears of everything but {@code DriverRunning}, on any thread
      * @param onFinished runs last, once the evaluators have been released
      */
     public static Coordinator start(
@@ -95,6 +95,31 @@ public final class Coordinator implements JobControl, Closeable {
     /** Reports that the cluster has taken an evaluator away, or soon will. It comes before the evaluator's loss. */
     public void evaluatorRevoked(String evaluator) {
         loop.post(new Event.Revoked(evaluator));
+    }
+
+    /** Reports why the cluster grants no evaluator, for the status and the timeout's message. Empty takes it back. */
+    public void heldUp(String reason) {
+        loop.post(new Event.HeldUp(reason));
+    }
+
+    /** Reports that the cluster has suspended all the evaluators, or has resumed them. */
+    public void suspended(boolean suspended) {
+        loop.post(new Event.Suspended(suspended));
+    }
+
+    /** Returns how many of the evaluators that were requested are still needed. */
+    public int missingEvaluators() {
+        return loop.inspect(now -> membership.missingEvaluators());
+    }
+
+    /** Returns whether a task has missed several heartbeats, for which the cluster may know a reason. */
+    public boolean hasSilentTask() {
+        return loop.inspect(membership::hasSilentTask);
+    }
+
+    /** Tells the user something about the job as a whole. */
+    public void warn(String message) {
+        events.accept(new JobEvent.Warning(System.currentTimeMillis(), "driver", message));
     }
 
     /** Reports a dead evaluator. Repeats, and evaluators that were released, are ignored. */
