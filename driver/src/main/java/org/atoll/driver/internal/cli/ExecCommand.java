@@ -77,7 +77,8 @@ public final class ExecCommand implements Subcommand {
                 AddedJobOptions.of(command).map(AddedJobOptions::archiveNames).orElse(List.of()),
                 Path.of("").toAbsolutePath().toString(),
                 UUID.randomUUID().toString(),
-                Math.round(graceSeconds * 1000));
+                Math.round(graceSeconds * 1000),
+                AddedJobOptions.of(command).filter(AddedJobOptions::asksForGpus).isPresent());
         Job job = Job.of(ExecTask.class)
                 .gang(true)
                 .set(Program.Encoded.class, Json.write(program))

@@ -111,6 +111,11 @@ public final class AddedJobOptions {
         return archives.stream().map(JobSpec.Cluster::archiveName).toList();
     }
 
+    /** Slurm calls them {@code gpu} or {@code gpu:TYPE}, and YARN {@code yarn.io/gpu} or {@code nvidia.com/gpu}. */
+    public boolean asksForGpus() {
+        return resources.keySet().stream().anyMatch(name -> name.matches("(.*/)?gpu(:.*)?"));
+    }
+
     public void apply(Job job) {
         Optional.ofNullable(replacementTimeout).ifPresent(seconds -> job.set(ReplacementTimeout.class, seconds));
         Optional.ofNullable(encrypt).ifPresent(which -> job.set(Encrypt.class, which));

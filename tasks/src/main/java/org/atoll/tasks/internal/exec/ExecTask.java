@@ -83,7 +83,7 @@ public final class ExecTask implements Task {
         restoreLocale(builder.environment());
         addElasticState(builder.environment());
         int rank = group.rank();
-        builder.environment().putAll(Ranks.reserve(group, network).environment(rank));
+        builder.environment().putAll(Ranks.reserve(group, network).environment(rank, program.ownGpus()));
         // No program may start before every reservation has been given up.
         group.barrier();
         int status = run(builder, "[" + rank + "] ");
@@ -135,10 +135,12 @@ public final class ExecTask implements Task {
         environment.putIfAbsent("OMP_NUM_THREADS", Integer.toString(cores));
         environment.putIfAbsent("PYTHONUNBUFFERED", "1");
         environment.putIfAbsent("TORCH_NCCL_ASYNC_ERROR_HANDLING", "1");
-        // Gloo would listen wherever the host's name resolves to, which peers may not reach.
+        // Gloo would listen wherever the host's name resolves to, and NCCL guess, where peers may not reach them.
         NetworkInterface device = NetworkInterface.getByInetAddress(network.address());
         if (device != null) {
             environment.putIfAbsent("GLOO_SOCKET_IFNAME", device.getName());
+            // Without the sign, NCCL takes the name for a prefix.
+            environment.putIfAbsent("NCCL_SOCKET_IFNAME", "=" + device.getName());
         }
     }
 

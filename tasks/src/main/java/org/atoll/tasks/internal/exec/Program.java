@@ -13,6 +13,7 @@ import org.apache.reef.tang.annotations.NamedParameter;
  * @param clientFolder the client's working directory
  * @param runId the same for every rank and start of this job, and for no other job
  * @param graceMillis the time between SIGTERM and SIGKILL
+ * @param ownGpus whether each rank has GPUs of its own, and sees no others
  */
 public record Program(
         List<String> words,
@@ -20,7 +21,8 @@ public record Program(
         List<String> archives,
         String clientFolder,
         String runId,
-        long graceMillis) {
+        long graceMillis,
+        boolean ownGpus) {
     /** A program, as JSON. */
     @NamedParameter
     public static final class Encoded implements Name<String> {}

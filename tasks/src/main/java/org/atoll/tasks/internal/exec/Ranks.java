@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.charset.StandardCharsets;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,9 +49,13 @@ record Ranks(List<Address> workers, Address master) {
         }
     }
 
-    /** Returns the variables that tell a rank its place: torchrun's, TensorFlow's and the cluster spec. */
-    Map<String, String> environment(int rank) {
-        String host = workers.get(rank).host();
+    /**
+     * Returns the variables that tell a rank its place: torchrun's, TensorFlow's and the cluster spec.
+     *
+     * @param ownGpus programs choose their device by {@code LOCAL_RANK}, so a rank that sees only its own counts as a
+     *     host by itself
+     */
+    Map<String, String> environment(int rank, boolean ownGpus) {
         List<String> addresses = workers.stream().map(Address::toString).toList();
         Map<String, Object> spec = new LinkedHashMap<>();
         spec.put("master", List.of());
@@ -59,14 +64,17 @@ record Ranks(List<Address> workers, Address master) {
         tensorFlow.put("cluster", Map.of("worker", addresses));
         tensorFlow.put("task", Map.of("type", "worker", "index", rank));
         // To torchrun a group is the ranks of one host, and a job has one role unless it is told otherwise.
-        List<String> hosts = workers.stream().map(Address::host).distinct().toList();
+        List<String> hosts =
+                ownGpus ? addresses : workers.stream().map(Address::host).toList();
+        String host = hosts.get(rank);
+        List<String> groups = hosts.stream().distinct().toList();
         return Map.ofEntries(
                 Map.entry("RANK", Integer.toString(rank)),
                 Map.entry("WORLD_SIZE", Integer.toString(workers.size())),
-                Map.entry("LOCAL_RANK", countOn(host, workers.subList(0, rank))),
-                Map.entry("LOCAL_WORLD_SIZE", countOn(host, workers)),
-                Map.entry("GROUP_RANK", Integer.toString(hosts.indexOf(host))),
-                Map.entry("GROUP_WORLD_SIZE", Integer.toString(hosts.size())),
+                Map.entry("LOCAL_RANK", Integer.toString(Collections.frequency(hosts.subList(0, rank), host))),
+                Map.entry("LOCAL_WORLD_SIZE", Integer.toString(Collections.frequency(hosts, host))),
+                Map.entry("GROUP_RANK", Integer.toString(groups.indexOf(host))),
+                Map.entry("GROUP_WORLD_SIZE", Integer.toString(groups.size())),
                 Map.entry("ROLE_NAME", "default"),
                 Map.entry("ROLE_RANK", Integer.toString(rank)),
                 Map.entry("ROLE_WORLD_SIZE", Integer.toString(workers.size())),
@@ -74,11 +82,6 @@ record Ranks(List<Address> workers, Address master) {
                 Map.entry("MASTER_PORT", Integer.toString(master.port())),
                 Map.entry("TF_CONFIG", Json.write(tensorFlow)),
                 Map.entry("ATOLL_CLUSTER_SPEC", Json.write(spec)));
-    }
-
-    private static String countOn(String host, List<Address> ranks) {
-        return Long.toString(
-                ranks.stream().filter(address -> address.host().equals(host)).count());
     }
 
     private static void write(ServerSocketChannel reservation, byte[] slots, int slot) throws IOException {

@@ -19,8 +19,8 @@ class RanksTest {
                         new Address("b", 3)),
                 new Address("b", 4));
 
-        assertThat(ranks.environment(2)).containsEntry("GROUP_RANK", "0");
-        assertThat(ranks.environment(3))
+        assertThat(ranks.environment(2, false)).containsEntry("GROUP_RANK", "0");
+        assertThat(ranks.environment(3, false))
                 .containsAllEntriesOf(Map.of(
                         "GROUP_RANK", "1",
                         "GROUP_WORLD_SIZE", "2",
@@ -29,5 +29,9 @@ class RanksTest {
                         "ROLE_NAME", "default",
                         "ROLE_RANK", "3",
                         "ROLE_WORLD_SIZE", "5"));
+        assertThat(ranks.environment(3, true))
+                .as("with GPUs of its own")
+                .containsAllEntriesOf(
+                        Map.of("GROUP_RANK", "3", "GROUP_WORLD_SIZE", "5", "LOCAL_RANK", "0", "LOCAL_WORLD_SIZE", "1"));
     }
 }
