@@ -191,8 +191,8 @@ public final class Run implements AutoCloseable {
     }
 
     /**
-     * The pid may have been given out again, or be one of another host. So it counts only for a JVM that started between
-     * the command and the event.
+     * The pid may have been given out again, or be one of another host. So it counts only for a JVM that started
+     * between the command and the event.
      */
     private void note(long pid, long eventTime) {
         Instant earliest = started.minus(START_TIME_ERROR);

@@ -20,6 +20,8 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 abstract class OnSlurm {
     static final String MASTER = "MasterTask";
 
+    static final int ENDLESS = 1_000_000;
+
     @RegisterExtension
     final Atoll atoll = new Atoll();
 
@@ -97,6 +99,28 @@ abstract class OnSlurm {
         train("expected", iterations, "--runtime", "threads", "--workers", 1).succeeds();
         assertThat(atoll.folder().resolve(model))
                 .hasSameBinaryContentAs(atoll.folder().resolve("expected"));
+    }
+
+    /** Waits until the job has gone on from where it is now. */
+    static void awaitProgress(Run run) {
+        awaitIteration(run, (int) lastIteration(run) + 5);
+    }
+
+    static long lastIteration(Run run) {
+        List<JobEvent.Iteration> all = run.events(JobEvent.Iteration.class);
+        return all.get(all.size() - 1).iteration();
+    }
+
+    /** Returns the ids of Slurm's jobs in a state, the oldest first. */
+    List<String> allocations(String state) {
+        return onLogin("squeue", "--noheader", "--sort=i", "--format=%i", "--states=" + state)
+                .lines()
+                .toList();
+    }
+
+    void assertKillLeavesNothing(Run run) {
+        atoll.through(cluster.resolve("login")).run("kill", run.jobFolder()).succeeds();
+        assertNothingIsLeft(run.exits(130));
     }
 
     static void awaitIteration(Run run, int iteration) {

@@ -6,6 +6,8 @@ import java.io.IOException;
 import org.atoll.examples.harness.Run;
 import org.atoll.examples.join.JoinedPrograms;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The short form of {@link SlurmCheck}. */
 class SlurmIT extends OnSlurm {
@@ -26,18 +28,53 @@ class SlurmIT extends OnSlurm {
                 5);
         awaitIteration(run, 5);
         // Without its master the job cannot end before the replacement has come.
-        run.signalTask(MASTER, "KILL");
-        String lost = run.awaitTask(MASTER, 2).host();
-        String node = "node" + lost.substring(lost.lastIndexOf('.') + 1);
+        signal(run.awaitTask(MASTER, 1), "KILL");
+        String node = nodeOf(run.awaitTask(MASTER, 2));
         atoll.startProgram(cluster.resolve("lose"), node).succeeds();
 
         // A second failure would be the last, if it counted.
-        assertThat(run.awaitTask(MASTER, 3).host()).isNotEqualTo(lost);
+        assertThat(nodeOf(run.awaitTask(MASTER, 3))).isNotEqualTo(node);
         run.succeeds();
         assertLocalModel("model", ITERATIONS);
         assertThat(atoll.run("logs", run.jobFolder(), MASTER).succeeds().out()).contains("Killed");
         // Until the controller has given up on the node, it shows an allocation that has ended as completing.
         onLogin("scontrol", "update", "NodeName=" + node, "State=DOWN", "Reason=lost");
+        assertNothingIsLeft(run);
+    }
+
+    @Test
+    void everyThreadOfACoreTakesAnEvaluator() {
+        atoll.through(cluster.resolve("login"), "salloc", "--ntasks=4");
+        Run run = atoll.job("exec", "--runtime", "slurm", "--workers", 4, "--", "hostname");
+        assertThat(run.succeeds().out().lines()).hasSize(4).allMatch(line -> line.endsWith("node1"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"spot", "graceful"})
+    void goesOnInAnotherAllocationWhenItIsPreempted(String partition) throws IOException {
+        Run run = train("model", ITERATIONS, "--runtime", "slurm", "--queue", partition, "--max-attempts", 1);
+        awaitIteration(run, 5);
+        String node = nodeOf(run.awaitTask(MASTER, 1));
+        onLogin("sbatch", "--exclusive", "--nodelist=" + node, "--job-name=urgent", "--wrap=sleep 600");
+
+        assertThat(nodeOf(run.awaitTask(MASTER, 2))).isNotEqualTo(node);
+        run.succeeds();
+        assertLocalModel("model", ITERATIONS);
+        onLogin("scancel", "--name=urgent");
+        assertNothingIsLeft(run);
+    }
+
+    @Test
+    void waitsForAControllerThatIsDownWhenATaskDies() throws IOException {
+        Run run = train("model", ITERATIONS, "--runtime", "slurm", "--max-attempts", 2);
+        awaitIteration(run, 5);
+        onLogin("scontrol", "shutdown", "slurmctld");
+        signal(run.awaitTask(MASTER, 1), "KILL");
+        run.awaitThat("Slurm's reason", () -> run.err().contains("Unable to contact slurm controller"));
+        onLogin("slurmctld");
+
+        run.succeeds();
+        assertLocalModel("model", ITERATIONS);
         assertNothingIsLeft(run);
     }
 

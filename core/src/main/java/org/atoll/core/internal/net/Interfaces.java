@@ -30,13 +30,26 @@ public final class Interfaces {
     private Interfaces() {}
 
     /**
-     * Returns an address of the interface with this name: IPv4 if it has one, and never a link-local one.
+     * Returns an address of the first interface that this host has, of some names with commas between them. It is IPv4
+     * if there is one, and never a link-local one.
+     */
+    public static Optional<InetAddress> find(String names) throws SocketException {
+        for (String name : names.split(",", -1)) {
+            NetworkInterface chosen = NetworkInterface.getByName(name.strip());
+            if (chosen != null && addressOf(chosen).isPresent()) {
+                return addressOf(chosen);
+            }
+        }
+        return Optional.empty();
+    }
+
+    /**
+     * Returns the same, where the host must have one.
      *
-     * @throws SocketException naming the interfaces that would do, if this one does not
+     * @throws SocketException naming the interfaces that would do
      */
     public static InetAddress named(String name) throws SocketException {
-        NetworkInterface chosen = NetworkInterface.getByName(name);
-        Optional<InetAddress> address = chosen == null ? Optional.empty() : addressOf(chosen);
+        Optional<InetAddress> address = find(name);
         if (address.isPresent()) {
             return address.get();
         }

@@ -129,7 +129,7 @@ public final class LocalSubmitter implements JobSubmissionHandler {
 
         String mark = LocalRuntime.newId("local");
         List<Binding> bootstrap = new ArrayList<>(
-                LocalNetwork.bindings(secretFile, "", List.of(), network.ports(), network.encryption()));
+                LocalNetwork.bindings(secretFile, "", LocalNetwork.Peers.NONE, network.ports(), network.encryption()));
         bootstrap.add(Binding.of(ProcessLog.TakesOutput.class, "false"));
         JvmCommand command = new JvmCommand(
                 DriverProcess.java(javaHome.isEmpty() ? null : javaHome).toString(),

@@ -44,7 +44,7 @@ public record JvmCommand(
     private static final String DEFAULT_INITIAL_HEAP = "-Xms0";
 
     /** Holds the task's id in the evaluators of Atoll's own driver, where it also shows {@code ps} which is which. */
-    static final String TASK_PROPERTY = "atoll.task";
+    public static final String TASK_PROPERTY = "atoll.task";
 
     private static final String HEAP_LIMIT = "-Datoll.evaluator.maxHeapMb=";
 

@@ -202,6 +202,11 @@ public class LocalEvaluators extends ReefEvaluators {
         Exit.halt(status, () -> LocalFiles.delete(folder.work()));
     }
 
+    /** Tells whether the job has ended, or its client has died. */
+    protected final boolean isEnding() {
+        return ending;
+    }
+
     /** Ends all that this driver has started, and waits for that. */
     protected void endProcesses() {
         JobProcesses.kill(ProcessHandle.current().children().toList());

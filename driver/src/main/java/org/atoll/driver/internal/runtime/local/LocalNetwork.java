@@ -21,6 +21,7 @@ import org.atoll.core.internal.net.Network;
 import org.atoll.core.internal.net.PortRange;
 import org.atoll.core.internal.net.Secret;
 import org.atoll.driver.internal.reef.Binding;
+import org.atoll.driver.internal.reef.JvmCommand;
 import org.atoll.driver.internal.spi.JobSpec;
 import org.atoll.tasks.BadInputException;
 
@@ -30,6 +31,17 @@ public final class LocalNetwork implements ExternalConstructor<Network> {
     private static final int EVALUATOR_PORTS = 2;
 
     private final Network network;
+
+    /**
+     * The other hosts of a job; none for a local one.
+     *
+     * @param hosts a process that is given no interface listens where it faces these
+     * @param mayLackInterface whether an evaluator whose host lacks the given interface does the same. The driver
+     *     always does, since a login host and the nodes often name theirs differently
+     */
+    public record Peers(List<String> hosts, boolean mayLackInterface) {
+        public static final Peers NONE = new Peers(List.of(), false);
+    }
 
     /** The owner-only file that holds the job's secret. */
     @NamedParameter(doc = "The file that holds the job's secret.")
@@ -43,12 +55,16 @@ public final class LocalNetwork implements ExternalConstructor<Network> {
         private Interface() {}
     }
 
-    /**
-     * Hosts that the job spans, with commas between them. Without an interface, a process listens where it faces them.
-     */
+    /** The hosts of the {@link Peers}, with commas between them. */
     @NamedParameter(doc = "Other hosts of the job.")
     static final class KnownHosts implements Name<String> {
         private KnownHosts() {}
+    }
+
+    /** As in {@link Peers}. */
+    @NamedParameter(doc = "Whether an evaluator can do without the interface.")
+    static final class MayLackInterface implements Name<Boolean> {
+        private MayLackInterface() {}
     }
 
     /** The ports to listen on, as {@link PortRange} prints them. */
@@ -68,13 +84,17 @@ public final class LocalNetwork implements ExternalConstructor<Network> {
             @Parameter(SecretFile.class) String secretFile,
             @Parameter(Interface.class) String interfaceName,
             @Parameter(KnownHosts.class) String knownHosts,
+            @Parameter(MayLackInterface.class) boolean mayLackInterface,
             @Parameter(Ports.class) String ports,
             @Parameter(Encrypted.class) String encryption)
             throws IOException {
         int dash = ports.indexOf('-');
+        boolean optional = mayLackInterface || System.getProperty(JvmCommand.TASK_PROPERTY) == null;
+        boolean faces = interfaceName.isEmpty()
+                || (optional && Interfaces.find(interfaceName).isEmpty());
         network = new Network(
                 Secret.of(Files.readAllBytes(Path.of(secretFile))),
-                interfaceName.isEmpty() && !knownHosts.isEmpty()
+                faces && !knownHosts.isEmpty()
                         ? Interfaces.facing(List.of(knownHosts.split(",")))
                         : addressOf(interfaceName),
                 new PortRange(Integer.parseInt(ports.substring(0, dash)), Integer.parseInt(ports.substring(dash + 1))),
@@ -82,9 +102,10 @@ public final class LocalNetwork implements ExternalConstructor<Network> {
     }
 
     public static List<Binding> bindings(
-            Path secretFile, String interfaceName, List<String> knownHosts, PortRange ports, Encryption encryption) {
+            Path secretFile, String interfaceName, Peers peers, PortRange ports, Encryption encryption) {
         return List.of(
-                Binding.of(KnownHosts.class, String.join(",", knownHosts)),
+                Binding.of(KnownHosts.class, String.join(",", peers.hosts)),
+                Binding.of(MayLackInterface.class, Boolean.toString(peers.mayLackInterface)),
                 Binding.of(Network.class, LocalNetwork.class),
                 Binding.of(SecretFile.class, secretFile.toString()),
                 Binding.of(Interface.class, interfaceName),

@@ -44,10 +44,10 @@ public final class LocalRuntime implements JobRuntime {
      * How a driver on this machine gets its evaluators.
      *
      * @param bindings what that class needs
-     * @param knownHosts where they may run, if not here
+     * @param peers where they may run, if not here
      */
     public record Launch(
-            Class<? extends LocalEvaluators> evaluators, List<Binding> bindings, List<String> knownHosts) {}
+            Class<? extends LocalEvaluators> evaluators, List<Binding> bindings, LocalNetwork.Peers peers) {}
 
     @Override
     public String name() {
@@ -62,7 +62,7 @@ public final class LocalRuntime implements JobRuntime {
                 request,
                 request.createFolder(plan.id()),
                 plan,
-                new Launch(LocalEvaluators.class, List.of(), List.of()));
+                new Launch(LocalEvaluators.class, List.of(), LocalNetwork.Peers.NONE));
     }
 
     @Override
@@ -74,19 +74,14 @@ public final class LocalRuntime implements JobRuntime {
     public static void check(JobRequest request) throws IOException {
         JobSpec spec = request.spec();
         ResourceDemand demand = request.demand();
-        checkOptions(spec);
+        // The JDK and the interface are looked up again later. Here a wrong one is refused before the job has a folder.
+        DriverProcess.java(spec.processes().javaHome());
         if (demand.evaluators() > FEW_EVALUATORS && demand.evaluators() > capacity()) {
             throw new BadInputException("This machine's memory holds at most " + capacity() + " evaluators, not "
                     + demand.evaluators() + "; lower --workers.");
         }
-        LocalNetwork.requirePorts(spec.processes(), demand.needed());
-    }
-
-    /** Refuses a JDK or an interface that this machine does not have. */
-    public static void checkOptions(JobSpec spec) {
-        // These are looked up again later. Here a wrong one is refused before the job has a folder.
-        DriverProcess.java(spec.processes().javaHome());
         LocalNetwork.addressOf(interfaceName(spec));
+        LocalNetwork.requirePorts(spec.processes(), demand.needed());
     }
 
     /** The job's processes see this machine's files, so its input and its outputs stay where they are. */
@@ -145,7 +140,7 @@ public final class LocalRuntime implements JobRuntime {
         for (Path file : request.spec().program().files()) {
             Files.copy(file, shipped.resolve(file.getFileName()));
         }
-        JvmCommand command = command(request, folder, copies, plan.encryption(), launch.knownHosts);
+        JvmCommand command = command(request, folder, copies, plan.encryption(), launch.peers);
         request.files().requireUnchanged();
         int slots = Math.max(MIN_SLOTS, 2 * request.demand().evaluators());
         List<Binding> bindings = new ArrayList<>(LocalDriverSetup.of(plan, folder, slots, launch.evaluators));
@@ -155,7 +150,8 @@ public final class LocalRuntime implements JobRuntime {
         Path file = Files.writeString(home.resolve("driver.json"), TangJson.write(bindings));
         List<String> driver = command.driver(request.demand().driverMb(), file.toString());
         // A cluster that ends a batch job sends SIGTERM to all its processes, and the driver must see the job out.
-        ProcessBuilder builder = DriverProcess.of(driver, home, !launch.knownHosts.isEmpty())
+        ProcessBuilder builder = DriverProcess.of(
+                        driver, home, !launch.peers.hosts().isEmpty())
                 .redirectErrorStream(true)
                 .redirectOutput(folder.driverLog().toFile());
         builder.environment().putAll(request.spec().processes().environment());
@@ -165,7 +161,7 @@ public final class LocalRuntime implements JobRuntime {
     }
 
     private static JvmCommand command(
-            JobRequest request, JobFolder folder, LocalCopies copies, Encryption encryption, List<String> knownHosts)
+            JobRequest request, JobFolder folder, LocalCopies copies, Encryption encryption, LocalNetwork.Peers peers)
             throws IOException {
         JobSpec spec = request.spec();
         Path java = DriverProcess.java(spec.processes().javaHome());
@@ -173,7 +169,8 @@ public final class LocalRuntime implements JobRuntime {
         options.add(JobProcesses.mark(folder.id()));
         options.add("-Djava.io.tmpdir=" + Files.createDirectories(folder.work().resolve("tmp")));
         List<Path> own = UserClasses.ownClassPath();
-        Optional<ClassArchive.Held> archive = ClassArchive.of(own.get(0), java).hold(knownHosts.isEmpty());
+        Optional<ClassArchive.Held> archive =
+                ClassArchive.of(own.get(0), java).hold(peers.hosts().isEmpty());
         List<Path> entries = new ArrayList<>();
         archive.ifPresent(held -> {
             options.addAll(held.options());
@@ -186,7 +183,7 @@ public final class LocalRuntime implements JobRuntime {
         List<Binding> bootstrap = new ArrayList<>(LocalNetwork.bindings(
                 folder.secretFile(),
                 interfaceName(spec),
-                knownHosts,
+                peers,
                 spec.processes().ports(),
                 encryption));
         bootstrap.add(Binding.of(ConfigurationSerializer.class, TangJson.class));

@@ -2,6 +2,7 @@ package org.atoll.driver.internal.runtime.slurm;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -9,13 +10,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.atoll.core.internal.net.Address;
-import org.atoll.core.internal.net.Interfaces;
+import org.jspecify.annotations.Nullable;
 
 /** Slurm's commands, each within a time limit. Safe for many threads. */
 final class Slurm {
@@ -24,8 +26,35 @@ final class Slurm {
     /** Longer than the commands' own patience with a busy controller. */
     private static final Duration LIMIT = Duration.ofMinutes(2);
 
-    /** These say where the cluster is. The others describe the client's own job or step, and would shape new ones. */
-    private static final Pattern INHERITED = Pattern.compile("SLURM_(?!CONF|CLUSTERS|JWT)\\w+");
+    static final Duration RETRY_PAUSE = Duration.ofSeconds(2);
+
+    /** An allocation that is not given back would be charged until its time limit. */
+    private static final Duration CANCEL_LIMIT = Duration.ofMinutes(10);
+
+    /**
+     * Three of these say where the cluster is. The others describe the client's own job or step, and would shape new
+     * ones, or are the user's filters for what the commands show.
+     */
+    private static final Pattern INHERITED =
+            Pattern.compile("SLURM_(?!CONF|CLUSTERS|JWT)\\w+|(SINFO|SQUEUE|SCANCEL|SCONTROL)_\\w+");
+
+    private static final Pattern OUTAGE = Pattern.compile(
+            "Unable to contact slurm controller|Socket timed out|Zero Bytes were|in standby mode|Rate limit exceeded"
+                    + "|temporarily un|Connection refused|Connection reset|gave no answer");
+
+    /** A command has failed, and the message quotes it. */
+    static final class Failure extends IOException {
+        private static final long serialVersionUID = 1L;
+
+        Failure(String message) {
+            super(message);
+        }
+    }
+
+    /** Something that needs the controller. */
+    interface Query<T> {
+        T ask() throws IOException;
+    }
 
     private Slurm() {}
 
@@ -54,11 +83,11 @@ final class Slurm {
         try {
             process.getOutputStream().close();
             if (!process.waitFor(LIMIT.toSeconds(), TimeUnit.SECONDS)) {
-                throw new IOException("Slurm's " + words[0] + " gave no answer within " + LIMIT.toSeconds() + " s");
+                throw new Failure("Slurm's " + words[0] + " gave no answer within " + LIMIT.toSeconds() + " s");
             }
-            String text = Files.readString(output).strip();
+            String text = new String(Files.readAllBytes(output), StandardCharsets.UTF_8).strip();
             if (process.exitValue() != 0) {
-                throw new IOException("Slurm's " + words[0] + " failed: " + text);
+                throw new Failure("Slurm's " + words[0] + " failed: " + text);
             }
             return text;
         } catch (InterruptedException e) {
@@ -70,20 +99,49 @@ final class Slurm {
         }
     }
 
+    /** Tells whether a command's complaint is of a controller that is restarting, failing over or overloaded. */
+    static boolean isOutage(@Nullable String complaint) {
+        return complaint != null && OUTAGE.matcher(complaint).find();
+    }
+
+    /** Asks until the controller answers or the time is up. {@code waiting} hears the first complaint. */
+    static <T> T patiently(Duration limit, Consumer<String> waiting, Query<T> query) throws IOException {
+        long deadlineNanos = System.nanoTime() + limit.toNanos();
+        for (boolean first = true; ; first = false) {
+            try {
+                return query.ask();
+            } catch (IOException e) {
+                if (!isOutage(e.getMessage()) || System.nanoTime() - deadlineNanos > 0) {
+                    throw e;
+                } else if (first) {
+                    waiting.accept(e.getMessage() + ". Waiting for the controller.");
+                }
+            }
+            pause(RETRY_PAUSE);
+        }
+    }
+
+    static void pause(Duration time) throws InterruptedIOException {
+        try {
+            Thread.sleep(time.toMillis());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException();
+        }
+    }
+
+    /** Returns the errors among a command's lines as one sentence, which is empty if there are none. */
+    static String errors(List<String> lines) {
+        return lines.stream()
+                .filter(line -> line.matches("(srun|salloc): error: .*"))
+                .map(line -> line.split(": ", 3)[2].strip())
+                .collect(Collectors.joining("; "));
+    }
+
     /** Returns the first value of a field in the output of {@code scontrol show}. */
     static Optional<String> field(String text, String name) {
         Matcher value = Pattern.compile("(?:^|\\s)" + name + " *= *(\\S+)").matcher(text);
         return value.find() ? Optional.of(value.group(1)) : Optional.empty();
-    }
-
-    /** Slurm takes minutes to call a node down, and would start steps there meanwhile. */
-    static boolean answers(String node) throws IOException {
-        String shown = run("scontrol", "show", "node", node);
-        Optional<String> port = field(shown, "Port");
-        String number = port.isPresent()
-                ? port.get()
-                : field(run("scontrol", "show", "config"), "SlurmdPort").orElse("6818");
-        return Interfaces.answers(new Address(field(shown, "NodeAddr").orElse(node), Integer.parseInt(number)));
     }
 
     /** Kills the steps and the allocations that bear a job's id as their name. What fails is only logged. */
@@ -103,7 +161,7 @@ final class Slurm {
             LOG.log(Level.WARNING, "Could not kill the steps of " + job, e);
         }
         try {
-            run("scancel", "--quiet", user, "--name=" + job);
+            patiently(CANCEL_LIMIT, LOG::warning, () -> run("scancel", "--quiet", user, "--name=" + job));
         } catch (IOException e) {
             LOG.log(Level.WARNING, "Could not give back the allocations of " + job, e);
         }

@@ -1,63 +1,60 @@
 package org.atoll.driver.internal.runtime.slurm;
 
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
  * An evaluator as a job step.
  *
- * @param folder its working directory, in which the step leaves its node's name
+ * @param folder its working directory, in which the step leaves a mark when it starts
  */
-record Step(String allocation, Path folder) {
-    private static final String NODE_FILE = ".slurm-node";
+record Step(Slot slot, Path folder) {
+    private static final String MARK = ".slurm-started";
     private static final String NOT_SHARED = "Error: --runtime slurm needs a file system that the nodes share, and ";
 
-    /** Takes the folder, the paths that must be there, an empty word, and the command. */
+    /** Takes the folder, the range of its own GPUs, the paths that must be there, an empty word, and the command. */
     private static final String SCRIPT =
-            "folder=$1; for path; do shift; [ -n \"$path\" ] || break; [ -r \"$path\" ] || { echo \""
-                    + NOT_SHARED
-                    + "$SLURMD_NODENAME does not have $path.\" >&2; exit 1; }; done;"
-                    + " cd \"$folder\" && echo \"$SLURMD_NODENAME\" > "
-                    + NODE_FILE + " && exec \"$@\"";
+            """
+            folder=$1; gpus=$2; shift 2
+            for path in "$folder" "$@"; do
+              [ -n "$path" ] || break
+              [ -r "$path" ] || { echo "%s$SLURMD_NODENAME does not have $path." >&2; exit 1; }
+            done
+            while [ -n "$1" ]; do shift; done; shift
+            for name in CUDA_VISIBLE_DEVICES ROCR_VISIBLE_DEVICES GPU_DEVICE_ORDINAL ZE_AFFINITY_MASK; do
+              all=$(printenv $name) && export "$name=$(echo "$all" | cut -d, -f"$gpus")"
+            done
+            cd "$folder" && : > %s && exec "$@"
+            """.formatted(NOT_SHARED, MARK).replace("do\n", "do ").replace('\n', ';');
 
     /** With control groups, and without. */
     private static final Pattern OUT_OF_MEMORY =
             Pattern.compile("oom[-_]kill|Out Of Memory|[Ee]xceeded (job |step )?memory limit");
 
+    /** The refusals that {@code srun} would wait out, were it not told to give up at once. */
+    private static final Pattern NOT_YET =
+            Pattern.compile("nodes are busy|ports are in use|presently disabled|Prolog\\w* is still running");
+
     /** Returns the words that go before the evaluator's own. */
-    List<String> launcher(List<String> options, List<String> shared) {
-        List<String> words = new ArrayList<>(List.of(
-                "srun",
-                "--jobid=" + allocation,
-                "--nodes=1",
-                "--ntasks=1",
-                "--exact",
-                "--export=ALL",
-                "--mpi=none",
-                "--chdir=/",
-                "--input=none",
-                "--unbuffered"));
-        words.addAll(options);
-        words.addAll(List.of("/bin/sh", "-c", SCRIPT, "sh", folder.toString()));
+    List<String> launcher(String job, StepSize size, List<String> shared) {
+        List<String> words = new ArrayList<>(slot.srun(job, size.stepOptions(slot.node())));
+        words.addAll(List.of("/bin/sh", "-c", SCRIPT, "sh", folder.toString(), size.ownGpus(slot.index())));
         words.addAll(shared);
         words.add("");
-        return Slurm.command(words);
+        return words;
     }
 
-    /** Returns its node, if it has come that far. */
-    Optional<String> node() {
-        try {
-            return Optional.of(Files.readString(folder.resolve(NODE_FILE)).strip())
-                    .filter(name -> !name.isEmpty());
-        } catch (IOException notStarted) {
-            return Optional.empty();
-        }
+    boolean hasStarted() {
+        return Files.exists(folder.resolve(MARK));
+    }
+
+    /** Tells whether what {@code srun} said of a step that did not start may soon cease to hold. */
+    static boolean isTemporary(String refusal) {
+        return NOT_YET.matcher(refusal).find() || Slurm.isOutage(refusal);
     }
 
     /** Returns the complaint of a step that missed a file, from the end of its log. */
@@ -71,12 +68,6 @@ record Step(String allocation, Path folder) {
     static boolean wasKilledForMemory(List<String> log) {
         return log.stream()
                 .anyMatch(line -> isSlurms(line) && OUT_OF_MEMORY.matcher(line).find());
-    }
-
-    static boolean lostItsNode(List<String> log) {
-        return log.stream()
-                .anyMatch(
-                        line -> isSlurms(line) && line.toLowerCase(Locale.ROOT).contains("node failure"));
     }
 
     private static boolean isSlurms(String line) {
