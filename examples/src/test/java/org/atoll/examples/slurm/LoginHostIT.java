@@ -15,7 +15,7 @@ class LoginHostIT extends OnLoginHost {
     void aBatchJobIsShownScaledAndKilledAndOneThatDiedIsCleanedAway() throws IOException {
         Run doomed = submit("doomed", 1, "--runtime=threads");
         awaitIteration(doomed, 1);
-        Run job = submit("model", 3, "--runtime=slurm", "--memory=512", "--interface=eth0");
+        Run job = submit("model", 3, "--runtime=slurm", "--memory=512");
         Path folder = job.jobFolder();
         on(
                 queued("doomed", "%N"),
