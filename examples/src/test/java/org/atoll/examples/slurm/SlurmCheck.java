@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.atoll.driver.JobEvent;
@@ -153,14 +154,43 @@ class SlurmCheck extends OnSlurm {
         Run run = train("model", ENDLESS, "--runtime", "slurm", "--heartbeat-timeout", 5, "--max-attempts", 1);
         awaitIteration(run, 5);
         String node = nodeOf(run.awaitTask(MASTER, 1));
-        // Among these is ps itself, which kill no longer finds.
-        String processes = on(node, "ps", "-e", "-o", "pid=").replace('\n', ' ');
-        on(node, "sh", "-c", "kill -s STOP " + processes + " || true");
+        signalAll(node, "STOP");
 
         // An attempt that was started on that node would have been the second.
         assertThat(nodeOf(run.awaitTask(MASTER, 2))).isNotEqualTo(node);
-        on(node, "sh", "-c", "kill -s CONT " + processes + " || true");
+        signalAll(node, "CONT");
         assertKillLeavesNothing(run);
+    }
+
+    @Test
+    void aNodeThatIsStoppedBeforeItsFirstStepCostsNoAttempt() {
+        through("salloc --nodes=3 --exclusive --no-kill");
+        signalAll("node1", "STOP");
+        Run run = atoll.job("exec", "--runtime", "slurm", "--max-attempts", 1, "--", "hostname");
+        assertThat(run.succeeds().out().lines()).hasSize(2).allMatch(line -> line.endsWith("node2"));
+    }
+
+    /**
+     * Slurm 22.05 has no rate limit, so {@code srun} waits its turn instead, for longer in all than a start may take.
+     */
+    @Test
+    void aLargeJobStartsUnderARateLimit() throws IOException {
+        Path srun = Files.createDirectory(atoll.folder().resolve("bin")).resolve("srun");
+        Files.writeString(srun, "#!/bin/sh\nflock \"$0\" sleep 5\nexec /usr/bin/srun \"$@\"\n");
+        assertThat(srun.toFile().setExecutable(true)).isTrue();
+        onLogin("scontrol", "create", "PartitionName=all", "Nodes=ALL");
+        atoll.environment("PATH", srun.getParent() + ":" + System.getenv("PATH"));
+        Run run = atoll.startJob(
+                "exec",
+                "--runtime=slurm",
+                "--queue=all",
+                "--workers=28",
+                "--memory=256",
+                "--max-attempts=1",
+                "--allocation-timeout=60",
+                "--",
+                "hostname");
+        assertThat(run.within(Duration.ofMinutes(8)).succeeds().out().lines()).hasSize(28);
     }
 
     @ParameterizedTest(name = "through {0}")
@@ -279,6 +309,12 @@ class SlurmCheck extends OnSlurm {
         assertThat(run.events(JobEvent.TaskRunning.class))
                 .map(OnSlurm::nodeOf)
                 .containsExactlyInAnyOrder("node1", "node1", "node1", "node2", "node2");
+    }
+
+    private void signalAll(String node, String signal) {
+        // Among these is ps itself, which kill no longer finds.
+        String processes = on(node, "ps", "-e", "-o", "pid=").replace('\n', ' ');
+        on(node, "sh", "-c", "kill -s " + signal + " " + processes + " || true");
     }
 
     /** Has the commands start through some words on the login host. */

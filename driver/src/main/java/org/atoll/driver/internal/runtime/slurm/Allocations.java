@@ -53,7 +53,7 @@ final class Allocations {
                                 && each.salloc.end().isPresent()));
     }
 
-    /** Asks Slurm about each that was not over, and hands on the ends that the job cannot outlive. */
+    /** Asks Slurm about each that was not over, and returns one whose end the job cannot outlive. */
     Optional<Allocation> refresh() throws IOException {
         for (Held each : held.values()) {
             if (each.shown.isOver()) {
@@ -72,7 +72,7 @@ final class Allocations {
         return Optional.empty();
     }
 
-    /** The end of one of the driver's own does only if the user or the clock has ended it under the job's feet. */
+    /** The job outlives one of the driver's own that the cluster took away, or that was idle. */
     private boolean endsTheJob(Held each) {
         // A requeued job is pending again.
         boolean over = each.shown.isOver() || each.has(Allocation.State.PENDING);

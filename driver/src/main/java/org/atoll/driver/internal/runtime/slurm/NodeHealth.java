@@ -1,10 +1,11 @@
 package org.atoll.driver.internal.runtime.slurm;
 
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -24,7 +25,7 @@ final class NodeHealth {
     /** What is known of one such node. */
     private static final class Suspect {
         /** Their fate is the node's fault if it does not answer. */
-        final List<String> evaluators = new ArrayList<>();
+        final Set<String> evaluators = new HashSet<>();
 
         @Nullable
         Probe last;

@@ -26,7 +26,7 @@ final class StepScheduler {
     private static final int MAX_STARTING = 16;
 
     private static final Duration REFRESH_PERIOD = Duration.ofSeconds(5);
-    private static final Duration SLOW_START = Duration.ofSeconds(5);
+    private static final Duration START_SILENCE = Duration.ofSeconds(10);
 
     /** Long enough for the membership to ask for a replacement. */
     private static final Duration IDLE_LIMIT = Duration.ofSeconds(3);
@@ -36,6 +36,11 @@ final class StepScheduler {
     /** A step that has ended, and what {@code srun} said if it never started. */
     private record Ended(String evaluator, Slot slot, String refusal) {}
 
+    /** What makes it worth asking Slurm. A task's silence may be a suspension, and its end a resumption. */
+    private record Signs(boolean silentTask, boolean queued, boolean lacksEvaluators, boolean suspended) {
+        static final Signs NONE = new Signs(false, false, false, false);
+    }
+
     private final SlurmOptions options;
     private final Coordinator coordinator;
     private final Consumer<List<Slot>> grant;
@@ -44,10 +49,7 @@ final class StepScheduler {
     private final NodeHealth health;
 
     private final Map<String, Step> steps = new HashMap<>();
-    /** The time of the launch, for each step that has not started. */
-    private final Map<String, Long> starting = new HashMap<>();
-
-    private final Set<String> slow = new HashSet<>();
+    private final Map<String, Step> starting = new HashMap<>();
     private final List<Ended> ended = new ArrayList<>();
     private final Set<String> warned = new HashSet<>();
 
@@ -57,7 +59,8 @@ final class StepScheduler {
     private int promised;
 
     private long refreshedNanos = System.nanoTime();
-    private List<Boolean> lastSigns = List.of();
+    private long progressNanos = System.nanoTime();
+    private Signs lastSigns = Signs.NONE;
     private boolean suspended;
     private String reason = "";
     private boolean stopped;
@@ -80,14 +83,14 @@ final class StepScheduler {
     void launched(String evaluator, Step step) {
         promised--;
         steps.put(evaluator, step);
-        starting.put(evaluator, System.nanoTime());
+        starting.put(evaluator, step);
+        progressNanos = System.nanoTime();
     }
 
     /** Takes the end of a step; repeats are ignored. {@code refusal} is empty unless Slurm did not start it. */
     void ended(String evaluator, String refusal) {
         Step step = steps.remove(evaluator);
         starting.remove(evaluator);
-        slow.remove(evaluator);
         if (step != null) {
             ended.add(new Ended(evaluator, step.slot(), refusal));
         }
@@ -120,15 +123,11 @@ final class StepScheduler {
         }
     }
 
-    /** A task's silence may be a suspension, and the end of that silence a resumption. */
     private boolean isRefreshDue() {
-        List<Boolean> signs = List.of(coordinator.hasSilentTask(), requests.isQueued(), missing() > 0, suspended);
-        boolean changed = !signs.equals(lastSigns) && signs.contains(true);
+        Signs signs = new Signs(coordinator.hasSilentTask(), requests.isQueued(), missing() > 0, suspended);
+        boolean isNews = !signs.equals(lastSigns) || System.nanoTime() - refreshedNanos > REFRESH_PERIOD.toNanos();
         lastSigns = signs;
-        return changed
-                || !ended.isEmpty()
-                || allocations.isOutdated()
-                || (signs.contains(true) && System.nanoTime() - refreshedNanos > REFRESH_PERIOD.toNanos());
+        return (isNews && !signs.equals(Signs.NONE)) || !ended.isEmpty() || allocations.isOutdated();
     }
 
     /** Returns whether the job can go on from what Slurm says. Without an answer it is asked again. */
@@ -138,7 +137,7 @@ final class StepScheduler {
             requests.refresh();
         } catch (Slurm.Failure e) {
             report(String.valueOf(e.getMessage()));
-            lastSigns = List.of();
+            lastSigns = Signs.NONE;
             Slurm.pause(Slurm.RETRY_PAUSE);
             return false;
         }
@@ -164,17 +163,14 @@ final class StepScheduler {
         }
     }
 
+    /** While any steps start, the others may only be waiting for their turn at the controller. */
     private void watchStarts() {
-        steps.forEach((evaluator, step) -> {
-            Long launchNanos = starting.get(evaluator);
-            if (launchNanos != null && step.hasStarted()) {
-                starting.remove(evaluator);
-            } else if (launchNanos != null
-                    && System.nanoTime() - launchNanos > SLOW_START.toNanos()
-                    && slow.add(evaluator)) {
-                health.suspect(step.slot(), evaluator);
-            }
-        });
+        if (starting.values().removeIf(Step::hasStarted)) {
+            progressNanos = System.nanoTime();
+        } else if (System.nanoTime() - progressNanos > START_SILENCE.toNanos()) {
+            starting.forEach((evaluator, step) -> health.suspect(step.slot(), evaluator));
+            progressNanos = System.nanoTime();
+        }
     }
 
     private void place() throws IOException {
