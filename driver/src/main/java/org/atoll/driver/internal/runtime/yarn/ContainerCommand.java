@@ -24,6 +24,7 @@ import org.atoll.tasks.internal.storage.HadoopSite;
  */
 public final class ContainerCommand {
     private static final Pattern PLAIN = Pattern.compile("[\\w.,:=+/@%-]+");
+    private static final String CODE_CACHE = "-XX:ReservedCodeCacheSize=128m";
 
     private ContainerCommand() {}
 
@@ -39,8 +40,9 @@ public final class ContainerCommand {
         List<String> options = new ArrayList<>(List.of(
                 // YARN deletes this folder with the container.
                 "-Djava.io.tmpdir=" + variable("PWD") + "/tmp",
-                // Some clusters count virtual memory against a container, and this space reserves 1 GB by default.
-                "-XX:CompressedClassSpaceSize=128m"));
+                // YARN counts virtual memory against a container, and these reserve 1 GB and 240 MB by default.
+                "-XX:CompressedClassSpaceSize=128m",
+                CODE_CACHE));
         options.addAll(classOptions);
         if (!UserGroupInformation.isSecurityEnabled()) {
             // Without Kerberos, a container would go to HDFS as the user who runs the NodeManager.
@@ -70,6 +72,8 @@ public final class ContainerCommand {
     static List<String> driver(JvmCommand command, int memoryMb) {
         List<String> words =
                 new ArrayList<>(command.driver(memoryMb, Bundle.FOLDER + "/" + Bundle.DRIVER_CONFIGURATION));
+        // Without the optimising compiler, the default is smaller still.
+        words.remove(CODE_CACHE);
         words.addAll(List.of("1>", ApplicationConstants.LOG_DIR_EXPANSION_VAR + "/" + LogFiles.DRIVER, "2>&1"));
         return words;
     }

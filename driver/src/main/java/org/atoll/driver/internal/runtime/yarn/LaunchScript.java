@@ -18,13 +18,10 @@ final class LaunchScript {
 
     /** {@code settings} is the client's Hadoop folder, below a container's working directory, if it was shipped. */
     static String text(Map<String, String> variables, Optional<String> settings) throws IOException {
-        StringBuilder text = new StringBuilder();
-        try (InputStream check = Objects.requireNonNull(LaunchScript.class.getResourceAsStream("launch.sh"))) {
-            text.append(new String(check.readAllBytes(), StandardCharsets.UTF_8));
-        }
+        StringBuilder text = new StringBuilder(resource("launch.sh"));
         settings.ifPresent(folder -> text.append("export " + HadoopSite.VARIABLE + "=\"$PWD/" + folder + "\"\n"));
         variables.forEach((name, value) -> text.append("export " + name + "='" + value.replace("'", "'\\''") + "'\n"));
-        return text.append("exec \"$@\"\n").toString();
+        return text.append(resource("launch-end.sh")).toString();
     }
 
     /** Returns the variables that a NodeManager reads itself, such as those that choose the Docker runtime. */
@@ -32,5 +29,11 @@ final class LaunchScript {
         Map<String, String> read = new TreeMap<>(variables);
         read.keySet().removeIf(name -> !name.startsWith("YARN_CONTAINER_"));
         return read;
+    }
+
+    private static String resource(String name) throws IOException {
+        try (InputStream in = Objects.requireNonNull(LaunchScript.class.getResourceAsStream(name))) {
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+        }
     }
 }

@@ -12,3 +12,6 @@ case $atoll_java in
     exit 1
     ;;
 esac
+# YARN counts virtual memory against a container, and glibc reserves 64 MB for each of up to eight arenas for each core.
+# Hadoop's own scripts allow four, which is too many for a small container.
+export MALLOC_ARENA_MAX=2
