@@ -9,6 +9,7 @@ import java.net.HttpURLConnection;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.net.URI;
+import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
 import java.security.PrivilegedExceptionAction;
@@ -168,8 +169,8 @@ final class LogSources implements Closeable {
     }
 
     private byte[] get(String address) throws IOException {
-        var url =
-                URI.create(WebAppUtils.getHttpSchemePrefix(settings) + address).toURL();
+        var url = URI.create(WebAppUtils.getHttpSchemePrefix(settings) + withUser(address))
+                .toURL();
         try {
             HttpURLConnection connection = UserGroupInformation.isSecurityEnabled()
                     ? UserGroupInformation.getCurrentUser().doAs((PrivilegedExceptionAction<HttpURLConnection>)
@@ -186,6 +187,16 @@ final class LogSources implements Closeable {
         } catch (UndeclaredThrowableException e) {
             throw new IOException("The cluster's web service refused this user", e);
         }
+    }
+
+    /** Without Kerberos, Hadoop takes a request that names no user for a stranger's, and its ACLs hide the job. */
+    private static String withUser(String address) throws IOException {
+        if (UserGroupInformation.isSecurityEnabled()) {
+            return address;
+        }
+        String user = UserGroupInformation.getCurrentUser().getShortUserName();
+        return address + (address.contains("?") ? "&" : "?") + "user.name="
+                + URLEncoder.encode(user, StandardCharsets.UTF_8);
     }
 
     /** Applies the trust store of {@code ssl-client.xml}, as Hadoop's own clients do. */
