@@ -7,6 +7,7 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.atoll.core.internal.membership.Outcome;
 import org.atoll.tasks.BadInputException;
+import org.atoll.tasks.internal.storage.WriteException;
 
 /** Turns an exception in the client or the driver into a job's outcome. */
 public final class StepFailure {
@@ -22,7 +23,7 @@ public final class StepFailure {
         LOG.log(Level.WARNING, "Could not " + step + " the job", cause);
         Throwable shown = cause instanceof UncheckedIOException wrapper ? wrapper.getCause() : cause;
         // A plain IOException carries a sentence; the message of a subclass is often a bare path or host.
-        boolean sentence = shown != null && shown.getClass() == IOException.class;
+        boolean sentence = shown instanceof WriteException || (shown != null && shown.getClass() == IOException.class);
         return Outcome.of(
                 Outcome.Kind.FAILED, "Could not " + step + " the job: " + (sentence ? cause.getMessage() : shown));
     }

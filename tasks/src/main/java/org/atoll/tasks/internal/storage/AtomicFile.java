@@ -71,12 +71,12 @@ public final class AtomicFile {
     public long write(Content content) throws IOException {
         boolean whole = false;
         try {
-            Output file = new Output(WriteException.naming(target, () -> store.create(path)));
+            FileOutput file = new FileOutput(target, WriteException.naming(target, () -> store.create(path)));
             try (OutputStream out = new BufferedOutputStream(file, BUFFER_BYTES)) {
                 content.writeTo(out);
             }
             whole = true;
-            return file.written;
+            return file.written();
         } finally {
             if (!whole) {
                 discard();
@@ -128,45 +128,6 @@ public final class AtomicFile {
             }
         } catch (IOException e) {
             LOG.log(Level.WARNING, "Could not delete " + path, e);
-        }
-    }
-
-    private final class Output extends OutputStream {
-        private final OutputStream out;
-        private long written;
-
-        Output(OutputStream out) {
-            this.out = out;
-        }
-
-        @Override
-        public void write(int value) throws WriteException {
-            attempt(() -> out.write(value));
-            written++;
-        }
-
-        @Override
-        public void write(byte[] bytes, int offset, int length) throws WriteException {
-            attempt(() -> out.write(bytes, offset, length));
-            written += length;
-        }
-
-        @Override
-        public void flush() throws WriteException {
-            attempt(out::flush);
-        }
-
-        @Override
-        public void close() throws WriteException {
-            attempt(out::close);
-        }
-
-        private void attempt(Retry.Action action) throws WriteException {
-            try {
-                action.run();
-            } catch (IOException e) {
-                throw new WriteException(target, e, "");
-            }
         }
     }
 }

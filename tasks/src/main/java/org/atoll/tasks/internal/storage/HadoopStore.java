@@ -15,6 +15,7 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.BlockLocation;
+import org.apache.hadoop.fs.ClusterStorageCapacityExceededException;
 import org.apache.hadoop.fs.CommonPathCapabilities;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSDataOutputStream;
@@ -119,9 +120,17 @@ final class HadoopStore implements Store {
 
     @Override
     public boolean createNew(String file, byte[] content) throws IOException {
+        boolean created = false;
         try (OutputStream out = files(file).create(new Path(file), /* overwrite= */ false)) {
+            created = true;
             out.write(content);
             return true;
+        } catch (ClusterStorageCapacityExceededException e) {
+            // A full quota leaves room for the name alone, and the empty file would look like someone else's.
+            if (created) {
+                deleteSpare(files(file), new Path(file));
+            }
+            throw e;
         } catch (IOException e) {
             // HDFS has one exception for a file that exists, and another for one that is being written.
             if (find(file).isEmpty()) {

@@ -54,7 +54,7 @@ final class Archives {
             } else {
                 // YARN tells the format by the name's end.
                 path = staging.archive(staged.size() + "-" + fileName.replaceAll("[^\\w.]", "_"));
-                try (OutputStream out = staging.files().create(path)) {
+                try (OutputStream out = staging.write(path)) {
                     Files.copy(Path.of(file), out);
                 }
             }

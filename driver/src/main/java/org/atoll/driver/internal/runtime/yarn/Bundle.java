@@ -80,7 +80,7 @@ public final class Bundle {
             StagingFolder staging, String folder, Map<String, Path> files, Map<String, String> texts)
             throws IOException {
         var path = staging.archive("atoll-" + folder + ".zip");
-        try (ZipOutputStream zip = new ZipOutputStream(staging.files().create(path))) {
+        try (ZipOutputStream zip = new ZipOutputStream(staging.write(path))) {
             // Nearly all of it is jars.
             zip.setLevel(Deflater.NO_COMPRESSION);
             for (Map.Entry<String, String> text : texts.entrySet()) {

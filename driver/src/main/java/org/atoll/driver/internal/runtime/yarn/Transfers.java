@@ -124,7 +124,7 @@ final class Transfers {
 
     private void send(String file, String target) throws IOException {
         try (InputStream in = Store.of(file).open(file, 0);
-                OutputStream out = staging.files().create(new org.apache.hadoop.fs.Path(target))) {
+                OutputStream out = staging.write(new org.apache.hadoop.fs.Path(target))) {
             in.transferTo(out);
         }
     }

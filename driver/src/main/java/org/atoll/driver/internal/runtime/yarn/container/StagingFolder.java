@@ -17,11 +17,15 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.security.AccessControlException;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.atoll.core.internal.json.Json;
 import org.atoll.driver.internal.folder.JobFolder;
+import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.DataFiles;
+import org.atoll.tasks.internal.storage.FileOutput;
 import org.atoll.tasks.internal.storage.Listing;
+import org.atoll.tasks.internal.storage.WriteException;
 
 /**
  * A job's files on the cluster: {@code .atoll/APPLICATION_ID} in the user's home, for the user alone.
@@ -53,9 +57,21 @@ public record StagingFolder(FileSystem files, Path path) {
             try (OutputStream out = files.create(clusterFile())) {
                 out.write(cluster.getBytes(StandardCharsets.UTF_8));
             }
+        } catch (AccessControlException e) {
+            Path home = files.getHomeDirectory();
+            throw new BadInputException(
+                    "The job's files are staged in " + home + ", and you cannot write there (" + Listing.reason(e)
+                            + "). Ask the cluster's administrator for that folder, or set dfs.user.home.dir.prefix in"
+                            + " your hdfs-site.xml to one in which you can make it.",
+                    e);
         } catch (IOException e) {
             throw new IOException("cannot make its staging folder " + path + ": " + Listing.reason(e), e);
         }
+    }
+
+    /** Opens a new file in this folder. */
+    public OutputStream write(Path file) throws IOException {
+        return new FileOutput(file.toString(), WriteException.naming(file.toString(), () -> files.create(file)));
     }
 
     /** Returns the folders of this user's other jobs. */

@@ -27,6 +27,7 @@ import org.atoll.driver.internal.folder.EventLog;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.monitoring.rpc.JobService;
 import org.atoll.tasks.internal.storage.AtomicFile;
+import org.atoll.tasks.internal.storage.FileOutput;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,11 +38,13 @@ public final class UnattendedRecord {
     private static final Logger LOG = Logger.getLogger(UnattendedRecord.class.getName());
     private static final Duration FLUSH_INTERVAL = Duration.ofSeconds(1);
 
+    private final StagingFolder staging;
     private final FileSystem files;
     private final Path events;
     private final Path results;
 
     public UnattendedRecord(StagingFolder staging) {
+        this.staging = staging;
         files = staging.files();
         events = new Path(staging.results(), "events");
         results = new Path(staging.results(), JobFolder.RESULTS);
@@ -49,21 +52,29 @@ public final class UnattendedRecord {
 
     /** Copies one driver's events until the job ends, and flushes them as it goes, so that they outlast that driver. */
     void writeEvents(int attempt, JobService service) {
-        try (FSDataOutputStream out = files.create(new Path(events, Integer.toString(attempt)))) {
+        Path file = new Path(events, Integer.toString(attempt));
+        try {
+            copyEvents(service, file, files.create(file));
+        } catch (IOException | InterruptedException e) {
+            LOG.log(Level.WARNING, "Could not keep the job's events in " + events, e);
+        }
+    }
+
+    private static void copyEvents(JobService service, Path file, FSDataOutputStream stream)
+            throws IOException, InterruptedException {
+        try (OutputStream out = new FileOutput(file.toString(), stream)) {
             long[] flushedNanos = {System.nanoTime()};
             service.copyEvents(FLUSH_INTERVAL, lines -> {
                 for (String line : lines.lines().toList()) {
-                    if (EventLog.hasRoom(out.getPos(), Json.read(line, JobEvent.class))) {
+                    if (EventLog.hasRoom(stream.getPos(), Json.read(line, JobEvent.class))) {
                         out.write((line + "\n").getBytes(StandardCharsets.UTF_8));
                     }
                 }
                 if (System.nanoTime() - flushedNanos[0] >= FLUSH_INTERVAL.toNanos()) {
-                    out.hflush();
+                    stream.hflush();
                     flushedNanos[0] = System.nanoTime();
                 }
             });
-        } catch (IOException | InterruptedException e) {
-            LOG.log(Level.WARNING, "Could not keep the job's events in " + events, e);
         }
     }
 
@@ -72,7 +83,7 @@ public final class UnattendedRecord {
                 outcome.results().entrySet()) {
             Outcome.Result result = entry.getValue();
             if (result != null) {
-                try (OutputStream out = files.create(new Path(results, entry.getKey()))) {
+                try (OutputStream out = staging.write(new Path(results, entry.getKey()))) {
                     service.copyResult(result, out);
                 }
             }

@@ -1,0 +1,53 @@
+package org.atoll.tasks.internal.storage;
+
+import java.io.IOException;
+import java.io.OutputStream;
+
+/**
+ * A stream whose every error is a new {@link WriteException}. HDFS throws one and the same exception from a failed
+ * write and from the close after it, which try-with-resources turns into "Self-suppression not permitted".
+ */
+public final class FileOutput extends OutputStream {
+    private final String file;
+    private final OutputStream out;
+    private long written;
+
+    public FileOutput(String file, OutputStream out) {
+        this.file = file;
+        this.out = out;
+    }
+
+    long written() {
+        return written;
+    }
+
+    @Override
+    public void write(int value) throws WriteException {
+        attempt(() -> out.write(value));
+        written++;
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) throws WriteException {
+        attempt(() -> out.write(bytes, offset, length));
+        written += length;
+    }
+
+    @Override
+    public void flush() throws WriteException {
+        attempt(out::flush);
+    }
+
+    @Override
+    public void close() throws WriteException {
+        attempt(out::close);
+    }
+
+    private void attempt(Retry.Action action) throws WriteException {
+        try {
+            action.run();
+        } catch (IOException e) {
+            throw new WriteException(file, e, "");
+        }
+    }
+}
