@@ -156,6 +156,8 @@ final class JobMonitor implements Closeable {
         state = job.await(known, wait);
         if (state instanceof DriverState.Running driver && !state.equals(known)) {
             listeners.page().accept(driver.page());
+        } else if (state instanceof DriverState.Starting starting && !state.equals(known)) {
+            starting.delay().ifPresent(this::warn);
         }
     }
 

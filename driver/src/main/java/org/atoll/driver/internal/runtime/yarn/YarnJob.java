@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
@@ -34,9 +35,15 @@ final class YarnJob implements JobRuntime.Handle {
     /** A report that took longer than this had to wait for the ResourceManager to come back. */
     private static final Duration OUTAGE = Duration.ofSeconds(5);
 
+    /** A cluster that has room grants the driver's container at a node's next heartbeat. */
+    private static final Duration USUAL_WAIT = Duration.ofSeconds(3);
+
+    private static final Pattern TIMESTAMP = Pattern.compile("^\\[[^]]*]");
+
     private final YarnCluster cluster;
     private final JobFolder folder;
     private final SubmissionRecord submitted;
+    private final boolean own;
     private final ApplicationId id;
     private final StagingFolder staging;
     private @Nullable Attempt attempt;
@@ -49,7 +56,9 @@ final class YarnJob implements JobRuntime.Handle {
         }
     }
 
-    YarnJob(YarnCluster cluster, JobFolder folder, SubmissionRecord submitted) throws IOException {
+    /** {@code own} is true in the client that submitted the job. Any other only looks, and so enforces no timeout. */
+    YarnJob(YarnCluster cluster, JobFolder folder, SubmissionRecord submitted, boolean own) throws IOException {
+        this.own = own;
         this.cluster = cluster;
         this.folder = folder;
         this.submitted = submitted;
@@ -137,15 +146,20 @@ final class YarnJob implements JobRuntime.Handle {
         Attempt latest = attempt != null && attempt.id().equals(current)
                 ? attempt
                 : new Attempt(current, new DriverState.Starting(), System.nanoTime());
-        if (latest.state() instanceof DriverState.Starting) {
+        if (latest.state() instanceof DriverState.Starting starting) {
             Optional<JobFolder.DriverAddress> driver = staging.driver(current.getAttemptId());
             if (driver.isPresent()) {
                 DriverState.Running running = new DriverState.Running(
                         driver.get().clientPort(), URI.create(driver.get().page()));
                 latest = new Attempt(current, running, System.nanoTime());
-            } else if (!YarnCluster.hasContainers(report)
-                    && latest.age().toSeconds() >= submitted.allocationTimeoutSeconds()) {
-                killUnscheduled(report);
+            } else if (!YarnCluster.hasContainers(report)) {
+                if (own && latest.age().toSeconds() >= submitted.allocationTimeoutSeconds()) {
+                    killUnscheduled(report);
+                } else if (starting.delay().isEmpty() && latest.age().compareTo(USUAL_WAIT) > 0) {
+                    String delay =
+                            "the job's driver is waiting in the queue '" + report.getQueue() + "'." + reason(report);
+                    latest = new Attempt(current, new DriverState.Starting(Optional.of(delay)), latest.sinceNanos());
+                }
             }
         }
         attempt = latest;
@@ -174,8 +188,19 @@ final class YarnJob implements JobRuntime.Handle {
 
     private void killUnscheduled(ApplicationReport report) throws IOException {
         String message = "The queue '" + report.getQueue() + "' had no room for the job's driver within "
-                + submitted.allocationTimeoutSeconds() + " s. Raise --allocation-timeout, or choose another --queue.";
+                + submitted.allocationTimeoutSeconds() + " s. Raise --allocation-timeout, or choose another --queue."
+                + reason(report);
         endedByClient = Outcome.of(Outcome.Kind.FAILED, message);
         cluster.kill(id, message);
+    }
+
+    /** While a driver has no container, the diagnostics are the scheduler's account of why. */
+    private static String reason(ApplicationReport report) {
+        String text = TIMESTAMP
+                .matcher(report.getDiagnostics())
+                .replaceFirst("")
+                .replaceAll("\\s+", " ")
+                .strip();
+        return text.isEmpty() ? "" : " YARN says: " + text;
     }
 }

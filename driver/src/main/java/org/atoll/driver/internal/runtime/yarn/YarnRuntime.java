@@ -49,7 +49,7 @@ public final class YarnRuntime implements JobRuntime {
             return new Collected(Json.parse(Files.readAllBytes(folder.outcome()), Outcome.class));
         }
         SubmissionRecord submitted = SubmissionRecord.read(folder);
-        return new YarnJob(YarnCluster.connect(), folder, submitted);
+        return new YarnJob(YarnCluster.connect(), folder, submitted, /* own= */ false);
     }
 
     private static Handle submit(JobRequest request, YarnCluster cluster, Submission submission) throws IOException {
@@ -95,7 +95,7 @@ public final class YarnRuntime implements JobRuntime {
                         folder.secret(),
                         paths(spec.data())),
                 request.files()::requireUnchanged);
-        return new YarnJob(cluster, folder, submitted);
+        return new YarnJob(cluster, folder, submitted, /* own= */ true);
     }
 
     private static List<String> paths(JobSpec.Data data) {
