@@ -77,6 +77,11 @@ public final class ApplicationMaster implements EventHandler<RuntimeStart> {
         requests.onRevoked(listener);
     }
 
+    /** Hears a warning that says why YARN is not granting the containers that were asked for. */
+    public void onShortage(Consumer<String> listener) {
+        requests.onShortage(listener);
+    }
+
     /** Refuses evaluators that are too large for the queue. Only a driver is told a queue's own limits. */
     public void requireRoomFor(int memoryMb, int cores) {
         requests.largest().ifPresent(largest -> {

@@ -24,6 +24,7 @@ import org.apache.hadoop.yarn.api.resource.PlacementConstraint;
 import org.apache.hadoop.yarn.client.api.AMRMClient.ContainerRequest;
 import org.apache.hadoop.yarn.client.api.impl.AMRMClientImpl;
 import org.apache.hadoop.yarn.exceptions.YarnException;
+import org.apache.hadoop.yarn.proto.YarnServiceProtos.SchedulerResourceTypes;
 import org.apache.hadoop.yarn.util.resource.ResourceUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +46,9 @@ final class ResourceManagerClient extends AMRMClientImpl<ContainerRequest> {
     private final Set<ContainerId> givenBack = ConcurrentHashMap.newKeySet();
 
     private volatile Consumer<String> onRevoked = container -> {};
+    private volatile Consumer<String> onShortage = warning -> {};
     private volatile @Nullable Resource largest;
+    private volatile Shortage shortage = new Shortage(false);
 
     /** Requests of one kind, since REEF sends another kind only when all have been met. */
     private static final class Batch {
@@ -69,6 +72,10 @@ final class ResourceManagerClient extends AMRMClientImpl<ContainerRequest> {
         onRevoked = listener;
     }
 
+    void onShortage(Consumer<String> listener) {
+        onShortage = listener;
+    }
+
     /** Returns the largest container of the job's queue, once the driver has registered. */
     Optional<Resource> largest() {
         return Optional.ofNullable(largest);
@@ -85,6 +92,7 @@ final class ResourceManagerClient extends AMRMClientImpl<ContainerRequest> {
             throws YarnException, IOException {
         RegisterApplicationMasterResponse response = super.registerApplicationMaster(host, port, page, constraints);
         largest = response.getMaximumResourceCapability();
+        shortage = new Shortage(response.getSchedulerResourceTypes().contains(SchedulerResourceTypes.CPU));
         return response;
     }
 
@@ -121,6 +129,9 @@ final class ResourceManagerClient extends AMRMClientImpl<ContainerRequest> {
         }
         AllocateResponse response = super.allocate(progress);
         response.getAllocatedContainers().forEach(this::granted);
+        Optional.ofNullable(response.getAvailableResources())
+                .flatMap(this::shortageWarning)
+                .ifPresent(onShortage);
         // Before REEF hears of their ends.
         for (ContainerStatus ended : response.getCompletedContainersStatuses()) {
             if (!givenBack.remove(ended.getContainerId()) && ContainerExit.isRevocation(ended.getExitStatus())) {
@@ -138,6 +149,17 @@ final class ResourceManagerClient extends AMRMClientImpl<ContainerRequest> {
             outstanding.remove(container.getAllocationRequestId());
             batch.requests.forEach(super::removeContainerRequest);
         }
+        shortage.granted(outstanding.isEmpty());
+    }
+
+    private synchronized Optional<String> shortageWarning(Resource headroom) {
+        int missing = outstanding.values().stream()
+                .mapToInt(batch -> batch.requests.size() - batch.granted)
+                .sum();
+        return outstanding.values().stream()
+                .findAny()
+                .flatMap(batch ->
+                        shortage.missing(missing, batch.requests.get(0).getCapability(), headroom, System.nanoTime()));
     }
 
     private static List<PreemptionContainer> wantedBack(@Nullable PreemptionMessage notice) {

@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import javax.inject.Inject;
-import org.apache.hadoop.yarn.api.records.NodeId;
+import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.webapp.util.WebAppUtils;
 import org.apache.reef.driver.ProgressProvider;
@@ -31,9 +31,7 @@ import org.apache.reef.tang.annotations.NamedParameter;
 import org.apache.reef.tang.annotations.Parameter;
 import org.atoll.core.internal.json.Json;
 import org.atoll.core.internal.membership.Outcome;
-import org.atoll.core.internal.net.Address;
 import org.atoll.core.internal.net.Daemon;
-import org.atoll.core.internal.net.Interfaces;
 import org.atoll.core.internal.shards.ShardPlacement;
 import org.atoll.driver.JobEvent;
 import org.atoll.driver.internal.coordinator.Coordinator;
@@ -164,6 +162,7 @@ public final class YarnEvaluators extends ReefEvaluators implements ProgressProv
     protected void reportTo(Coordinator coordinator) {
         onRevoked = coordinator::evaluatorRevoked;
         master.onRevoked(onRevoked);
+        master.onShortage(this::warn);
     }
 
     @Override
@@ -208,12 +207,15 @@ public final class YarnEvaluators extends ReefEvaluators implements ProgressProv
     @Override
     protected String explain(FailedEvaluator evaluator) {
         Optional<ContainerExit> exit = containers.exit(evaluator.getId());
-        String host = containers.get(evaluator.getId()).getNodeId().getHost();
+        Container container = containers.get(evaluator.getId());
+        String host = container.getNodeId().getHost();
         if (exit.map(ContainerExit::mayBeTheNodesFault).orElse(true) && hosts.failed(host)) {
             master.avoid(host);
             warn("containers keep failing on " + host + ", so the job takes no more there.");
         }
-        return exit.map(known -> known.explain("; raise --memory from " + memoryMb))
+        // YARN rounds --memory up, so a little more would change nothing.
+        long grantedMb = container.getResource().getMemorySize();
+        return exit.map(known -> known.explain("; raise --memory above " + grantedMb))
                 .orElse("its evaluator failed");
     }
 
@@ -226,7 +228,8 @@ public final class YarnEvaluators extends ReefEvaluators implements ProgressProv
         CompletableFuture.delayedExecutor(EXIT_STATUS_WAIT.toMillis(), TimeUnit.MILLISECONDS, nodeChecks)
                 .execute(() -> {
                     if (!ended && containers.exit(evaluator.getId()).isEmpty()) {
-                        if (!answers(containers.get(evaluator.getId()).getNodeId())) {
+                        // YARN takes ten minutes to call a node lost, and the job has evicted its tasks long before.
+                        if (!NodeProbe.answers(containers.get(evaluator.getId()).getNodeId())) {
                             onRevoked.accept(evaluator.getId());
                         }
                         evaluator.close();
@@ -278,11 +281,6 @@ public final class YarnEvaluators extends ReefEvaluators implements ProgressProv
         if (running != null) {
             running.record(new JobEvent.Warning(System.currentTimeMillis(), "driver", message));
         }
-    }
-
-    /** YARN takes ten minutes to call a node lost, and the job has evicted the node's tasks long before. */
-    private static boolean answers(NodeId node) {
-        return Interfaces.answers(new Address(node.getHost(), node.getPort()));
     }
 
     private static int attempt() {
