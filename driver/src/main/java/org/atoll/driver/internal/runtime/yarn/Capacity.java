@@ -9,11 +9,13 @@ import org.atoll.tasks.BadInputException;
  * The most that a queue could give a job, were it alone on the cluster as that is today.
  *
  * @param containerMb the largest container's memory
+ * @param minimumMb the smallest container's
  * @param incrementMb YARN rounds each container up to a multiple of this
  * @param nodesMb the memory of each running node that the job may use
  * @param queueShare the part of those that the queue may use, from 0 to 1
  */
-record Capacity(long containerMb, int containerCores, int incrementMb, List<Long> nodesMb, double queueShare) {
+record Capacity(
+        long containerMb, int containerCores, int minimumMb, int incrementMb, List<Long> nodesMb, double queueShare) {
     /**
      * Returns a warning if the job cannot start until the cluster grows, as many do on demand.
      *
@@ -44,6 +46,6 @@ record Capacity(long containerMb, int containerCores, int incrementMb, List<Long
     }
 
     private long rounded(long memoryMb) {
-        return Math.min(containerMb, (memoryMb + incrementMb - 1) / incrementMb * incrementMb);
+        return Math.min(containerMb, (Math.max(memoryMb, minimumMb) + incrementMb - 1) / incrementMb * incrementMb);
     }
 }

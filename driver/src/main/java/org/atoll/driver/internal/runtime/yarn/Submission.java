@@ -13,8 +13,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.ApplicationSubmissionContext;
 import org.apache.hadoop.yarn.api.records.ContainerLaunchContext;
 import org.apache.hadoop.yarn.api.records.Priority;
@@ -26,6 +28,8 @@ import org.apache.hadoop.yarn.client.api.YarnClient;
 import org.apache.hadoop.yarn.client.api.YarnClientApplication;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.exceptions.YarnException;
+import org.apache.hadoop.yarn.util.UnitsConversionUtil;
+import org.apache.hadoop.yarn.util.resource.ResourceUtils;
 import org.atoll.core.internal.net.Secret;
 import org.atoll.driver.internal.reef.Binding;
 import org.atoll.driver.internal.reef.JvmCommand;
@@ -43,6 +47,7 @@ import org.atoll.tasks.internal.storage.Retry;
  */
 public final class Submission implements Closeable {
     private static final String APPLICATION_TYPE = "Atoll";
+    private static final int FAIR_INCREMENT_MB = 1024;
 
     private final YarnCluster cluster;
     private final JobSpec.Cluster wishes;
@@ -106,14 +111,15 @@ public final class Submission implements Closeable {
                         : node.getNodeLabels().contains(label))
                 .map(node -> node.getCapability().getMemorySize())
                 .toList();
-        int incrementMb = cluster.settings()
+        int minimumMb = cluster.settings()
                 .getInt(
                         YarnConfiguration.RM_SCHEDULER_MINIMUM_ALLOCATION_MB,
                         YarnConfiguration.DEFAULT_RM_SCHEDULER_MINIMUM_ALLOCATION_MB);
         return new Capacity(
                 largest.getMemorySize(),
                 largest.getVirtualCores(),
-                Math.max(1, incrementMb),
+                minimumMb,
+                Math.max(1, incrementMb(cluster.settings(), minimumMb)),
                 nodesMb,
                 info.map(known -> share(known, label)).orElse(1.0));
     }
@@ -182,6 +188,7 @@ public final class Submission implements Closeable {
     private void send() throws IOException {
         try {
             cluster.call(yarn -> yarn.submitApplication(application));
+            requirePriority();
             submitted = true;
         } catch (IOException e) {
             // An interrupt or a lost reply may have come after YARN took the application.
@@ -195,6 +202,24 @@ public final class Submission implements Closeable {
                 throw new BadInputException(refusal(String.valueOf(e.getMessage())), e);
             }
             throw e;
+        }
+    }
+
+    /** YARN lowers a priority in silence, to a limit that is 0 by default. The fair scheduler makes every one 0. */
+    private void requirePriority() throws IOException {
+        Integer wanted = wishes.priority();
+        if (wanted == null) {
+            return;
+        }
+        int given = cluster.report(id())
+                .map(ApplicationReport::getPriority)
+                .map(Priority::getPriority)
+                .orElse(wanted);
+        if (given != wanted) {
+            String message = "This cluster gives the job the priority " + given + ", not " + wanted
+                    + "; change --priority, or leave it out.";
+            cluster.kill(id(), message);
+            throw new BadInputException(message);
         }
     }
 
@@ -216,6 +241,20 @@ public final class Submission implements Closeable {
         } catch (IOException e) {
             return Optional.empty();
         }
+    }
+
+    /** The capacity scheduler rounds to a multiple of the minimum. The fair scheduler has a setting, with two names. */
+    static int incrementMb(Configuration settings, int minimumMb) {
+        if (!settings.getTrimmed(YarnConfiguration.RM_SCHEDULER, "").endsWith(".FairScheduler")) {
+            return minimumMb;
+        }
+        String amount = settings.getTrimmed("yarn.resource-types.memory-mb.increment-allocation");
+        if (amount == null) {
+            return settings.getInt("yarn.scheduler.increment-allocation-mb", FAIR_INCREMENT_MB);
+        }
+        String[] unitAndValue = ResourceUtils.parseResourceValue(amount);
+        long value = Long.parseLong(unitAndValue[1]);
+        return (int) (unitAndValue[0].isEmpty() ? value : UnitsConversionUtil.convert(unitAndValue[0], "Mi", value));
     }
 
     /** The capacity scheduler gives a share of the whole. Another's is of the parent queue, and so an upper bound. */
