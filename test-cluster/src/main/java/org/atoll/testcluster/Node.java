@@ -47,10 +47,12 @@ final class Node {
         settings.set("yarn.nodemanager.log-dirs", storage.resolve("logs").toString());
         settings.setInt("yarn.nodemanager.resource.memory-mb", MEMORY_MB);
         settings.setInt("yarn.nodemanager.resource.cpu-vcores", CORES);
-        // As on most real clusters, only resident memory counts against a container.
-        settings.setBoolean("yarn.nodemanager.vmem-check-enabled", false);
         // The default leaves the limit to cgroups, which are not set up here; this way the NodeManager polls.
         settings.setBoolean("yarn.nodemanager.resource.memory.enforced", false);
+        // With the default of 3 s, a short job would never be measured.
+        settings.setInt("yarn.nodemanager.container-monitor.interval-ms", 1000);
+        // A daemon that the system starts has no locale.
+        settings.set("yarn.nodemanager.env-whitelist", "JAVA_HOME,PATH");
         // A developer's disk may well be 90% full.
         settings.setBoolean("yarn.nodemanager.disk-health-checker.enable", false);
         settings.set("yarn.nodemanager.admin-env.HADOOP_CONF_DIR", confDir.toString());

@@ -10,8 +10,10 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
@@ -38,6 +40,12 @@ public final class TestCluster implements Callable<Integer> {
 
     @Option(names = "--host", description = "What the daemons bind. Whoever reaches it can run commands as you.")
     private String host = "localhost";
+
+    @Option(
+            names = "--user",
+            paramLabel = "NAME",
+            description = "Gets a home in HDFS. You need none, as its superuser.")
+    private List<String> users = new ArrayList<>();
 
     @Option(names = "--join", description = "Only add nodes, to the running cluster that CONF_DIR describes.")
     private boolean join;
@@ -98,7 +106,7 @@ public final class TestCluster implements Callable<Integer> {
             Realm.start(site, host, storage.resolve("kdc"), confDir);
         }
         UserGroupInformation.setConfiguration(SiteFiles.withDefaults(site));
-        Masters.startNameNode(site, host, storage.resolve("namenode"));
+        Masters.startNameNode(site, host, storage.resolve("namenode"), users);
         Masters.startResourceManager(site, host);
         SiteFiles.write(site, confDir);
         return site;
@@ -107,9 +115,12 @@ public final class TestCluster implements Callable<Integer> {
     private void upload(Configuration site) throws IOException {
         FileSystem hdfs = FileSystem.get(SiteFiles.withDefaults(site));
         var data = new org.apache.hadoop.fs.Path("/data");
-        hdfs.mkdirs(data);
+        FileSystem.mkdirs(hdfs, data, new FsPermission("755"));
         for (Path file : files) {
             hdfs.copyFromLocalFile(new org.apache.hadoop.fs.Path(file.toUri()), data);
+        }
+        for (FileStatus copy : hdfs.listStatus(data)) {
+            hdfs.setPermission(copy.getPath(), new FsPermission(copy.isDirectory() ? "755" : "644"));
         }
     }
 

@@ -34,7 +34,8 @@ final class TestCluster {
     TestCluster(Atoll owner, Path... files) throws IOException {
         confDir = owner.folder().resolve("conf");
         daemons = owner.startProgram(Stream.concat(
-                                Stream.of(Atoll.root().resolve("scripts/test-cluster"), confDir), Stream.of(files))
+                                Stream.of(Atoll.root().resolve("scripts/test-cluster"), "--user", USER, confDir),
+                                Stream.of(files))
                         .toArray())
                 .within(Duration.ofMinutes(8));
         daemons.awaitThat("the ready line", () -> daemons.out().startsWith("ready"));
@@ -85,6 +86,19 @@ final class TestCluster {
         } catch (IOException | YarnException e) {
             throw new AssertionError("YARN has no report of its nodes", e);
         }
+    }
+
+    /** Gives another user a home that holds this much. */
+    org.apache.hadoop.fs.Path addUser(String user, long quotaBytes) throws IOException {
+        var home = new org.apache.hadoop.fs.Path("/user", user);
+        hdfs.mkdirs(home);
+        hdfs.setOwner(home, user, user);
+        hdfs.setQuota(home, Long.MAX_VALUE, quotaBytes);
+        return home;
+    }
+
+    long countFiles(org.apache.hadoop.fs.Path folder) throws IOException {
+        return hdfs.getContentSummary(folder).getFileCount();
     }
 
     /** Returns the applications that have a staging folder. */

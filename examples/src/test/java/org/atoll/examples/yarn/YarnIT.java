@@ -18,6 +18,7 @@ import java.util.zip.CRC32C;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
+import org.apache.hadoop.yarn.api.records.YarnApplicationState;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.atoll.driver.JobEvent.DriverRunning;
 import org.atoll.driver.JobEvent.Iteration;
@@ -185,7 +186,7 @@ class YarnIT {
         String word = "it's \"$HOME\" {{PWD}} `id`";
         Files.writeString(atoll.folder().resolve("rank.sh"), "echo \"$RANK of $WORLD_SIZE: $1\"\n");
 
-        Run broadcast = start(
+        Run broadcast = startShared(
                 "broadcast",
                 "--json",
                 "--name",
@@ -197,8 +198,8 @@ class YarnIT {
                 "--jvm-option",
                 "-Dword=" + word);
         atoll.startProgram("tar", "czf", "my tools.tar.gz", "rank.sh").succeeds();
-        Run exec =
-                start("exec", "--memory", 512, "--archive", "my tools.tar.gz#tools", "--", "sh", "tools/rank.sh", word);
+        Run exec = startShared(
+                "exec", "--memory", 512, "--archive", "my tools.tar.gz#tools", "--", "sh", "tools/rank.sh", word);
 
         assertThat(exec.succeeds().out().lines())
                 .containsExactlyInAnyOrder("[0] 0 of 2: " + word, "[1] 1 of 2: " + word);
@@ -239,6 +240,10 @@ class YarnIT {
                         .doesNotContain(key);
             }
         }
+        atoll.run("scale", id, 1).succeeds();
+        // The node serves a running job's logs, to its owner alone.
+        assertThat(atoll.run("logs", id).succeeds().out()).contains("==> driver", "START_CONTAINER");
+        cluster.daemons().awaitThat("the fourth container's return", () -> cluster.containers() == 3);
         atoll.run("kill", id).succeeds();
 
         assertEnd(job, 0, FinalApplicationStatus.KILLED);
@@ -251,15 +256,21 @@ class YarnIT {
     void jobsShareTheClusterAndDropPeersWithoutTheSecret() throws IOException {
         Path stop = atoll.folder().resolve("stop");
         Path jar = Jars.ofPackage(Rounds.class, atoll.folder().resolve("programs.jar"));
-        Run job = start("run", PortProbe.arguments(jar, stop, 3));
-        Run other = start("run", PortProbe.arguments(jar, stop, 50));
+        Run job = startShared("run", PortProbe.arguments(jar, stop, 3));
+        Run other = startShared("run", PortProbe.arguments(jar, stop, 50));
         job.awaitEvent(Iteration.class, event -> event.iteration() > 0);
         other.awaitEvent(Iteration.class, event -> event.iteration() > 0);
 
         // The two hold six of the cluster's eight GiB, and this one's driver takes a seventh.
-        Run crowded = start("broadcast", "--workers", 7, "--allocation-timeout", 5);
+        Run crowded = startShared("broadcast", "--workers", 7, "--allocation-timeout", 5);
         PortProbe.tryEveryPort(job, other);
-        assertThat(crowded.exits(1).err()).contains("at most 7", "Only 1 of 8", "--allocation-timeout");
+        assertThat(crowded.exits(1).err())
+                .contains(
+                        "at most 7",
+                        "waiting for 7 containers",
+                        "0 MB, where --memory is 1024",
+                        "Only 1 of 8",
+                        "--allocation-timeout");
         assertThat(cluster.report(crowded).getFinalApplicationStatus()).isEqualTo(FinalApplicationStatus.FAILED);
         cluster.daemons().awaitThat("only the two jobs' containers", () -> cluster.containers() == 6);
 
@@ -295,13 +306,14 @@ class YarnIT {
 
     @Test
     void aContainerThatYarnKillsForMemorySaysSo() {
-        String fillMemory = "head -c 400000000 /dev/zero | tail -c 400000000 | sleep 600";
+        // YARN rounds the 256 MB up to 1024.
+        String fillMemory = "head -c 1080000000 /dev/zero | tail -c 1080000000 | sleep 600";
 
         Run job = start("exec", "--workers", 1, "--memory", 256, "--max-attempts", 1, "--", "sh", "-c", fillMemory);
 
         ApplicationReport report = assertEnd(job, 1, FinalApplicationStatus.FAILED);
         assertThat(List.of(job.err(), report.getDiagnostics()))
-                .allSatisfy(text -> assertThat(text).contains("too much memory", "--memory from 256"));
+                .allSatisfy(text -> assertThat(text).contains("too much memory", "--memory above 1024"));
     }
 
     @Test
@@ -340,12 +352,79 @@ class YarnIT {
         assertThat(start("broadcast", "--resource", "yarn.io/gpu=1").exits(2).err())
                 .contains("no resource 'yarn.io/gpu'");
         assertThat(start("broadcast", "--queue", "nosuch").exits(2).err()).contains("--queue", "nosuch");
+        assertThat(start("broadcast", "--priority", 3).exits(2).err()).contains("the priority 0, not 3");
         Path jdk = atoll.folder().resolve("old jdk");
         Files.createSymbolicLink(Files.createDirectories(jdk.resolve("bin")).resolve("java"), Path.of("/bin/false"));
         Files.writeString(jdk.resolve("release"), "JAVA_VERSION=\"11.0.2\"\n");
         Run oldJava = start("broadcast", "--java-home", jdk, "--max-attempts", 1);
         assertEnd(oldJava, 1, FinalApplicationStatus.FAILED);
         assertThat(oldJava.err()).contains("driver died", "old jdk/bin/java", "is Java 11.0.2", "--archive");
+    }
+
+    @Test
+    void aDriverThatWaitsIsToldWhyAndOnlyItsOwnClientGivesUp() {
+        Run first = start("exec", "--workers", 1, "--", "sleep", 600);
+        first.awaitThat("its submission", () -> first.err().contains("Job application_"));
+        Run orphan = start("broadcast", "--allocation-timeout", 5);
+        orphan.awaitThat("its submission", () -> orphan.err().contains("Job application_"));
+        orphan.signal(orphan.pid(), "KILL");
+        Run watch = atoll.start("status", "--watch", orphan.jobFolder());
+
+        Run queued = start("broadcast", "--allocation-timeout", 6).exits(1);
+
+        assertThat(queued.err().lines().filter(line -> line.contains("AM resource limit exceeded")))
+                .satisfiesExactly(
+                        early -> assertThat(early).startsWith("warning: the job's driver is waiting"),
+                        last -> assertThat(last).contains("--allocation-timeout"));
+        assertThat(cluster.report(orphan).getYarnApplicationState()).isEqualTo(YarnApplicationState.ACCEPTED);
+        atoll.run("kill", orphan.jobFolder()).succeeds();
+        watch.await();
+        first.signal(first.pid(), "TERM");
+        first.await();
+        assertNothingIsLeft();
+    }
+
+    @Test
+    void aUserWhoCannotStageIsToldWhy() throws IOException {
+        atoll.environment("HADOOP_USER_NAME", "newcomer");
+        assertThat(start("broadcast").exits(2).err()).contains("/user/newcomer", "Permission denied", "administrator");
+
+        // A file that is being written counts as a whole block of 128 MB. So the first fits, and the jars do not.
+        var home = cluster.addUser("hoarder", (128 << 20) + 1);
+        atoll.environment("HADOOP_USER_NAME", "hoarder");
+        assertThat(start("broadcast").exits(1).err())
+                .contains("quota of /user/hoarder is exceeded")
+                .doesNotContain("Exception");
+        assertThat(cluster.countFiles(home)).isZero();
+
+        cluster.addUser("hoarder", 1);
+        Run scoring = atoll.run(
+                "predict",
+                "--model",
+                localModel,
+                "--input",
+                rows,
+                "--workers",
+                1,
+                "--output",
+                "hdfs:///user/hoarder/scored");
+        assertThat(scoring.exits(2).err()).contains("quota of /user/hoarder is exceeded");
+        assertThat(cluster.countFiles(home)).isZero();
+    }
+
+    @Test
+    void aNodeWithoutALocaleTakesNamesWithAccents() {
+        // This JVM may have no locale either, so a shell spells the name.
+        String script = """
+                name=$(printf 'caf\\303\\251'); echo inside > "$name"
+                LC_ALL=C.UTF-8 exec "$@" --file "$name" -- sh -c 'cat caf*; echo "<$LC_ALL>"'
+                """;
+        atoll.through("sh", "-c", script, "sh");
+
+        Run job = start("exec", "--workers", 1, "--max-attempts", 1);
+
+        assertThat(job.succeeds().out().lines()).containsExactly("[0] inside", "[0] <>");
+        assertNothingIsLeft();
     }
 
     @Test
@@ -370,6 +449,14 @@ class YarnIT {
         return atoll.startJob(
                 command,
                 Stream.concat(Stream.of("--runtime", "yarn"), Stream.of(arguments))
+                        .toArray());
+    }
+
+    /** The queue {@code default} runs one job at a time. */
+    private Run startShared(String command, Object... arguments) {
+        return start(
+                command,
+                Stream.concat(Stream.of("--queue", "shared"), Stream.of(arguments))
                         .toArray());
     }
 
