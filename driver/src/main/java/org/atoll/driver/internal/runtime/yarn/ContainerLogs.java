@@ -30,6 +30,13 @@ final class ContainerLogs {
 
     void fetch() throws IOException {
         List<LogFiles.Location> drivers = drivers();
+        // Pages that ask for no ticket take everyone on a cluster with Kerberos for a stranger, whom ACLs tell nothing.
+        if (drivers.isEmpty() && !Files.exists(folder.driverLog())) {
+            JobFolder.write(
+                    folder.driverLog(),
+                    "YARN did not say where a driver ran. If one did, try: yarn logs -applicationId " + folder.id()
+                            + "\n");
+        }
         for (LogFiles.Location driver : drivers) {
             boolean latest = driver.equals(drivers.get(drivers.size() - 1));
             copy(driver, LogFiles.DRIVER, latest ? folder.driverLog() : logOf(driver));
