@@ -25,6 +25,7 @@ import java.util.logging.Logger;
 import org.atoll.core.internal.json.Json;
 import org.atoll.core.internal.net.Daemon;
 import org.atoll.core.internal.net.Quietly;
+import org.atoll.core.internal.net.Sleep;
 import org.atoll.tasks.internal.storage.HostProcess;
 
 /**
@@ -115,7 +116,7 @@ public final class Lease implements Closeable {
                 throw new HeldException(found);
             }
             if (!(free && revoke(file, found))) {
-                Liveness.pause(RETRY_INTERVAL);
+                Sleep.of(RETRY_INTERVAL);
             }
         }
     }

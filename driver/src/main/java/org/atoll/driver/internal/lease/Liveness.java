@@ -1,7 +1,6 @@
 package org.atoll.driver.internal.lease;
 
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
@@ -15,6 +14,7 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.atoll.core.internal.json.Json;
 import org.atoll.core.internal.json.MalformedJsonException;
+import org.atoll.core.internal.net.Sleep;
 import org.atoll.driver.internal.lease.Presence.State;
 import org.jspecify.annotations.Nullable;
 
@@ -74,15 +74,6 @@ public final class Liveness {
         return new Presence(state(file, reading.holder, reading.renewed), reading.holder, reading.renewed);
     }
 
-    static void pause(Duration time) throws InterruptedIOException {
-        try {
-            Thread.sleep(time.toMillis());
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new InterruptedIOException();
-        }
-    }
-
     private static State state(Path file, @Nullable Holder holder, Instant renewed) throws IOException {
         if (holder != null && holder.process().isVisible()) {
             return holder.process().find().isPresent() ? State.HERE : State.GONE;
@@ -111,7 +102,7 @@ public final class Liveness {
             return System.nanoTime() - seenNanos > SILENCE.toNanos();
         }
         while (System.nanoTime() - seenNanos < WATCH.toNanos()) {
-            pause(POLL_INTERVAL);
+            Sleep.of(POLL_INTERVAL);
             if (!renewed(file).equals(renewed)) {
                 return false;
             }

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.atoll.core.internal.net.Sleep;
 
 /**
  * The result of a step that does nothing. Slurm takes minutes to call a node down, and a frozen node still accepts
@@ -58,7 +59,7 @@ sealed interface Probe {
                 launched = true;
                 left = NODE_LIMIT;
             }
-            Slurm.pause(period);
+            Sleep.of(period);
         }
         if (!step.isAlive() && step.exitValue() == 0) {
             return new Passed();

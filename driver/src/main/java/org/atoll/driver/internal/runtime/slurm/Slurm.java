@@ -17,6 +17,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.atoll.core.internal.net.Sleep;
 import org.jspecify.annotations.Nullable;
 
 /** Slurm's commands, each within a time limit. Safe for many threads. */
@@ -117,16 +118,7 @@ final class Slurm {
                     waiting.accept(e.getMessage() + ". Waiting for the controller.");
                 }
             }
-            pause(RETRY_PAUSE);
-        }
-    }
-
-    static void pause(Duration time) throws InterruptedIOException {
-        try {
-            Thread.sleep(time.toMillis());
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new InterruptedIOException();
+            Sleep.of(RETRY_PAUSE);
         }
     }
 

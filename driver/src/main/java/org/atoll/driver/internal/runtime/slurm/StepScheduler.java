@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.atoll.core.internal.membership.Outcome;
+import org.atoll.core.internal.net.Sleep;
 import org.atoll.driver.internal.coordinator.Coordinator;
 
 /**
@@ -138,7 +139,7 @@ final class StepScheduler {
         } catch (Slurm.Failure e) {
             report(String.valueOf(e.getMessage()));
             lastSigns = Signs.NONE;
-            Slurm.pause(Slurm.RETRY_PAUSE);
+            Sleep.of(Slurm.RETRY_PAUSE);
             return false;
         }
         refreshedNanos = System.nanoTime();
