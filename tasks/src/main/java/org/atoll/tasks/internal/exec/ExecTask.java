@@ -98,11 +98,27 @@ public final class ExecTask implements Task {
         ProcessGroup group = ProcessGroup.start(builder, Duration.ofMillis(program.graceMillis()));
         LineSplitter out = new LineSplitter("exec-out", group.out(), line -> reporter.out(prefix + line));
         LineSplitter err = new LineSplitter("exec-err", group.err(), line -> reporter.err(prefix + line));
+        // An evaluator that gets SIGTERM outlives its program, so that the next start does not overlap this one.
+        Thread hook = new Thread(group::close, "atoll-exec-end");
         try (group) {
+            // Inside the try, since it throws if the JVM is ending already.
+            Runtime.getRuntime().addShutdownHook(hook);
             return group.leader().waitFor();
         } finally {
+            removeOrAwaitExit(hook);
             out.drain();
             err.drain();
+        }
+    }
+
+    /**
+     * The status of a program that was ended with its evaluator means nothing, and the evaluator's death is the news.
+     */
+    private static void removeOrAwaitExit(Thread hook) throws InterruptedException {
+        try {
+            Runtime.getRuntime().removeShutdownHook(hook);
+        } catch (IllegalStateException shuttingDown) {
+            Thread.currentThread().join();
         }
     }
 

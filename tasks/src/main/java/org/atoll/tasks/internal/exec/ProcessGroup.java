@@ -35,6 +35,7 @@ public final class ProcessGroup implements Closeable {
     private final Process guard;
     private final Process leader;
     private final Duration grace;
+    private boolean closed;
 
     private ProcessGroup(Process guard, Process leader, Duration grace) {
         this.guard = guard;
@@ -101,7 +102,11 @@ public final class ProcessGroup implements Closeable {
 
     /** Returns when all have ended, even in an interrupted thread: the next start must find their files free. */
     @Override
-    public void close() {
+    public synchronized void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
         try (OutputStream orders = guard.getOutputStream()) {
             orders.write('\n');
         } catch (IOException e) {

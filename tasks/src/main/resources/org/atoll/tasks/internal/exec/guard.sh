@@ -22,13 +22,17 @@ guard() {
   exec 4</proc/$$/fd/1 5</proc/$$/fd/2
   echo
   read -r session
+  reading=yes signalled=
   if ! read -r _; then
+    reading=
     cat <&4 >/dev/null &
     cat <&5 >/dev/null &
   fi
+  # Without a reader, the canary may have died with the evaluator's tree instead.
+  if grep -qE "\) [^Z] [0-9]+ [0-9]+ $$ " /proc/$canary/stat; then kill -KILL $canary; else signalled=$reading; fi
   pids=$(members "$1")
   [ -n "$pids" ] || return
-  kill -TERM $pids
+  [ -n "$signalled" ] || kill -TERM $pids
   kill -CONT $pids
   # After the deadline, SIGKILL until no new child turns up, for at most eight seconds.
   deadline=$(($(now) + $2))
@@ -37,6 +41,11 @@ guard() {
     sleep 0.1
   done
 }
+
+# Slurm sends SIGTERM to every process of a step, and the program is to get only one. The canary's death tells of that.
+sleep 2147483647 >/dev/null 2>&1 &
+canary=$!
+trap '' TERM
 
 # The guard is an orphan, so it survives a kill of the evaluator's whole tree. This shell lasts as long as it does.
 exec 3<&0
