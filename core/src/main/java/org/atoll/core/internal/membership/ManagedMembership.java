@@ -132,7 +132,7 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
                 groups,
                 attempts.states(),
                 workers,
-                evaluators.pending(),
+                Math.min(evaluators.pending(), evaluators.missing()),
                 holdUp);
     }
 
@@ -368,7 +368,9 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
     @Override
     void settle() {
         if (halting != null) {
-            if (attempts.in(Phase.RUNNING).isEmpty() || saving.millis(true) > halting.limitMillis()) {
+            // Elastic saves before its members ask for the next view, and none will come.
+            if (attempts.in(Phase.RUNNING).stream().allMatch(each -> usesElastic() && strict.isAsking(each))
+                    || saving.millis(true) > halting.limitMillis()) {
                 finish(halting.outcome());
             }
             return;

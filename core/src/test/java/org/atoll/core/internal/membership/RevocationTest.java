@@ -131,6 +131,20 @@ class RevocationTest {
     }
 
     @Test
+    void aJobWhoseMembersHaveAllSavedAtTheirSigtermEndsWithoutAWait() {
+        Harness harness = onCluster(Harness.peers(2, false), 2);
+        for (String task : List.of(FIRST, SECOND)) {
+            harness.say(task, new ToDriver.UsesElastic());
+            harness.say(task, new ToDriver.Rejoin(0));
+        }
+        harness.tell(new Event.SaveAndHalt(Outcome.of(Outcome.Kind.KILLED, "Out of time."), 20_000));
+        harness.say(SECOND, new ToDriver.Rejoin(1));
+        assertThat(harness.outcome()).isEqualTo("running");
+        harness.say(FIRST, new ToDriver.Rejoin(1));
+        assertThat(harness.outcome()).isEqualTo("KILLED Out of time.");
+    }
+
+    @Test
     void aMasterStaysUntilItIsTaken() {
         Harness harness = onCluster(Harness.training(2, 0, 4), 3);
         harness.revoke(Harness.MASTER);
