@@ -108,6 +108,80 @@ class SlurmCheck extends OnSlurm {
         assertNothingIsLeft(unshared);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"--model", "--checkpoint", "--input"})
+    void aPathThatTheNodesDoNotShareIsRefusedByName(String option) throws IOException {
+        Path unshared = cluster.resolve("unshared");
+        Path rows = Files.writeString(unshared.resolve("rows"), "1 1:1\n-1 1:-1\n");
+        Path path = option.equals("--input") ? rows : option.equals("--model") ? unshared.resolve("model") : unshared;
+        assertThat(atoll.job("bgd", "--runtime", "slurm", option, path).exits(2).err())
+                .contains("node1 does not share " + (option.equals("--input") ? rows : unshared) + ".");
+        assertThat(unshared).isDirectoryNotContaining("glob:**/.atoll-shared*");
+    }
+
+    @Test
+    void aRequestThatCanNeverFitIsRefused() {
+        Run run = atoll.job("broadcast", "--runtime", "slurm", "--workers", 20);
+        assertThat(run.exits(2).err()).contains("PartitionConfig", "21 evaluators");
+        assertNothingIsLeft(run);
+    }
+
+    @Test
+    void aScaleThatTheAllocationCannotHoldLeavesTheJobAlone() {
+        through("salloc --ntasks=4 --cpus-per-task=2");
+        Run run = atoll.startJob("exec", "--runtime", "slurm", "--", "sh", "-c", "echo up; sleep 600");
+        run.awaitThat("both ranks", () -> run.out().lines().count() == 2);
+        through("env");
+        assertThat(atoll.run("scale", run.jobFolder(), 6).exits(2).err()).contains("has room for 4");
+        assertThat(run.events(JobEvent.Scaled.class)).isEmpty();
+    }
+
+    @Test
+    void aPreemptedRankGetsOneSigtermAndEndsBeforeTheNextStart() {
+        String rank = "trap 'echo term; sleep 8; echo saved; exit 0' TERM; echo up; [ $ATOLL_ATTEMPT = 2 ] && exit;"
+                + " while :; do sleep 1; done";
+        Run run = atoll.startJob(
+                "exec",
+                "--runtime=slurm",
+                "--queue=graceful",
+                "--grace=20",
+                "--max-attempts=1",
+                "--",
+                "bash",
+                "-c",
+                rank);
+        run.awaitThat("both ranks", () -> run.out().lines().count() == 2);
+        onLogin("sbatch", "--exclusive", "--nodelist=node1", "--wrap=sleep 600");
+        assertThat(run.succeeds().out().lines().map(line -> line.substring("[0] ".length())))
+                .containsExactly("up", "up", "term", "term", "saved", "saved", "up", "up");
+        assertThat(run.err()).contains("preempted");
+    }
+
+    @Test
+    void aJobThatEndsWhileTheControllerIsDownStillGivesItsAllocationBack() throws IOException {
+        Run run = atoll.startJob(
+                "exec", "--runtime=slurm", "--", "sh", "-c", "echo up; until [ -e go ]; do sleep 1; done");
+        run.awaitThat("both ranks", () -> run.out().lines().count() == 2);
+        onLogin("scontrol", "shutdown", "slurmctld");
+        Files.createFile(atoll.folder().resolve("go"));
+        run.succeeds();
+        onLogin("slurmctld");
+        assertNothingIsLeft(run);
+    }
+
+    @Test
+    void theStepsOfABatchJobWhoseHostIsLostEndWhenTheJobIsFoundDead() throws IOException {
+        atoll.through(cluster.resolve("login"), "sbatch", "--wait", "--nodes=2", "--exclusive", "--no-kill", script());
+        Run run = train("model", ENDLESS, "--runtime", "slurm");
+        awaitIteration(run, 5);
+        atoll.startProgram(cluster.resolve("lose"), "node1").succeeds();
+        through("env");
+        run.awaitThat(
+                "the end", () -> atoll.run("status", run.jobFolder()).out().contains("failed"));
+        run.awaitThat(
+                "no evaluator", () -> !on("node2", "ps", "-e", "-o", "comm=").contains("java"));
+    }
+
     @ParameterizedTest(name = "the driver: {0}")
     @ValueSource(booleans = {false, true})
     void aKilledClientOrDriverLeavesNothing(boolean driver) throws IOException {

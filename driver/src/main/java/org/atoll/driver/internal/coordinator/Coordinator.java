@@ -11,6 +11,7 @@ import org.atoll.core.internal.control.ControlLoop;
 import org.atoll.core.internal.control.ResultStore;
 import org.atoll.core.internal.membership.Command;
 import org.atoll.core.internal.membership.Event;
+import org.atoll.core.internal.membership.JobMode;
 import org.atoll.core.internal.membership.ManagedMembership;
 import org.atoll.core.internal.membership.MembershipConfig;
 import org.atoll.core.internal.membership.Outcome;
@@ -35,6 +36,7 @@ public final class Coordinator implements JobControl, Closeable {
     private static final Duration HURRIED_EXIT_GRACE = Duration.ofSeconds(3);
 
     private final Timeouts timeouts;
+    private final JobMode mode;
     private final long saveMillis;
     private final TaskConfigurations tasks;
     private final JobRuntime.Evaluators evaluators;
@@ -56,6 +58,7 @@ public final class Coordinator implements JobControl, Closeable {
         this.events = events;
         this.onFinished = onFinished;
         MembershipConfig config = plan.membership();
+        mode = config.mode();
         timeouts = plan.timeouts();
         saveMillis = (long) (plan.get(SaveBeforeKill.class) * 1000);
         tasks = new TaskConfigurations(plan, config.groups());
@@ -144,6 +147,7 @@ public final class Coordinator implements JobControl, Closeable {
     @Override
     public void scale(int workers) {
         Optional<String> objection = loop.inspect(now -> membership.objectToScale(workers))
+                .or(() -> evaluators.objectTo(mode.tasks(workers).size()))
                 .or(() -> {
                     boolean hasUsedGroup = loop.inspect(now -> membership.hasUsedGroup());
                     return scaleCheck.objection(workers, snapshot(), hasUsedGroup);

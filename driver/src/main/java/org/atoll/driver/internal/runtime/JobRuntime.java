@@ -94,6 +94,11 @@ public interface JobRuntime {
             return false;
         }
 
+        /** Returns why the job can never have this many, if that is known. */
+        default Optional<String> objectTo(int evaluators) {
+            return Optional.empty();
+        }
+
         /** Asks for more evaluators. Each is answered by {@code evaluatorAllocated}. */
         void request(int count);
 

@@ -3,6 +3,7 @@ package org.atoll.driver.internal.runtime.slurm;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -11,6 +12,11 @@ import org.atoll.core.internal.membership.Outcome;
 
 /** Keeps as much room asked for in Slurm's queue as the job lacks. For one thread, but for {@link #releaseAll}. */
 final class AllocationRequests {
+    /** By default Slurm takes such a request, and keeps it in the queue for ever. */
+    private static final Map<String, String> HOPELESS = Map.of(
+            "PartitionConfig", "it does not fit the partition's nodes or limits",
+            "PartitionTimeLimit", "SALLOC_TIMELIMIT is above the partition's limit");
+
     private final String job;
     private final SlurmOptions options;
     private final Consumer<Outcome> stop;
@@ -75,15 +81,24 @@ final class AllocationRequests {
         return queued.stream().anyMatch(request -> request.id().isPresent());
     }
 
-    /** Asks Slurm why the oldest request waits. */
+    /** Asks Slurm why the newest request waits. One that no wait can help counts as refused. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Nothing waits for a request to leave the queue.
     void refresh() throws IOException {
-        Optional<String> id =
-                queued.stream().flatMap(request -> request.id().stream()).findFirst();
-        if (id.isPresent()) {
-            Allocation request = Allocation.of(id.get());
-            if (request.state() == Allocation.State.PENDING && !request.reason().equals("None")) {
-                reason = "Slurm's job " + id.get() + " is in the queue, with the reason " + request.reason();
-            }
+        Salloc request = queued.isEmpty() ? null : queued.get(queued.size() - 1);
+        if (request == null || request.id().isEmpty()) {
+            return;
+        }
+        Allocation shown = Allocation.of(request.id().get());
+        if (shown.state() != Allocation.State.PENDING || shown.reason().equals("None")) {
+            return;
+        }
+        String hopeless = HOPELESS.get(shown.reason());
+        if (hopeless == null) {
+            reason = "Slurm's job " + shown.id() + " is in the queue, with the reason " + shown.reason();
+        } else {
+            queued.remove(request);
+            request.release();
+            ended(request, hopeless + " (" + shown.reason() + ")", true);
         }
     }
 
@@ -105,11 +120,17 @@ final class AllocationRequests {
         } else if (!everGranted) {
             stop.accept(Outcome.of(
                     Outcome.Kind.BAD_INPUT,
-                    "Slurm refused the job: " + said + ". Check --queue, --workers, --memory and --cores."));
+                    "Slurm refused the job: " + said + ". It asked " + describe(request) + "."));
         } else {
             refused += request.evaluators();
             reason = "Slurm gives no allocation for " + request.evaluators() + " more evaluators: " + said;
         }
+    }
+
+    private String describe(Salloc request) {
+        return (options.partition() == null ? "the default --queue" : "--queue " + options.partition()) + " for "
+                + request.evaluators() + " evaluators with " + options.size().describe()
+                + (options.constraint() == null ? "" : " --node-label " + options.constraint());
     }
 
     private int queuedEvaluators() {

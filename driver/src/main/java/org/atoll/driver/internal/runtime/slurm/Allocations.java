@@ -99,9 +99,15 @@ final class Allocations {
                 && each.shown.nodes().contains(slot.node());
     }
 
-    boolean isPreempted(Slot slot) {
-        Held each = held.get(slot.allocation());
-        return each != null && each.has(Allocation.State.PREEMPTED);
+    List<String> preempted() {
+        return held.values().stream()
+                .filter(each -> each.has(Allocation.State.PREEMPTED))
+                .map(each -> each.shown.id())
+                .toList();
+    }
+
+    int slotCount() {
+        return held.values().stream().mapToInt(each -> each.slots.size()).sum();
     }
 
     /** Returns the free slots. They fill one node after another, since a node's evaluators share memory. */

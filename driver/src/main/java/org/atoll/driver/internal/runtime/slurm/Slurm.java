@@ -30,7 +30,8 @@ final class Slurm {
     static final Duration RETRY_PAUSE = Duration.ofSeconds(2);
 
     /** An allocation that is not given back would be charged until its time limit. */
-    private static final Duration CANCEL_LIMIT = Duration.ofMinutes(10);
+    private static final String CANCEL_LATER = "trap '' HUP; cd /;"
+            + " (for try in $(seq 100); do scancel --quiet \"$@\" && break; sleep 10; done) > /dev/null 2>&1 &";
 
     /**
      * Three of these say where the cluster is. The others describe the client's own job or step, and would shape new
@@ -136,7 +137,10 @@ final class Slurm {
         return value.find() ? Optional.of(value.group(1)) : Optional.empty();
     }
 
-    /** Kills the steps and the allocations that bear a job's id as their name. What fails is only logged. */
+    /**
+     * Kills the steps and the allocations that bear a job's id as their name. What fails is only logged. If the
+     * controller is down, a process stays behind to try again, so that the job's command can end.
+     */
     static void cancel(String job) {
         String user = "--user=" + System.getProperty("user.name");
         try {
@@ -145,15 +149,23 @@ final class Slurm {
                     .filter(line -> line.endsWith(" " + job))
                     .map(line -> line.substring(0, line.indexOf(' ')))
                     .toList();
+            run("scancel", "--quiet", user, "--name=" + job);
             if (!steps.isEmpty()) {
-                run(Stream.concat(Stream.of("scancel", "--quiet", "--signal=KILL"), steps.stream())
+                // Through the controller, since a node that is lost would hold up the others.
+                run(Stream.concat(Stream.of("scancel", "--quiet", "--ctld", "--signal=KILL"), steps.stream())
                         .toArray(String[]::new));
             }
         } catch (IOException e) {
-            LOG.log(Level.WARNING, "Could not kill the steps of " + job, e);
+            LOG.log(Level.WARNING, "Could not end all that Slurm holds of " + job, e);
+            if (isOutage(e.getMessage())) {
+                cancelLater(user, job);
+            }
         }
+    }
+
+    private static void cancelLater(String user, String job) {
         try {
-            patiently(CANCEL_LIMIT, LOG::warning, () -> run("scancel", "--quiet", user, "--name=" + job));
+            run("/bin/sh", "-c", CANCEL_LATER, "sh", user, "--name=" + job);
         } catch (IOException e) {
             LOG.log(Level.WARNING, "Could not give back the allocations of " + job, e);
         }

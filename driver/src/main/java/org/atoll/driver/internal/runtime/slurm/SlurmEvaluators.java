@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -54,11 +55,13 @@ final class SlurmEvaluators extends LocalEvaluators {
     private final Queue<Consumer<StepScheduler>> news = new ConcurrentLinkedQueue<>();
 
     @Inject
-    SlurmEvaluators(LocalEvaluators.Parts parts, @Parameter(SlurmOptions.Encoded.class) String options) {
+    SlurmEvaluators(LocalEvaluators.Parts parts, @Parameter(SlurmOptions.Encoded.class) String options)
+            throws IOException {
         super(parts);
         this.options = Json.read(options, SlurmOptions.class);
+        SharedPaths.mark(this.options.sharedPaths());
         sharedFiles = Stream.concat(
-                        Stream.of(command.java()),
+                        Stream.concat(Stream.of(command.java()), this.options.sharedPaths().stream()),
                         Stream.of(command.classPath().split(File.pathSeparator))
                                 .map(entry -> new File(entry).getAbsolutePath()))
                 .toList();
@@ -67,6 +70,11 @@ final class SlurmEvaluators extends LocalEvaluators {
     @Override
     public boolean areRevocable() {
         return true;
+    }
+
+    @Override
+    public Optional<String> objectTo(int evaluators) {
+        return scheduler.isDone() ? scheduler.join().objectTo(evaluators) : Optional.empty();
     }
 
     @Override
@@ -141,6 +149,7 @@ final class SlurmEvaluators extends LocalEvaluators {
 
     @Override
     protected void endProcesses() {
+        SharedPaths.unmark(options.sharedPaths());
         if (scheduler.isDone()) {
             // In this order Slurm records an allocation as completed, and not as cancelled.
             scheduler

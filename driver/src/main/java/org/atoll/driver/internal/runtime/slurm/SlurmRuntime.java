@@ -44,10 +44,12 @@ public final class SlurmRuntime implements JobRuntime {
             size = fit(size, ask(request, () -> Allocation.of(enclosing.get())), request);
         }
         request.saveBeforeKill(CHECKPOINT_LIMIT);
-        JobPlan plan = request.plan(LocalRuntime.newId(name()), LocalRuntime::stage);
+        String id = LocalRuntime.newId(name());
+        SharedPaths shared = new SharedPaths(id);
+        JobPlan plan = request.plan(id, shared);
         JobFolder folder = request.createFolder(plan.id());
-        SlurmOptions options =
-                new SlurmOptions(enclosing.orElse(null), demand.needed(), size, cluster.queue(), cluster.nodeLabel());
+        SlurmOptions options = new SlurmOptions(
+                enclosing.orElse(null), demand.needed(), size, cluster.queue(), cluster.nodeLabel(), shared.paths());
         LocalRuntime.Launch launch = new LocalRuntime.Launch(SlurmEvaluators.class, List.of(options.binding()), peers);
         return new SlurmJob(folder, LocalRuntime.start(request, folder, plan, launch));
     }
@@ -85,12 +87,10 @@ public final class SlurmRuntime implements JobRuntime {
         if (allocation.isOver()) {
             throw new BadInputException(allocation.end() + " Unset SLURM_JOB_ID to have Atoll ask for another.");
         } else if (room < demand.needed()) {
-            StringBuilder resources = new StringBuilder();
-            overlapping.resources().forEach((name, amount) -> resources.append(", --resource " + name + "=" + amount));
-            throw new BadInputException("The job needs " + demand.needed() + " evaluators with --cores "
-                    + demand.cores() + resources + " and --memory " + demand.memoryMb() + ", and Slurm's job "
-                    + allocation.id() + " has room for " + room
-                    + ". Ask Slurm for more, or lower --workers or --memory.");
+            throw new BadInputException(
+                    "The job needs " + demand.needed() + " evaluators with " + overlapping.describe()
+                            + ", and Slurm's job " + allocation.id() + " has room for " + room
+                            + ". Ask Slurm for more of these, or lower them or --workers.");
         }
         int evaluators = Math.min(room, demand.evaluators());
         StepSize size = leaveRoomForTheDriver(overlapping, allocation, evaluators, request);

@@ -22,7 +22,7 @@ record Step(Slot slot, Path folder) {
             folder=$1; gpus=$2; shift 2
             for path in "$folder" "$@"; do
               [ -n "$path" ] || break
-              [ -r "$path" ] || { echo "%s$SLURMD_NODENAME does not have $path." >&2; exit 1; }
+              [ -r "$path" ] || { echo "%s$SLURMD_NODENAME does not share $path." >&2; exit 1; }
             done
             while [ -n "$1" ]; do shift; done; shift
             for name in CUDA_VISIBLE_DEVICES ROCR_VISIBLE_DEVICES GPU_DEVICE_ORDINAL ZE_AFFINITY_MASK; do
@@ -62,7 +62,7 @@ record Step(Slot slot, Path folder) {
         return log.stream()
                 .filter(line -> line.startsWith(NOT_SHARED))
                 .findFirst()
-                .map(line -> line.substring("Error: ".length()));
+                .map(line -> SharedPaths.withoutMark(line.substring("Error: ".length())));
     }
 
     static boolean wasKilledForMemory(List<String> log) {

@@ -66,6 +66,9 @@ final class StepScheduler {
     private String reason = "";
     private boolean stopped;
 
+    /** How many evaluators the user's allocation holds. Other threads read it. */
+    private volatile int capacity = Integer.MAX_VALUE;
+
     /** {@code grant} makes an evaluator for each slot, which is answered by {@link #launched}. */
     StepScheduler(String job, SlurmOptions options, Coordinator coordinator, Consumer<List<Slot>> grant) {
         this.options = options;
@@ -97,6 +100,14 @@ final class StepScheduler {
         }
     }
 
+    /** Returns why the job can never have this many evaluators. Any thread may call it. */
+    Optional<String> objectTo(int evaluators) {
+        return evaluators > capacity
+                ? Optional.of("That takes " + evaluators + " evaluators, and Slurm's job " + options.enclosingJob()
+                        + " has room for " + capacity)
+                : Optional.empty();
+    }
+
     /** Gives back every allocation. Any thread may call it. */
     CompletableFuture<?> releaseAll() {
         return requests.releaseAll();
@@ -115,10 +126,9 @@ final class StepScheduler {
         if (suspended != allocations.areSuspended()) {
             suspended = !suspended;
             coordinator.suspended(suspended);
+            coordinator.warn("Slurm has " + (suspended ? "suspended" : "resumed") + " the job.");
         }
-        if (suspended) {
-            report("Slurm has suspended the job");
-        } else {
+        if (!suspended) {
             watchStarts();
             place();
         }
@@ -143,12 +153,21 @@ final class StepScheduler {
             return false;
         }
         refreshedNanos = System.nanoTime();
-        steps.forEach((evaluator, step) -> {
-            if (!stopped && allocations.isPreempted(step.slot())) {
-                coordinator.evaluatorRevoked(evaluator);
-            }
+        if (stopped) {
+            return false;
+        }
+        if (options.enclosingJob() != null) {
+            capacity = allocations.slotCount();
+        }
+        allocations.preempted().forEach(id -> {
+            warnOnce("Slurm has preempted its job " + id + ", whose tasks move to another");
+            steps.forEach((evaluator, step) -> {
+                if (step.slot().allocation().equals(id)) {
+                    coordinator.evaluatorRevoked(evaluator);
+                }
+            });
         });
-        return !stopped;
+        return true;
     }
 
     /** Frees a slot, and excuses its evaluator if the cluster was the cause of its end. */
@@ -209,7 +228,8 @@ final class StepScheduler {
                 .findFirst()
                 .orElse(
                         lacksRoom && options.enclosingJob() != null
-                                ? "Slurm's job " + options.enclosingJob() + " has no room for another evaluator"
+                                ? "Slurm's job " + options.enclosingJob()
+                                        + " has no room for another evaluator; atoll scale can make the job smaller"
                                 : "");
     }
 
@@ -222,9 +242,13 @@ final class StepScheduler {
         if (!news.equals(reason)) {
             reason = news;
             coordinator.heldUp(news);
-            if (!news.isEmpty() && warned.size() < MAX_WARNINGS && warned.add(news)) {
-                coordinator.warn(news + ".");
-            }
+            warnOnce(news);
+        }
+    }
+
+    private void warnOnce(String news) {
+        if (!news.isEmpty() && warned.size() < MAX_WARNINGS && warned.add(news)) {
+            coordinator.warn(news + ".");
         }
     }
 

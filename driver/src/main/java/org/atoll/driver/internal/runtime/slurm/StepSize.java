@@ -27,6 +27,13 @@ record StepSize(int cpus, int memoryMb, Map<String, Long> resources, boolean ove
         return new StepSize(cpus, memoryMb, resources, overlaps, Map.of(node, megabytes));
     }
 
+    /** Returns the options that it comes from. */
+    String describe() {
+        StringBuilder options = new StringBuilder("--cores " + cpus + " --memory " + memoryMb);
+        resources.forEach((name, amount) -> options.append(" --resource " + name + "=" + amount));
+        return options.toString();
+    }
+
     /** Returns how many evaluators fit. */
     int room(Allocation allocation) {
         return allocation.nodes().stream().mapToInt(this::room).sum();
