@@ -55,12 +55,12 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
     /** Whether the number of workers has changed since the job formed. */
     private boolean resized;
     /** The job ends with this, as soon as the runtime has said what happened to the attempt. */
-    private @Nullable Loss fatalLoss;
+    private @Nullable ViewFailure fatalFailure;
     /**
      * Last attempts that fell silent on a cluster. The job ends with them, unless the runtime soon says that their
      * nodes were lost.
      */
-    private final Set<Attempt> awaitingExcuse = new LinkedHashSet<>();
+    private final Set<Attempt> pendingVerdicts = new LinkedHashSet<>();
 
     /** The job ends with this, as soon as it has saved a checkpoint or cannot. */
     private Event.@Nullable SaveAndHalt halting;
@@ -160,7 +160,7 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
                 return;
             }
             ended(attempt, null, lost.reason());
-            if (attempt != null && awaitingExcuse.contains(attempt)) {
+            if (attempt != null && pendingVerdicts.contains(attempt)) {
                 judge(attempt);
             }
         } else if (event instanceof Event.Vacated vacated) {
@@ -169,7 +169,7 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
         } else if (event instanceof Event.Scale scale) {
             scale(scale.workers());
         } else if (event instanceof Event.Tick) {
-            List.copyOf(awaitingExcuse).stream()
+            List.copyOf(pendingVerdicts).stream()
                     .filter(attempt -> clock.millisSince(attempt.endTime) > 2 * EXPLANATION_MILLIS)
                     .forEach(this::judge);
             for (Attempt attempt : evaluators.lingering()) {
@@ -206,7 +206,7 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
         }
         attempt.revoked = true;
         failures.excuse(attempt);
-        awaitingExcuse.removeIf(each -> failures.verdict(each).isEmpty());
+        pendingVerdicts.removeIf(each -> failures.verdict(each).isEmpty());
         if (attempt.live && !attempt.isMember()) {
             dismiss(attempt, PREEMPTED);
         } else if (attempt.is(Phase.RUNNING)) {
@@ -276,15 +276,15 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
 
     @Override
     void cannotRejoin(Attempt attempt, String reason) {
-        fatalLoss = fatalLoss == null ? loss() : fatalLoss;
-        if (fatalLoss == null && resized && !strict.hasRejoined()) {
+        fatalFailure = fatalFailure == null ? viewFailure() : fatalFailure;
+        if (fatalFailure == null && resized && !strict.hasRejoined()) {
             String warning = attempt.task() + " did not catch the ViewChangedException of a resize, so"
                     + " every task starts again, on " + workers + " workers. With Elastic they would carry on.";
             outbox.emit(new Notification.Reported(clock.now(), attempt.task(), new ToDriver.Warning(warning)));
             restartAll("the job was scaled");
             // A late worker would end the view again.
             everFormed = false;
-        } else if (fatalLoss == null) {
+        } else if (fatalFailure == null) {
             super.cannotRejoin(attempt, reason);
         }
     }
@@ -302,14 +302,14 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
         if (fault == null
                 && attempt.evaluator.revocable()
                 && failures.verdict(attempt).isPresent()) {
-            awaitingExcuse.add(attempt);
+            pendingVerdicts.add(attempt);
         } else {
             judge(attempt);
         }
     }
 
     private void judge(Attempt attempt) {
-        awaitingExcuse.remove(attempt);
+        pendingVerdicts.remove(attempt);
         failures.verdict(attempt).ifPresent(this::giveUp);
     }
 
@@ -375,12 +375,12 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
             }
             return;
         }
-        if (!awaitingExcuse.isEmpty()) {
+        if (!pendingVerdicts.isEmpty()) {
             return;
         }
-        if (fatalLoss != null) {
-            if (!failures.isUnexplained(fatalLoss.attempt())) {
-                giveUp(fatalLoss.message());
+        if (fatalFailure != null) {
+            if (!failures.isUnexplained(fatalFailure.attempt())) {
+                giveUp(fatalFailure.message());
             }
             return;
         }

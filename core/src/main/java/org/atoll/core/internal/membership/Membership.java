@@ -38,7 +38,7 @@ public abstract sealed class Membership permits ManagedMembership, OwnDriverMemb
     private final ChecksumTable checksums = new ChecksumTable();
     private List<Attempt> members = List.of();
     private int generation;
-    private @Nullable Loss loss;
+    private @Nullable ViewFailure viewFailure;
     private JoinMode joinMode = JoinMode.AT_START;
     private boolean finished;
 
@@ -358,7 +358,7 @@ public abstract sealed class Membership permits ManagedMembership, OwnDriverMemb
                 boolean wasOpen = strict.isCurrent(number);
                 leaveGroups(attempt, notice);
                 if (wasOpen && !strict.isCurrent(number)) {
-                    loss = new Loss(attempt, fault == ToDriver.Fault.ERROR, number);
+                    viewFailure = new ViewFailure(attempt, fault == ToDriver.Fault.ERROR, number);
                 }
             }
             failed(attempt, fault);
@@ -430,8 +430,8 @@ public abstract sealed class Membership permits ManagedMembership, OwnDriverMemb
     }
 
     /** Returns the failure that ended the strict group's latest view, if one did. */
-    final @Nullable Loss loss() {
-        return loss != null && loss.view() == strict.view().number() ? loss : null;
+    final @Nullable ViewFailure viewFailure() {
+        return viewFailure != null && viewFailure.view() == strict.view().number() ? viewFailure : null;
     }
 
     final boolean isFinished() {

@@ -21,7 +21,7 @@ final class StrictViews extends GroupViews {
     static final String NAME = View.STRICT_GROUP;
 
     /** A wait for the next view, by one that has left the view of that number, or 0. */
-    private record Request(int after, long time) {}
+    private record ViewRequest(int after, long time) {}
 
     private final DriverClock clock;
     private final Set<Attempt> members = new LinkedHashSet<>();
@@ -30,7 +30,7 @@ final class StrictViews extends GroupViews {
     /** The members that can carry on without those that have returned, since they may know where the program stands. */
     private final Set<Attempt> survivors = new HashSet<>();
     /** Who waits for a view, the longest first. */
-    private final Map<Attempt, Request> asking = new LinkedHashMap<>();
+    private final Map<Attempt, ViewRequest> asking = new LinkedHashMap<>();
 
     private boolean open;
     private boolean hasRejoined;
@@ -70,7 +70,7 @@ final class StrictViews extends GroupViews {
     @Override
     @Nullable
     Long waitingSince(Attempt newcomer) {
-        Request request = asking.get(newcomer);
+        ViewRequest request = asking.get(newcomer);
         return request == null || members.contains(newcomer) ? null : request.time;
     }
 
@@ -133,7 +133,7 @@ final class StrictViews extends GroupViews {
             sendView(attempt);
             return false;
         }
-        asking.put(attempt, new Request(after, clock.now()));
+        asking.put(attempt, new ViewRequest(after, clock.now()));
         return true;
     }
 

@@ -5,8 +5,8 @@ package org.atoll.core.internal.membership;
  *
  * @param threw whether the program threw an exception of its own, for which {@code rejoin()} is no remedy
  */
-record Loss(Attempt attempt, boolean threw, int view) {
-    /** Returns the message of a job that ends with this loss. */
+record ViewFailure(Attempt attempt, boolean threw, int view) {
+    /** Returns the message of a job that ends with this failure. */
     String message() {
         String log = attempt.evaluator.log();
         String cause = attempt.task() + " failed: " + attempt.reason + (log.isEmpty() ? "" : " (log: " + log + ")");
