@@ -5,30 +5,19 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.atoll.core.internal.view.TaskIds;
 
-/** Which tasks a job has, and whether they fail together. */
-public enum JobMode {
-    /** Slaves alone; the job ends when all have returned. */
-    PEERS,
-    /** A master that holds no shards, and whose return ends the job. */
-    MASTER_SLAVE,
-    /** Peers that start only together, and all start again when one fails. */
-    GANG,
-    /** A gang, one of whose tasks is a master. */
-    MASTER_SLAVE_GANG;
+/**
+ * Which tasks a job has, and whether they fail together.
+ *
+ * @param hasMaster whether one task holds no shards, and ends the job when it returns. If not, all have to return
+ * @param isGang whether the tasks start only together, and all start again when one fails
+ */
+public record JobMode(boolean hasMaster, boolean isGang) {
+    public static final JobMode PEERS = of(false, false);
+    public static final JobMode MASTER_SLAVE = of(true, false);
+    public static final JobMode GANG = of(false, true);
 
     public static JobMode of(boolean hasMaster, boolean gang) {
-        if (gang) {
-            return hasMaster ? MASTER_SLAVE_GANG : GANG;
-        }
-        return hasMaster ? MASTER_SLAVE : PEERS;
-    }
-
-    public boolean hasMaster() {
-        return this == MASTER_SLAVE || this == MASTER_SLAVE_GANG;
-    }
-
-    public boolean isGang() {
-        return this == GANG || this == MASTER_SLAVE_GANG;
+        return new JobMode(hasMaster, gang);
     }
 
     /** Returns the ids of the job's tasks, in rank order. */
