@@ -1,15 +1,15 @@
 package org.atoll.core.internal.membership;
 
-import java.util.ArrayDeque;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.atoll.core.internal.membership.Snapshot.Phase;
@@ -24,7 +24,24 @@ import org.atoll.core.internal.protocol.ToTask;
  * <p>In every view of the strict group in which a collective can finish, each shard has exactly one holder. So such a
  * view forms only together with an assignment of shards to its members, and ends before any other assignment.
  */
-final class Admissions {
+record Admissions(
+        AttemptTable attempts,
+        Map<String, NamedViews> named,
+        StrictViews strict,
+        ShardTable shards,
+        Predicate<Attempt> leaving,
+        Consumer<Attempt> enter,
+        BiConsumer<Attempt, String> dismiss) {
+    static final String SCALED_DOWN = "the job was scaled down";
+    static final String PREEMPTED = "the cluster wanted its evaluator back";
+
+    enum Result {
+        DONE,
+        AWAITS_TASK,
+        AWAITS_ROOM,
+        NO_ROOM
+    }
+
     /**
      * A point in the program at which members may come and go.
      *
@@ -33,111 +50,55 @@ final class Admissions {
      */
     private record Boundary(Map<NamedViews, Long> firstOperations, boolean isUpdate) {}
 
-    private record PendingUpdate(Attempt caller, ToDriver.Update update) {}
-
-    private final Membership job;
-    /** Each thread of a task may have one. Only their order pairs a task's answers with its requests. */
-    private final Deque<PendingUpdate> updates = new ArrayDeque<>();
-
-    Admissions(Membership job) {
-        this.job = job;
-    }
-
-    /** Starts the job with these attempts, and returns whether it could. */
+    /** Forms the first views with these attempts, and returns whether it could. */
     boolean start(List<Attempt> first) {
         if (!admit(first, List.of(), beforeFirstOperation())) {
             return false;
         }
-        job.strict.form(first);
-        first.forEach(job::start);
+        strict.form(first);
         return true;
     }
 
-    void request(Attempt caller, ToDriver.Update update) {
-        updates.add(new PendingUpdate(caller, update));
-    }
-
-    void forget(Attempt ended) {
-        updates.removeIf(each -> each.caller.equals(ended));
-    }
-
-    /** Returns whether a member waits at a point where newcomers can join. */
-    boolean isAwaited() {
-        return !updates.isEmpty() || job.strict.memberAskedMillis() >= 0;
-    }
-
-    /**
-     * Carries out the pending updates, and returns false if one has to wait.
-     *
-     * @param more whether more slaves are on their way, which are worth waiting for if none is left
-     */
-    boolean answerUpdates(BooleanSupplier more) {
-        while (!updates.isEmpty()) {
-            PendingUpdate next = updates.getFirst();
-            if (!update(next.caller, next.update, more.getAsBoolean())) {
-                return false;
-            }
-            updates.remove(next);
-        }
-        return true;
-    }
-
-    private boolean update(Attempt caller, ToDriver.Update update, boolean more) {
+    /** Carries out an update, and returns whether it could. If no slave is left, it waits for any more that come. */
+    boolean update(ToDriver.Update update, boolean more) {
         Map<NamedViews, Long> groups = new LinkedHashMap<>();
-        job.named.values().stream()
+        named.values().stream()
                 .filter(group -> update.nextOperations().containsKey(group.name()))
                 .sorted(Comparator.comparing(group -> !group.name().equals(update.group())))
                 .forEach(group -> groups.put(
                         group, Objects.requireNonNull(update.nextOperations().get(group.name()))));
-        List<Attempt> present = job.attempts.where(attempt -> !attempt.is(Phase.RETURNED)
+        List<Attempt> present = attempts.where(attempt -> !attempt.is(Phase.RETURNED)
                 && groups.keySet().stream()
                         .anyMatch(group -> group.members().contains(attempt) || isNewcomer(attempt, group)));
-        if ((more && holders(present).isEmpty())
-                || !admit(
-                        present, without(job.attempts.where(Attempt::isMember), present), new Boundary(groups, true))) {
-            return false;
-        }
-        if (caller.live) {
-            job.outbox.send(caller, new ToTask.Updated());
-        }
-        return true;
+        List<Attempt> inactive = without(attempts.where(Attempt::isMember), present);
+        return !(more && holders(present).isEmpty()) && admit(present, inactive, new Boundary(groups, true));
     }
 
-    /**
-     * Forms the next view of the strict group, and returns whether it could.
-     *
-     * @param more whether more slaves are on their way, which are worth waiting for if none is left
-     */
-    boolean rejoin(boolean more) {
-        List<Attempt> candidates = job.strict.candidates();
+    /** Forms the next view of the strict group if it is due. Named groups can be entered until one is called. */
+    Result rejoin(BooleanSupplier coming, boolean entersNamedGroups) {
+        if (!strict.isDue()) {
+            return Result.DONE;
+        }
+        // A newcomer that waits in a named operator is not coming to this group, but neither is memory short.
+        boolean more =
+                coming.getAsBoolean() || !attempts.in(Phase.JOINING).stream().allMatch(strict::isAsking);
+        Result refusal = more ? Result.AWAITS_ROOM : Result.NO_ROOM;
+        List<Attempt> candidates = strict.candidates();
         List<Attempt> active = filter(candidates, each -> each.phase != Phase.RETURNED);
-        if (!job.shards.isEmpty() && holders(active).isEmpty()) {
-            return !more && formWithReturned(active);
+        if (!shards.isEmpty() && holders(active).isEmpty()) {
+            return !more && formWithReturned(active) ? Result.DONE : refusal;
         }
-        Boundary boundary =
-                job.joinMode() == JoinMode.AT_UPDATE ? new Boundary(Map.of(), false) : beforeFirstOperation();
+        Boundary boundary = entersNamedGroups ? beforeFirstOperation() : new Boundary(Map.of(), false);
         if (!admit(active, without(candidates, active), boundary)) {
-            return false;
+            return refusal;
         }
-        job.strict.form(filter(candidates, each -> each.phase != Phase.STOPPED));
-        return true;
-    }
-
-    /**
-     * Tells newcomers to a program on named operators their rank. Shards must not move under those operators, so if
-     * there are any, the view is not one for collectives: a program that wants to call some has to rejoin.
-     */
-    void answerFirstRequests() {
-        if (job.shards.isEmpty()) {
-            job.strict.form(job.strict.candidates());
-        } else {
-            job.strict.formEnded("the members have changed since the job began");
-        }
+        strict.form(filter(candidates, each -> each.phase != Phase.STOPPED));
+        return Result.DONE;
     }
 
     /** Tells the members of each named group if an update would add or remove anyone. */
     void announceChanges() {
-        job.named.values().stream().filter(this::hasChanges).forEach(group -> group.markChanged(true));
+        named.values().stream().filter(this::hasChanges).forEach(group -> group.markChanged(true));
     }
 
     /**
@@ -148,13 +109,13 @@ final class Admissions {
      * @return false, with nothing changed, if the shards do not fit
      */
     private boolean admit(List<Attempt> present, List<Attempt> inactive, Boundary boundary) {
-        List<Attempt> wanted = filter(present, each -> !isLeaving(each));
+        List<Attempt> wanted = filter(present, leaving.negate());
         for (List<Attempt> staying : canCarryOn(wanted, boundary) ? List.of(wanted, present) : List.of(present)) {
             // With every slave returned there is no more work to assign, and a master that wants some is told so.
             Optional<Map<String, List<Integer>>> assignment =
-                    holders(staying).isEmpty() ? Optional.of(Map.of()) : job.shards.propose(holders(staying), inactive);
+                    holders(staying).isEmpty() ? Optional.of(Map.of()) : shards.propose(holders(staying), inactive);
             if (assignment.isPresent()) {
-                filter(staying, each -> each.is(Phase.JOINING)).forEach(job::enter);
+                filter(staying, each -> each.is(Phase.JOINING)).forEach(enter);
                 assign(holders(staying), assignment.get(), boundary);
                 changeGroups(wanted, without(present, staying), boundary);
                 return true;
@@ -165,18 +126,17 @@ final class Admissions {
 
     private void assign(List<Attempt> holders, Map<String, List<Integer>> assignment, Boundary boundary) {
         if (holders.stream().anyMatch(holder -> !holder.shards.equals(assignment.get(holder.task())))) {
-            job.strict.end("updateTopology() has moved shards");
+            strict.end("updateTopology() has moved shards");
         }
         for (Attempt holder : holders) {
-            List<Integer> shards = assignment.getOrDefault(holder.task(), List.of());
-            job.shards.give(
+            List<Integer> own = assignment.getOrDefault(holder.task(), List.of());
+            shards.give(
                     holder,
                     boundary.firstOperations.entrySet().stream()
                             .filter(first -> boundary.isUpdate && first.getKey().expects(holder))
                             .findFirst()
-                            .map(first ->
-                                    new ToTask.Assign(shards, first.getKey().name(), first.getValue()))
-                            .orElse(new ToTask.Assign(shards, null, 0)));
+                            .map(first -> new ToTask.Assign(own, first.getKey().name(), first.getValue()))
+                            .orElse(new ToTask.Assign(own, null, 0)));
         }
     }
 
@@ -189,8 +149,7 @@ final class Admissions {
                 group.change(joiners, firstOperation, leavers);
             }
         });
-        leavers.forEach(leaver ->
-                job.dismiss(leaver, leaver.revoked ? ManagedMembership.PREEMPTED : ManagedMembership.SCALED_DOWN));
+        leavers.forEach(leaver -> dismiss.accept(leaver, leaver.revoked ? PREEMPTED : SCALED_DOWN));
         if (boundary.isUpdate) {
             boundary.firstOperations.keySet().forEach(group -> group.markChanged(hasChanges(group)));
         }
@@ -206,41 +165,36 @@ final class Admissions {
         return !holders(staying).isEmpty()
                 && staying.stream().anyMatch(Attempt::isMember)
                 && (!boundary.firstOperations.isEmpty()
-                        || job.named.values().stream()
+                        || named.values().stream()
                                 .allMatch(group -> staying.stream().noneMatch(group::lacks)
                                         || staying.stream().anyMatch(group.members()::contains)));
     }
 
     /** The shards are with slaves that have returned. They stay in the view, so that the master's next sum fails. */
     private boolean formWithReturned(List<Attempt> master) {
-        List<Attempt> returned = holders(job.attempts.where(each -> each.phase == Phase.RETURNED));
+        List<Attempt> returned = holders(attempts.where(each -> each.phase == Phase.RETURNED));
         if (!returned.isEmpty()) {
-            job.strict.form(Stream.concat(master.stream(), returned.stream()).toList());
+            strict.form(Stream.concat(master.stream(), returned.stream()).toList());
         }
         return !returned.isEmpty();
     }
 
     private Boundary beforeFirstOperation() {
         Map<NamedViews, Long> groups = new LinkedHashMap<>();
-        job.named.values().forEach(group -> groups.put(group, 0L));
+        named.values().forEach(group -> groups.put(group, 0L));
         return new Boundary(groups, false);
     }
 
     private boolean hasChanges(NamedViews group) {
         return !group.members().isEmpty()
-                && (group.members().stream().anyMatch(this::isLeaving)
-                        || !job.attempts.where(each -> isNewcomer(each, group)).isEmpty());
+                && (group.members().stream().anyMatch(leaving)
+                        || !attempts.where(each -> isNewcomer(each, group)).isEmpty());
     }
 
     private boolean isNewcomer(Attempt attempt, NamedViews group) {
         return ((attempt.isReady() && attempt.is(Phase.JOINING)) || attempt.is(Phase.RUNNING))
-                && !isLeaving(attempt)
+                && !leaving.test(attempt)
                 && group.lacks(attempt);
-    }
-
-    private boolean isLeaving(Attempt attempt) {
-        boolean preempted = attempt.revoked && job.joinMode() == JoinMode.AT_UPDATE && !job.isRoot(attempt);
-        return (preempted || !job.isWanted(attempt.task())) && !attempt.is(Phase.RETURNED) && job.allowsLeaving();
     }
 
     private static List<Attempt> holders(List<Attempt> attempts) {

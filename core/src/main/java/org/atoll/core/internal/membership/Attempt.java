@@ -47,6 +47,9 @@ final class Attempt {
     /** Whether the cluster has taken its evaluator away, or has given notice of that. */
     boolean revoked;
 
+    /** Whether nobody let it in. Its task starts again when a member next could, or when the job needs it. */
+    boolean postponed;
+
     /** When it first called each named group. */
     final Map<String, Long> firstCallTimes = new HashMap<>();
 

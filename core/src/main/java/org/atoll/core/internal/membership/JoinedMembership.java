@@ -75,7 +75,7 @@ public final class JoinedMembership extends ManagedMembership {
 
     @Override
     boolean allowsView() {
-        return super.allowsView() && !(fixedSize && strict.candidates().size() < tasks.size());
+        return !fixedSize || strict.candidates().size() >= tasks.size();
     }
 
     /** The job's end waits only for a replacement that has come already. */

@@ -1,7 +1,6 @@
 package org.atoll.core.internal.membership;
 
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -10,6 +9,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.atoll.core.internal.membership.Admissions.Result;
 import org.atoll.core.internal.membership.Snapshot.Phase;
 import org.atoll.core.internal.protocol.ToDriver;
 import org.atoll.core.internal.protocol.ToTask;
@@ -19,13 +19,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Membership under Atoll's own driver: it keeps the wanted tasks running, and knows when the job is over. */
 public sealed class ManagedMembership extends Membership permits JoinedMembership {
-    static final String SCALED_DOWN = "the job was scaled down";
-
-    static final String PREEMPTED = "the cluster wanted its evaluator back";
-
     /** How long the runtime gets to say why a process died; YARN needs two heartbeats of its own. */
     private static final long EXPLANATION_MILLIS = 5000;
 
+    private static final String TERMINATED = "its process was asked to end";
     private static final String LOST_CONNECTION = "it lost its connection to the driver";
     private static final String REPLACEMENT_NEEDED =
             "a replacement, since the remaining workers cannot take on all the work";
@@ -38,11 +35,7 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
             + " work. Return from call() instead, or throw an exception to fail";
 
     private final MembershipConfig config;
-    private final ElasticViews elastic = new ElasticViews(this, evaluators);
     private final FailureLog failures;
-    /** Tasks that nobody let in. They start again when a member next could, or when the job needs them. */
-    private final Set<String> postponed = new HashSet<>();
-
     private final JobWait wait = new JobWait(clock, timeouts);
 
     /** In rank order. */
@@ -51,6 +44,8 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
     private int workers;
     private boolean formed;
     private boolean everFormed;
+    /** Whether an attempt has failed or left since the job last started from the top. */
+    private boolean hasLostMember;
 
     /** Whether the number of workers has changed since the job formed. */
     private boolean resized;
@@ -83,7 +78,7 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
         if (isFinished() || attempts.hasReturned(TaskIds.MASTER)) {
             return Optional.of("The job has ended");
         }
-        if (elastic.isEnding()) {
+        if (betweenSteps.isEnding()) {
             return Optional.of("The job has done its last step");
         }
         if (count < 1 || count > MembershipConfig.MAX_WORKERS) {
@@ -103,7 +98,7 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
 
     /** Returns whether the program has used {@code Group}, and nothing else that lets members in. */
     public boolean hasUsedGroup() {
-        return joinMode() == JoinMode.AT_REJOIN;
+        return policy instanceof JoinPolicy.AtRejoin;
     }
 
     /** Returns how many tasks have no evaluator. */
@@ -120,7 +115,7 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
     public Snapshot snapshot(long now) {
         List<Snapshot.GroupState> groups = new ArrayList<>();
         named.values().forEach(group -> groups.add(group.state(group.plan.spec().topology())));
-        if (strict.hasUsers() || !joinMode().heals()) {
+        if (strict.hasUsers() || !policy.heals()) {
             groups.add(strict.state(config.strictTopology()));
         }
         String holdUp = isFinished() ? "" : wait.describe();
@@ -208,7 +203,7 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
         failures.excuse(attempt);
         pendingVerdicts.removeIf(each -> failures.verdict(each).isEmpty());
         if (attempt.live && !attempt.isMember()) {
-            dismiss(attempt, PREEMPTED);
+            dismiss(attempt, Admissions.PREEMPTED);
         } else if (attempt.is(Phase.RUNNING)) {
             outbox.send(attempt, new ToTask.Preempted());
         }
@@ -231,15 +226,13 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
         return attempt != null && attempt.is(Phase.STARTING) ? attempt : null;
     }
 
-    @Override
-    boolean isWanted(String task) {
+    final boolean isWanted(String task) {
         return wanted.contains(task);
     }
 
-    /** After a loss, one that is to leave may be the only member that has Elastic's state. */
     @Override
-    boolean allowsLeaving() {
-        return !usesElastic() || strict.isOpen();
+    boolean isLeaving(Attempt attempt) {
+        return !attempt.is(Phase.RETURNED) && policy.isLeaving(attempt, isWanted(attempt.task()), isRoot(attempt));
     }
 
     @Override
@@ -251,18 +244,12 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
     }
 
     @Override
-    void turnAway(Attempt newcomer, String reason) {
-        super.turnAway(newcomer, reason);
-        postponed.add(newcomer.task());
-    }
-
-    @Override
     void failed(Attempt attempt, ToDriver.@Nullable Fault fault) {
         if (halting != null) {
             finish(halting.outcome());
             return;
         }
-        elastic.memberLost();
+        hasLostMember = true;
         if (attempt.reason.isEmpty()) {
             failures.awaitExplanation(attempt);
             return;
@@ -289,14 +276,39 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
         }
     }
 
+    /**
+     * Stops every task, and gives up its process. That costs an attempt, unless the program is not at fault and the
+     * loss that led here has had its own account. The first member pays, so that the attempts are not spread over all.
+     */
     @Override
-    void startAgain(Attempt attempt, ToDriver.StartAgain request) {
-        elastic.startAgain(attempt, request);
+    void startAgain(Attempt asker, ToDriver.StartAgain request) {
+        Attempt first =
+                attempts.in(Phase.RUNNING).stream().min(Attempt.RANK_ORDER).orElse(asker);
+        boolean costsAttempt = request.isMistake() || !hasLostMember;
+        String cause = request.isMistake() ? "a recovery failed its check" : request.reason();
+        String warning = request.isMistake()
+                ? request.reason() + " Every task starts again from the top."
+                : "Every task starts again from the top, because " + cause + ".";
+        outbox.emit(new Notification.Reported(clock.now(), asker.task(), new ToDriver.Warning(warning)));
+        if (costsAttempt) {
+            end(first, Phase.FAILED, request.isMistake() ? cause + "\n" + request.reason() : cause);
+        }
+        restartAll(cause);
+        attempts.where(each -> !each.live).forEach(evaluators::release);
+        if (costsAttempt) {
+            charge(first, ToDriver.Fault.ERROR, true);
+        }
         // A late worker would be one more change of members.
         everFormed = false;
     }
 
-    void charge(Attempt attempt, ToDriver.@Nullable Fault fault, boolean counts) {
+    private void releaseTerminating(Attempt attempt) {
+        dismiss(attempt, attempt.revoked ? Admissions.PREEMPTED : TERMINATED);
+        evaluators.release(attempt);
+        hasLostMember = true;
+    }
+
+    private void charge(Attempt attempt, ToDriver.@Nullable Fault fault, boolean counts) {
         boolean needed = wanted.contains(attempt.task()) && !attempts.hasReturned(TaskIds.MASTER);
         failures.record(attempt, counts && needed);
         if (fault == null
@@ -321,7 +333,8 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
     @Override
     void restartAll(String cause) {
         super.restartAll(cause);
-        elastic.restarted();
+        betweenSteps.restarted();
+        hasLostMember = false;
         formed = false;
         resized = false;
     }
@@ -340,29 +353,25 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
         if (count != workers && config.mode().isGang() && formed) {
             restartAll("the job was scaled");
         }
-        if (elastic.isEnding()) {
+        if (betweenSteps.isEnding()) {
             return;
         }
         boolean shrinks = count < workers;
         resized |= formed && count != workers;
         workers = count;
-        want(config.mode().tasks(count), SCALED_DOWN);
-        elastic.scaled();
+        want(config.mode().tasks(count), Admissions.SCALED_DOWN);
+        betweenSteps.scaled();
         if (shrinks && !usesElastic()) {
-            strict.end(SCALED_DOWN);
+            strict.end(Admissions.SCALED_DOWN);
         }
     }
 
     /** Sets the tasks that the job goes on with, and ends the newcomers among the others. */
-    void want(List<String> tasks, String reason) {
-        postponed.clear();
+    private void want(List<String> tasks, String reason) {
+        attempts.where(each -> each.postponed).forEach(each -> each.postponed = false);
         wanted = new LinkedHashSet<>(tasks);
         attempts.where(each -> each.live && !each.isMember() && !wanted.contains(each.task()))
                 .forEach(each -> dismiss(each, reason));
-    }
-
-    final boolean usesElastic() {
-        return joinMode() == JoinMode.BETWEEN_STEPS;
     }
 
     @Override
@@ -385,11 +394,11 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
             return;
         }
         if (formed && usesElastic()) {
-            elastic.update();
+            betweenSteps.update(attempts, this::want, this::releaseTerminating);
         }
         if (formed && isOver()) {
             Optional<String> lost = lostHolder();
-            if (lost.isPresent() && joinMode().heals()) {
+            if (lost.isPresent() && policy.heals()) {
                 restartAll(lost.get() + " failed, and the others returned without its shards");
             } else {
                 publishMembers();
@@ -398,8 +407,8 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
                 return;
             }
         }
-        if (admissions.isAwaited() || attempts.in(Phase.RUNNING).isEmpty()) {
-            postponed.clear();
+        if (awaitsNewcomers() || attempts.in(Phase.RUNNING).isEmpty()) {
+            attempts.where(each -> each.postponed).forEach(each -> each.postponed = false);
         }
         attempts.where(each -> each.revoked && !each.live && !failures.isUnexplained(each))
                 .forEach(evaluators::release);
@@ -436,7 +445,7 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
 
     /** Returns whether every task is present that the next view of the strict group cannot do without. */
     boolean allowsView() {
-        return !usesElastic() || elastic.allowsView(wanted);
+        return true;
     }
 
     /** Starts the job if it can, and otherwise returns what it waits for. */
@@ -463,37 +472,23 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
         }
         formed = admissions.start(first);
         everFormed |= formed;
-        return formed ? "" : awaitRoom(vacancies);
+        if (!formed) {
+            return awaitRoom(isAnyoneComing(vacancies));
+        }
+        first.forEach(this::start);
+        return "";
     }
 
     /** Lets newcomers in wherever the program has asked for that, and returns what holds it up. */
     private String admit(List<String> vacancies) {
         attempts.in(Phase.JOINING).forEach(this::prepare);
         admissions.announceChanges();
-        if (strict.isDue() && !allowsView()) {
-            return "a replacement to start";
-        }
-        // Waiting a little for replacements spares the program a second change of view. To Elastic that costs no work.
-        boolean awaitsReplacements =
-                !usesElastic() && isAnyoneComing(vacancies) && strict.askedMillis() < timeouts.replacementMillis();
-        boolean ranksOnly = joinMode() == JoinMode.AT_UPDATE && strict.hasOnlyFirstRequests();
-        if (ranksOnly && !awaitsReplacements) {
-            // Before the updates, which may be waiting for these very newcomers.
-            admissions.answerFirstRequests();
-        }
-        if (!admissions.answerUpdates(() -> isAnyoneComing(vacancies))) {
-            return awaitRoom(vacancies);
-        }
-        if (strict.isDue() && !ranksOnly && !awaitsReplacements) {
-            // A newcomer that waits in a named operator is not coming to this group, but neither is memory short.
-            boolean more = isAnyoneComing(vacancies)
-                    || !attempts.in(Phase.JOINING).stream().allMatch(strict::isAsking);
-            if (!admissions.rejoin(more)) {
-                return more ? REPLACEMENT_NEEDED : awaitRoom(vacancies);
-            }
-        }
-        if (usesElastic()) {
-            elastic.announceChanges();
+        boolean patient = isAnyoneComing(vacancies) && strict.askedMillis() < timeouts.replacementMillis();
+        Result result = strict.isDue() && !allowsView()
+                ? Result.AWAITS_TASK
+                : policy.admit(wanted, () -> isAnyoneComing(vacancies), patient);
+        if (result != Result.DONE) {
+            return result == Result.AWAITS_TASK ? "a replacement to start" : awaitRoom(result == Result.AWAITS_ROOM);
         }
         Attempt master = attempts.latest(TaskIds.MASTER);
         if (master != null && master.phase == Phase.RETURNED) {
@@ -505,7 +500,7 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
     /** Tells a newcomer which shards to load, and starts it. One that no call has to let in is a member at once. */
     private void prepare(Attempt newcomer) {
         boolean needsNamedGroup = named.values().stream().anyMatch(group -> group.lacks(newcomer));
-        if (!needsNamedGroup && !joinMode().admitsWithView()) {
+        if (!needsNamedGroup && !policy.admitsWithView()) {
             shards.inherit(newcomer);
             enter(newcomer);
         } else if (!newcomer.started && !needsNamedGroup) {
@@ -520,8 +515,8 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
         }
     }
 
-    private String awaitRoom(List<String> vacancies) {
-        if (!isAnyoneComing(vacancies)) {
+    private String awaitRoom(boolean moreSlavesComing) {
+        if (!moreSlavesComing) {
             giveUp("The workers cannot hold the " + (shards.totalHeapBytes() >> 20)
                     + " MB that the shards take; raise --memory or --workers");
         }
@@ -549,7 +544,7 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
             return attempts.hasReturned(TaskIds.MASTER);
         }
         return !attempts.where(attempt -> attempt.phase == Phase.RETURNED).isEmpty()
-                && (joinMode().heals() || !awaitsLostMember());
+                && (policy.heals() || !awaitsLostMember());
     }
 
     /** Returns whether a task of the last view has yet to run again, when all the others have returned. */
@@ -574,7 +569,7 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
 
     private boolean isVacant(String task) {
         Attempt attempt = attempts.latest(task);
-        return attempt == null || (!attempt.live && attempt.phase != Phase.RETURNED && !postponed.contains(task));
+        return attempt == null || (!attempt.live && attempt.phase != Phase.RETURNED && !attempt.postponed);
     }
 
     /** Returns whether a wanted task is yet to start, or yet to ask for a place. */

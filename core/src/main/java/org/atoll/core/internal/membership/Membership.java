@@ -1,5 +1,6 @@
 package org.atoll.core.internal.membership;
 
+import java.util.ArrayDeque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,8 +30,11 @@ public abstract sealed class Membership permits ManagedMembership, OwnDriverMemb
     final Map<String, NamedViews> named = new LinkedHashMap<>();
     final StrictViews strict;
     final ShardTable shards;
-    final Admissions admissions = new Admissions(this);
     final GracePeriods gracePeriods;
+    final Admissions admissions;
+    final AtUpdate atUpdate;
+    final BetweenSteps betweenSteps;
+    JoinPolicy policy = new JoinPolicy.AtStart(false);
 
     private final Set<String> roots = new HashSet<>(Set.of(TaskIds.MASTER));
     private final LinkFailureDetector links;
@@ -39,7 +43,6 @@ public abstract sealed class Membership permits ManagedMembership, OwnDriverMemb
     private List<Attempt> members = List.of();
     private int generation;
     private @Nullable ViewFailure viewFailure;
-    private JoinMode joinMode = JoinMode.AT_START;
     private boolean finished;
 
     /** Whether an event has been applied, and {@link #settle} has not run since. */
@@ -52,6 +55,9 @@ public abstract sealed class Membership permits ManagedMembership, OwnDriverMemb
         clock = new DriverClock(timeouts.periodMillis());
         strict = new StrictViews(outbox, clock);
         shards = new ShardTable(outbox, placements);
+        admissions = new Admissions(attempts, named, strict, shards, this::isLeaving, this::enter, this::dismiss);
+        atUpdate = new AtUpdate(admissions, strict, outbox, new ArrayDeque<>());
+        betweenSteps = new BetweenSteps(admissions, strict, outbox);
         links = new LinkFailureDetector(clock, timeouts);
         gracePeriods = new GracePeriods(timeouts.graceMillis());
         stalls = new StallDetector(clock, attempts, strict, timeouts);
@@ -115,13 +121,10 @@ public abstract sealed class Membership permits ManagedMembership, OwnDriverMemb
         return false;
     }
 
-    /** Returns whether members that are no longer wanted may leave now. */
-    boolean allowsLeaving() {
-        return true;
+    /** Returns whether the attempt is to leave at the next admission. */
+    boolean isLeaving(Attempt attempt) {
+        return false;
     }
-
-    /** Returns whether the job is to go on with that task. */
-    abstract boolean isWanted(String task);
 
     /**
      * Draws the consequences of an attempt's failure, once it has left its groups.
@@ -223,12 +226,12 @@ public abstract sealed class Membership permits ManagedMembership, OwnDriverMemb
                     clock.now(), attempt.task(), attempt.id.number(), hello.pid(), attempt.host()));
         } else if (message instanceof ToDriver.Ready ready) {
             attempt.firstCallTimes.putIfAbsent(ready.group(), clock.now());
-            settleOn(JoinMode.AT_UPDATE, attempt);
+            settleOn(atUpdate, attempt);
         } else if (message instanceof ToDriver.Update update) {
-            admissions.request(attempt, update);
-            settleOn(JoinMode.AT_UPDATE, attempt);
+            atUpdate.pending().add(new AtUpdate.Call(attempt, update));
+            settleOn(atUpdate, attempt);
         } else if (message instanceof ToDriver.UsesElastic) {
-            settleOn(JoinMode.BETWEEN_STEPS, attempt);
+            settleOn(betweenSteps, attempt);
         } else if (message instanceof ToDriver.StartAgain request) {
             startAgain(attempt, request);
         } else if (message instanceof ToDriver.Saved) {
@@ -239,10 +242,10 @@ public abstract sealed class Membership permits ManagedMembership, OwnDriverMemb
             attempt.unconfirmed = true;
         } else if (message instanceof ToDriver.Rejoin rejoin) {
             // Elastic's members agree on when to leave a view, so no call of theirs has to be cut short.
-            if (strict.ask(attempt, rejoin.after()) && joinMode != JoinMode.BETWEEN_STEPS) {
+            if (strict.ask(attempt, rejoin.after()) && !usesElastic()) {
                 strict.end(attempt.task() + (strict.members().contains(attempt) ? " called rejoin()" : " is joining"));
             }
-            joinMode = joinMode.afterGroupCall();
+            policy = policy instanceof JoinPolicy.AtStart ? new JoinPolicy.AtRejoin(admissions) : policy;
         } else if (message instanceof ToDriver.Returned returned) {
             attempt.phase = Phase.RETURNED;
             attempt.endTime = clock.now();
@@ -256,13 +259,13 @@ public abstract sealed class Membership permits ManagedMembership, OwnDriverMemb
         }
     }
 
-    /** Takes a mode that the job can never leave. */
-    private void settleOn(JoinMode mode, Attempt caller) {
-        if (joinMode != mode && (joinMode == JoinMode.AT_UPDATE || joinMode == JoinMode.BETWEEN_STEPS)) {
+    /** Takes a policy that the job can never leave. */
+    private void settleOn(JoinPolicy next, Attempt caller) {
+        if (policy != next && (policy instanceof AtUpdate || usesElastic())) {
             String reason = "a job cannot use both Elastic and named operators, whose calls no step can take back";
             fail(caller, ToDriver.Fault.FATAL, reason);
         }
-        joinMode = mode;
+        policy = next;
     }
 
     private void tick() {
@@ -277,7 +280,7 @@ public abstract sealed class Membership permits ManagedMembership, OwnDriverMemb
         }
         links.check(this::isRoot).ifPresent(eviction -> fail(eviction.attempt(), null, eviction.reason()));
         // While members wait for newcomers, their own limits apply instead.
-        if (!finished && !admissions.isAwaited()) {
+        if (!finished && !awaitsNewcomers()) {
             stalls.overdueNewcomer(groups()).ifPresent(this::notAdmitted);
         }
         stalls.check(this::isRoot).ifPresent(finding -> {
@@ -300,13 +303,9 @@ public abstract sealed class Membership permits ManagedMembership, OwnDriverMemb
         } else {
             String warning = "The job goes on without " + attempt.task() + ", which has " + wait.reason();
             outbox.emit(new Notification.Reported(clock.now(), attempt.task(), new ToDriver.Warning(warning)));
-            turnAway(attempt, "it " + wait.reason());
+            dismiss(attempt, "it " + wait.reason());
+            attempt.postponed = true;
         }
-    }
-
-    /** Ends a newcomer that no member has let in. */
-    void turnAway(Attempt newcomer, String reason) {
-        dismiss(newcomer, reason);
     }
 
     private void conclude() {
@@ -355,9 +354,9 @@ public abstract sealed class Membership permits ManagedMembership, OwnDriverMemb
                 restartAll(notice);
             } else {
                 int number = strict.view().number();
-                boolean wasOpen = strict.isCurrent(number);
+                boolean wasOpen = strict.isOpen();
                 leaveGroups(attempt, notice);
-                if (wasOpen && !strict.isCurrent(number)) {
+                if (wasOpen && !strict.isOpen()) {
                     viewFailure = new ViewFailure(attempt, fault == ToDriver.Fault.ERROR, number);
                 }
             }
@@ -386,7 +385,7 @@ public abstract sealed class Membership permits ManagedMembership, OwnDriverMemb
 
     final void declare(GroupPlan plan, Predicate<String> belongs) {
         named.computeIfAbsent(plan.spec().name(), name -> new NamedViews(plan, belongs, outbox));
-        joinMode = joinMode == JoinMode.AT_START ? JoinMode.AT_UPDATE_EXPECTED : joinMode;
+        policy = policy instanceof JoinPolicy.AtStart ? new JoinPolicy.AtStart(true) : policy;
         roots.addAll(plan.spec().roots());
     }
 
@@ -425,8 +424,13 @@ public abstract sealed class Membership permits ManagedMembership, OwnDriverMemb
         outbox.add(new Command.Finish(outcome));
     }
 
-    final JoinMode joinMode() {
-        return joinMode;
+    final boolean usesElastic() {
+        return policy instanceof BetweenSteps;
+    }
+
+    /** Returns whether a member waits at a point where newcomers can join. */
+    final boolean awaitsNewcomers() {
+        return !atUpdate.pending().isEmpty() || strict.memberAskedMillis() >= 0;
     }
 
     /** Returns the failure that ended the strict group's latest view, if one did. */
@@ -464,7 +468,7 @@ public abstract sealed class Membership permits ManagedMembership, OwnDriverMemb
         attempt.phase = phase;
         attempt.reason = reason;
         attempt.endTime = clock.now();
-        admissions.forget(attempt);
+        atUpdate.pending().removeIf(call -> call.caller().equals(attempt));
     }
 
     private void leaveGroups(Attempt attempt, String notice) {

@@ -59,11 +59,6 @@ public final class OwnDriverMembership extends Membership {
     }
 
     @Override
-    boolean isWanted(String task) {
-        return true;
-    }
-
-    @Override
     void enter(Attempt newcomer) {
         if (firstGroup != null && firstGroup.expects(newcomer)) {
             strict.include(newcomer);
@@ -82,12 +77,12 @@ public final class OwnDriverMembership extends Membership {
 
     @Override
     void settle() {
-        if (joinMode() == JoinMode.BETWEEN_STEPS) {
+        if (usesElastic()) {
             finish(Outcome.of(Outcome.Kind.FAILED, "Elastic needs Atoll's own driver: use 'atoll run' or Job"));
             return;
         }
         attempts.where(attempt -> attempt.live && !attempt.started).forEach(this::start);
-        admissions.answerUpdates(() -> false);
+        atUpdate.answerUpdates(() -> false);
         admissions.announceChanges();
         for (NamedViews group : named.values()) {
             if (over.contains(group)) {
