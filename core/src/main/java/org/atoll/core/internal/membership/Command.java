@@ -8,7 +8,7 @@ public sealed interface Command {
     record Send(AttemptId to, ToTask message) implements Command {}
 
     /** Asks the runtime for evaluators. */
-    record Request(int count) implements Command {}
+    record Allocate(int count) implements Command {}
 
     /** Runs an attempt on an evaluator. */
     record Launch(String evaluator, AttemptId attempt) implements Command {}

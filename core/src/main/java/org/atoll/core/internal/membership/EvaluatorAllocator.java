@@ -108,7 +108,7 @@ final class EvaluatorAllocator {
             }
         }
         if (missing > pending) {
-            outbox.add(new Command.Request(missing - pending));
+            outbox.add(new Command.Allocate(missing - pending));
             pending = missing;
         }
         while (!spare.isEmpty()) {

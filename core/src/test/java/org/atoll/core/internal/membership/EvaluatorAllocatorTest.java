@@ -22,8 +22,8 @@ class EvaluatorAllocatorTest {
             Harness harness = Harness.training(2, 0, 0);
             events.forEach(harness::tell);
             harness.pass(10_000);
-            assertThat(harness.all(Command.Request.class))
-                    .containsExactly(new Command.Request(3), new Command.Request(1));
+            assertThat(harness.all(Command.Allocate.class))
+                    .containsExactly(new Command.Allocate(3), new Command.Allocate(1));
         }
     }
 

@@ -52,7 +52,7 @@ class RevocationTest {
         }
         harness.pass(11_000);
         assertThat(harness.outcome()).startsWith(nodeLost ? "running" : "FAILED " + FIRST + " failed 2 times");
-        assertThat(harness.all(Command.Request.class)).hasSize(nodeLost ? 2 : 1);
+        assertThat(harness.all(Command.Allocate.class)).hasSize(nodeLost ? 2 : 1);
     }
 
     @Test
@@ -110,7 +110,7 @@ class RevocationTest {
         assertThat(harness.sent(SECOND, ToTask.Assign.class))
                 .containsExactly(new ToTask.Assign(List.of(0, 1, 2, 3), Harness.GROUP, 7));
         assertThat(harness.all(Command.Release.class)).containsExactly(new Command.Release("e1"));
-        assertThat(harness.all(Command.Request.class)).containsExactly(new Command.Request(1));
+        assertThat(harness.all(Command.Allocate.class)).containsExactly(new Command.Allocate(1));
         assertThat(harness.events(Notification.TaskFailed.class)).isEmpty();
     }
 

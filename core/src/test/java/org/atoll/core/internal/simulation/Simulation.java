@@ -121,7 +121,7 @@ final class Simulation {
             }
             SimulatedTask task = tasks.get(send.to());
             task.fromDriver.send(() -> task.process.run(() -> task.receive(send.message())));
-        } else if (command instanceof Command.Request request) {
+        } else if (command instanceof Command.Allocate request) {
             for (int i = 0; i < request.count(); i++) {
                 grant(new Event.Allocated("evaluator-" + evaluators++, "host", ""));
             }

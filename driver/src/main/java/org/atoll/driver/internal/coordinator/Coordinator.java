@@ -185,7 +185,7 @@ public final class Coordinator implements JobControl, Closeable {
     private void carryOut(Command command) {
         if (command instanceof Command.Emit emit) {
             events.accept(JobEvents.of(emit.notification()));
-        } else if (command instanceof Command.Request request) {
+        } else if (command instanceof Command.Allocate request) {
             evaluators.request(request.count());
         } else if (command instanceof Command.Launch launch) {
             evaluators.start(launch.evaluator(), launch.attempt().task(), tasks.of(launch.attempt(), loop.address()));
