@@ -28,29 +28,19 @@ public interface BufferCalls {
      * @throws IllegalArgumentException if the length is negative, or the vector would take 2 GiB or more
      * @see #free
      */
-    default DoubleBuffer allocateDoubles(int length) {
-        throw unsupported("allocateDoubles");
-    }
+    DoubleBuffer allocateDoubles(int length);
 
     /** Returns a vector, as {@link #allocateDoubles} does. */
-    default FloatBuffer allocateFloats(int length) {
-        throw unsupported("allocateFloats");
-    }
+    FloatBuffer allocateFloats(int length);
 
     /** Returns a vector, as {@link #allocateDoubles} does. */
-    default LongBuffer allocateLongs(int length) {
-        throw unsupported("allocateLongs");
-    }
+    LongBuffer allocateLongs(int length);
 
     /** Returns a vector, as {@link #allocateDoubles} does. */
-    default IntBuffer allocateInts(int length) {
-        throw unsupported("allocateInts");
-    }
+    IntBuffer allocateInts(int length);
 
     /** Returns a vector, as {@link #allocateDoubles} does. Its byte order is little-endian. */
-    default ByteBuffer allocateBytes(int length) {
-        throw unsupported("allocateBytes");
-    }
+    ByteBuffer allocateBytes(int length);
 
     /**
      * Gives back the memory of an allocated vector, which otherwise lasts as long as the task. Neither it nor any view
@@ -60,9 +50,7 @@ public interface BufferCalls {
      *     freed already
      * @throws GroupException if a call that may use it is still open
      */
-    default void free(Buffer vector) {
-        throw unsupported("free");
-    }
+    void free(Buffer vector);
 
     /** Broadcasts what remains in a buffer. */
     default void broadcast(DoubleBuffer values, int root) {
@@ -137,9 +125,5 @@ public interface BufferCalls {
     /** Reduces what remains in a buffer, for every member. */
     default void allReduce(ByteBuffer values, Op op) {
         allReduce(Slice.of(values), op);
-    }
-
-    private UnsupportedOperationException unsupported(String call) {
-        return new UnsupportedOperationException(getClass().getName() + " has no " + call);
     }
 }

@@ -30,9 +30,7 @@ public interface Group extends BufferCalls {
     int view();
 
     /** Returns the task id of each member of the current view, in rank order. */
-    default List<String> members() {
-        throw unsupported("members");
-    }
+    List<String> members();
 
     /**
      * Moves this task to the next view, newcomers included. The program then restores its own state. The last view's
@@ -49,14 +47,10 @@ public interface Group extends BufferCalls {
      * <p>A sub-group has all the calls of a group but {@link #rejoin}, ends with the view, and need not be closed. Two
      * members make their blocking calls in the same order across all the groups that they share.
      */
-    default Group split(int color, int key) {
-        throw unsupported("split");
-    }
+    Group split(int color, int key);
 
     /** Returns this group's calls in the form that returns at once. */
-    default AsyncGroup async() {
-        throw unsupported("async");
-    }
+    AsyncGroup async();
 
     /** Returns once every member has called it. */
     void barrier();
@@ -413,9 +407,7 @@ public interface Group extends BufferCalls {
      *
      * @param tag 0 or more
      */
-    default <A> void send(Slice<A> values, int to, int tag) {
-        throw unsupported("send with a tag");
-    }
+    <A> void send(Slice<A> values, int to, int tag);
 
     /** Sends a whole array, with a tag. */
     default void send(double[] values, int to, int tag) {
@@ -448,9 +440,7 @@ public interface Group extends BufferCalls {
      * @param from a rank, or {@link #ANY_MEMBER}
      * @return the sender's rank
      */
-    default <A> int receive(Slice<A> values, int from, int tag) {
-        throw unsupported("receive with a tag");
-    }
+    <A> int receive(Slice<A> values, int from, int tag);
 
     /** Fills a whole array from a message with a tag. */
     default int receive(double[] values, int from, int tag) {
@@ -482,19 +472,13 @@ public interface Group extends BufferCalls {
      *
      * @param bytes read at the root, which gets the same array back; the others may pass null
      */
-    default byte[] broadcastBytes(byte @Nullable [] bytes, int root) {
-        throw unsupported("broadcastBytes");
-    }
+    byte[] broadcastBytes(byte @Nullable [] bytes, int root);
 
     /** Returns every member's bytes at the root, in rank order, and an empty list elsewhere. The lengths may differ. */
-    default List<byte[]> gatherBytes(byte[] mine, int root) {
-        throw unsupported("gatherBytes");
-    }
+    List<byte[]> gatherBytes(byte[] mine, int root);
 
     /** Returns every member's bytes, in rank order. The lengths may differ. */
-    default List<byte[]> allGatherBytes(byte[] mine) {
-        throw unsupported("allGatherBytes");
-    }
+    List<byte[]> allGatherBytes(byte[] mine);
 
     /**
      * Returns a copy of the root's object, made by Java serialization.
@@ -514,9 +498,5 @@ public interface Group extends BufferCalls {
     /** Returns a copy of every member's object, in rank order. */
     default <T> List<T> allGatherObjects(T mine) {
         return SerialForm.readAll(allGatherBytes(SerialForm.write(mine)));
-    }
-
-    private UnsupportedOperationException unsupported(String call) {
-        return new UnsupportedOperationException(getClass().getName() + " has no " + call);
     }
 }

@@ -25,9 +25,7 @@ public interface Reporter {
      *
      * @throws IllegalArgumentException for more than 16 series, or a name longer than 200 characters
      */
-    default void series(long iteration, Map<String, Double> values) {
-        iteration(iteration);
-    }
+    void series(long iteration, Map<String, Double> values);
 
     /**
      * Tells the page and {@code atoll status} how to present the job. The latest call of any task holds.
@@ -37,12 +35,10 @@ public interface Reporter {
      * @param labels words for people, by the name of a series or a counter, or under {@code objective}
      * @throws IllegalArgumentException for more than 256 entries, or a text longer than 200 characters
      */
-    default void describe(long iterations, Map<String, Double> targets, Map<String, String> labels) {}
+    void describe(long iterations, Map<String, Double> targets, Map<String, String> labels);
 
     /** Gives a warning, which the client prints and the job's status and page keep. */
-    default void warn(String message) {
-        err("warning: " + message);
-    }
+    void warn(String message);
 
     /** Prints a line on the client's standard output. Blocks while the driver is behind, and loses nothing. */
     void out(String line);

@@ -2,7 +2,6 @@ package org.atoll.examples.broadcast;
 
 import javax.inject.Inject;
 import org.apache.reef.io.network.group.api.driver.GroupCommDriver;
-import org.apache.reef.io.network.group.api.operators.Reduce;
 import org.apache.reef.io.network.group.impl.config.BroadcastOperatorSpec;
 import org.apache.reef.io.network.group.impl.config.ReduceOperatorSpec;
 import org.apache.reef.tang.annotations.Name;
@@ -33,26 +32,6 @@ public final class BroadcastGroup implements GroupDefinition {
     /** Counts the slaves that received the round's model intact. */
     @NamedParameter
     public static final class Acknowledgements implements Name<String> {}
-
-    /**
-     * Adds up the slaves' counts.
-     *
-     * @deprecated {@link ElementWise.Sum} does the same for arrays of any length, and is pipelined
-     */
-    @Deprecated
-    public static final class Sum implements Reduce.ReduceFunction<int[]> {
-        @Inject
-        Sum() {}
-
-        @Override
-        public int[] apply(Iterable<int[]> counts) {
-            int sum = 0;
-            for (int[] count : counts) {
-                sum += count[0];
-            }
-            return new int[] {sum};
-        }
-    }
 
     @Inject
     BroadcastGroup() {}
