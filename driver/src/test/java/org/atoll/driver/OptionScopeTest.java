@@ -11,7 +11,6 @@ import java.util.ServiceLoader;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.atoll.driver.command.JobOptions;
-import org.atoll.driver.internal.options.AddedJobOptions;
 import org.atoll.driver.internal.runtime.JobRequest;
 import org.atoll.driver.internal.runtime.JobRuntime;
 import org.atoll.driver.internal.runtime.OptionScope;
@@ -101,7 +100,7 @@ class OptionScopeTest {
             @CommandLine.Mixin
             final JobOptions options = new JobOptions();
         });
-        AddedJobOptions.addTo(command);
+        JobOptions.addOutputOption(command);
 
         assertThat(command.options())
                 .extracting(OptionSpec::longestName)

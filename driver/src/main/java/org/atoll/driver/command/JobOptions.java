@@ -23,8 +23,12 @@ import org.atoll.driver.JobResult;
 import org.atoll.driver.internal.client.EventPrinter;
 import org.atoll.driver.internal.client.LateEvents;
 import org.atoll.driver.internal.folder.JobFolder;
-import org.atoll.driver.internal.options.AddedJobOptions;
-import org.atoll.driver.internal.options.CommandDefaults;
+import java.util.function.BiConsumer;
+import org.atoll.driver.internal.spi.JobSpec;
+import org.atoll.parameters.DriverMemory;
+import org.atoll.parameters.Encrypt;
+import org.atoll.parameters.FailureExpiry;
+import org.atoll.parameters.ReplacementTimeout;
 import org.atoll.driver.internal.runtime.OptionScope;
 import org.atoll.parameters.AllocationTimeout;
 import org.atoll.parameters.Cores;
@@ -50,6 +54,9 @@ import picocli.CommandLine.Spec;
  * nothing, so the job's own configuration, or else the named parameter's default, holds.
  */
 public final class JobOptions {
+    /** The one option of a job whose name a command may take for itself. */
+    public static final String OUTPUT = "--output";
+
     private static final Pattern PORT_RANGE = Pattern.compile("(\\d{1,5})-(\\d{1,5})");
 
     /** The longest names of the options that say where a job runs, or on how many workers. */
@@ -160,19 +167,96 @@ public final class JobOptions {
     @Option(names = "--detach", description = "On YARN, prints the job's id and leaves it running.")
     private boolean detach;
 
+    @Option(
+            names = "--replacement-timeout",
+            paramLabel = "SECONDS",
+            description = "The survivors' wait for replacements (default: 15).")
+    private @Nullable Double replacementTimeout;
+
+    @Option(
+            names = "--task-jvm-option",
+            paramLabel = "TASK=OPTION",
+            description = "For one worker's JVM, as in SlaveTask-0=-Xlog:gc. Repeatable.")
+    private List<String> taskJvmOptions = new ArrayList<>();
+
+    @Option(names = "--env", paramLabel = "NAME=VALUE", description = "Sets a variable for the workers. Repeatable.")
+    private List<String> variables = new ArrayList<>();
+
+    @Option(names = "--show-output", description = "Shows the workers' System.out and System.err here too.")
+    private boolean showOutput;
+
+    @Option(
+            names = "--encrypt",
+            paramLabel = "auto|always|never",
+            description = "Which connections use TLS; auto means those between hosts (default: auto).")
+    private @Nullable String encrypt;
+
+    @Option(
+            names = "--failure-expiry",
+            paramLabel = "SECONDS",
+            description = "The age at which a failure stops counting (default: 86400).")
+    private @Nullable Double failureExpiry;
+
+    @Option(names = "--driver-memory", paramLabel = "MB", description = "The memory of the driver (default: 1024).")
+    private @Nullable Integer driverMemory;
+
+    @Option(names = "--node-label", paramLabel = "LABEL", description = "Runs only on the cluster's nodes with it.")
+    private @Nullable String nodeLabel;
+
+    @Option(
+            names = "--resource",
+            paramLabel = "NAME=AMOUNT",
+            description = "For each worker, as in yarn.io/gpu=1. Repeatable.")
+    private Map<String, Long> resources = new LinkedHashMap<>();
+
+    @Option(names = "--priority", paramLabel = "N", description = "On YARN, the job's priority in its queue.")
+    private @Nullable Integer priority;
+
+    @Option(names = "--tag", paramLabel = "TAG", description = "On YARN, tags the job. Repeatable.")
+    private List<String> tags = new ArrayList<>();
+
+    @Option(
+            names = "--archive",
+            paramLabel = "FILE[#NAME]",
+            description = "On YARN, is unpacked beside each process, as NAME. Repeatable.")
+    private List<String> archives = new ArrayList<>();
+
     @Mixin
     private CompatibilityOptions compatibility;
 
     @Spec(Spec.Target.MIXEE)
     private CommandSpec command;
 
+    private final OutputOption output = new OutputOption();
     private final Set<String> printedWarnings = new LinkedHashSet<>();
     private @Nullable Path folder;
     private @Nullable String id;
     private boolean succeeded;
 
+    /** It stands apart because many commands, such as {@code predict}, have an option of this name. */
+    private static final class OutputOption {
+        @Option(names = OUTPUT, paramLabel = "DIR", description = "Keeps each worker's own folder, as DIR/TASK.")
+        private @Nullable String folder;
+    }
+
     /** Picocli makes the mixin, and fills it. */
     public JobOptions() {}
+
+    /** Gives a command that starts a job the option {@code --output}, unless it has its own. */
+    public static void addOutputOption(CommandSpec command) {
+        for (CommandSpec mixin : List.copyOf(command.mixins().values())) {
+            if (mixin.userObject() instanceof JobOptions options && command.findOption(OUTPUT) == null) {
+                command.addMixin(OUTPUT, CommandSpec.forAnnotatedObject(options.output));
+            }
+        }
+    }
+
+    /** Returns the options that a command has because it starts a job. */
+    public static Stream<CommandLine.Model.OptionSpec> of(CommandSpec command) {
+        return command.mixins().values().stream()
+                .filter(mixin -> mixin.userObject() instanceof JobOptions || mixin.userObject() instanceof OutputOption)
+                .flatMap(mixin -> mixin.options().stream());
+    }
 
     /** Tells whether the command is to print its result with {@link Terminal#json}, and nothing else on that stream. */
     public boolean json() {
@@ -197,7 +281,7 @@ public final class JobOptions {
                         && PLACING.stream().anyMatch(defaults::isOwn))) {
             return true;
         }
-        Optional<String> unheeded = ownOptions()
+        Optional<String> unheeded = of(command)
                 .map(CommandLine.Model.OptionSpec::longestName)
                 .filter(option -> !option.equals("--json") && parsed.hasMatchedOption(option))
                 .findFirst();
@@ -206,6 +290,16 @@ public final class JobOptions {
                     + " Give --workers or --runtime too, or leave that option out.");
         }
         return false;
+    }
+
+    /** Returns the folders that the job's archives are unpacked as. */
+    public List<String> archiveNames() {
+        return archives.stream().map(JobSpec.Cluster::archiveName).toList();
+    }
+
+    /** Slurm calls them {@code gpu} or {@code gpu:TYPE}, and YARN {@code yarn.io/gpu} or {@code nvidia.com/gpu}. */
+    public boolean asksForGpus() {
+        return resources.keySet().stream().anyMatch(name -> name.matches("(.*/)?gpu(:.*)?"));
     }
 
     /** Returns the job's folder, once it has been submitted. */
@@ -306,8 +400,11 @@ public final class JobOptions {
         set(job, Cores.class, cores);
         set(job, TopologyKind.class, topology);
         set(job, Fanout.class, fanout);
-
         set(job, TransportKind.class, transport);
+        set(job, Encrypt.class, encrypt);
+        set(job, DriverMemory.class, driverMemory);
+        set(job, FailureExpiry.class, failureExpiry);
+        set(job, ReplacementTimeout.class, replacementTimeout);
         set(job, MaxAttempts.class, maxAttempts);
         set(job, HeartbeatTimeout.class, heartbeatTimeout);
         set(job, AllocationTimeout.class, allocationTimeout);
@@ -318,7 +415,17 @@ public final class JobOptions {
         given(networkInterface, job::networkInterface);
         given(portRange, range -> applyPortRange(job, range));
         jvmOptions.forEach(job::jvmOption);
-        AddedJobOptions.of(command).ifPresent(added -> added.apply(job));
+        given(nodeLabel, job::nodeLabel);
+        given(priority, job::priority);
+        given(output.folder, job::outputFolder);
+        resources.forEach(job::resource);
+        tags.forEach(job::tag);
+        archives.forEach(job::archive);
+        taskJvmOptions.forEach(pair -> split(pair, "--task-jvm-option takes TASK=OPTION", job::jvmOption));
+        variables.forEach(pair -> split(pair, "--env takes NAME=VALUE", job::environment));
+        if (showOutput) {
+            job.showOutput(true);
+        }
         job.name(name == null ? command.name() : name).detach(detach);
     }
 
@@ -327,18 +434,10 @@ public final class JobOptions {
         Set<String> foreign = OptionScope.foreignDefaults(chosen, System.getenv());
         Optional.ofNullable(command.commandLine())
                 .map(CommandLine::getParseResult)
-                .ifPresent(parsed -> ownOptions()
+                .ifPresent(parsed -> of(command)
                         .filter(option -> foreign.contains(option.longestName())
                                 && !parsed.hasMatchedOption(option.longestName()))
                         .forEach(option -> option.setValue(option.initialValue())));
-    }
-
-    /** Returns the options that the command has because it starts a job. */
-    private Stream<CommandLine.Model.OptionSpec> ownOptions() {
-        return command.mixins().values().stream()
-                .filter(mixin ->
-                        mixin.userObject() instanceof JobOptions || mixin.userObject() instanceof AddedJobOptions)
-                .flatMap(mixin -> mixin.options().stream());
     }
 
     private static void applyPortRange(Job job, String text) {
@@ -347,6 +446,14 @@ public final class JobOptions {
             throw new BadInputException("--port-range takes two ports, as in 40000-40100, not '" + text + "'.");
         }
         job.portRange(Integer.parseInt(range.group(1)), Integer.parseInt(range.group(2)));
+    }
+
+    private static void split(String pair, String usage, BiConsumer<String, String> use) {
+        int equals = pair.indexOf('=');
+        if (equals < 1 || pair.startsWith("-")) {
+            throw new BadInputException(usage + ", not '" + pair + "'.");
+        }
+        use.accept(pair.substring(0, equals), pair.substring(equals + 1));
     }
 
     private static <T> void set(Job job, Class<? extends Name<T>> parameter, @Nullable T value) {

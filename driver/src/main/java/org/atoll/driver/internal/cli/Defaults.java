@@ -11,9 +11,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.atoll.driver.command.JobOptions;
 import org.atoll.driver.internal.folder.AtollHome;
-import org.atoll.driver.internal.options.AddedJobOptions;
-import org.atoll.driver.internal.options.CommandDefaults;
+import org.atoll.driver.command.CommandDefaults;
 import org.atoll.tasks.BadInputException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -50,7 +51,7 @@ final class Defaults implements CommandDefaults {
             throw new BadInputException(file + " must be NAME=VALUE lines, in UTF-8.", e);
         }
         String prefix = command.name().replace("atoll ", "") + ".";
-        Set<String> shared = Syntax.jobOptions(command);
+        Set<String> shared = JobOptions.of(command).map(CommandLine.Model.OptionSpec::longestName).collect(Collectors.toSet());
         for (String key : given.stringPropertyNames()) {
             boolean own = key.startsWith(prefix);
             String option = "--" + (own ? key.substring(prefix.length()) : key);
@@ -62,7 +63,7 @@ final class Defaults implements CommandDefaults {
                 if (own) {
                     defaults.ownOptions.add(option);
                 }
-            } else if (own || !(key.contains(".") || shared.isEmpty() || AddedJobOptions.has(option))) {
+            } else if (own || !(key.contains(".") || shared.isEmpty() || option.equals(JobOptions.OUTPUT))) {
                 throw new BadInputException(
                         file + " sets " + key + ", but " + (own ? command.name() + " has" : "jobs have") + " no option "
                                 + option + ". Give one of a single command as COMMAND.OPTION.");

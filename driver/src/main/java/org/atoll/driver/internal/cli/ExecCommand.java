@@ -10,7 +10,6 @@ import org.atoll.driver.Job;
 import org.atoll.driver.command.JobOptions;
 import org.atoll.driver.command.Subcommand;
 import org.atoll.driver.command.Terminal;
-import org.atoll.driver.internal.options.AddedJobOptions;
 import org.atoll.driver.internal.reef.JvmCommand;
 import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.internal.agent.StopGrace;
@@ -18,10 +17,8 @@ import org.atoll.tasks.internal.exec.ExecTask;
 import org.atoll.tasks.internal.exec.Program;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** {@code atoll exec}. */
 @Command(
@@ -59,9 +56,6 @@ public final class ExecCommand implements Subcommand {
             description = "The time between a rank's SIGTERM and its SIGKILL (default: 2).")
     private double graceSeconds = 2;
 
-    @Spec
-    private CommandSpec command;
-
     @Mixin
     private JobOptions options;
 
@@ -74,11 +68,11 @@ public final class ExecCommand implements Subcommand {
         Program program = new Program(
                 words,
                 files.stream().map(file -> String.valueOf(file.getFileName())).toList(),
-                AddedJobOptions.of(command).map(AddedJobOptions::archiveNames).orElse(List.of()),
+                options.archiveNames(),
                 Path.of("").toAbsolutePath().toString(),
                 UUID.randomUUID().toString(),
                 Math.round(graceSeconds * 1000),
-                AddedJobOptions.of(command).filter(AddedJobOptions::asksForGpus).isPresent());
+                options.asksForGpus());
         Job job = Job.of(ExecTask.class)
                 .gang(true)
                 .set(Program.Encoded.class, Json.write(program))

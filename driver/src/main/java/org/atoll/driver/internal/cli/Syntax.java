@@ -1,11 +1,8 @@
 package org.atoll.driver.internal.cli;
 
-import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.atoll.driver.command.JobOptions;
 import org.atoll.driver.command.Subcommand;
-import org.atoll.driver.internal.options.AddedJobOptions;
 import picocli.CommandLine;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Model.CommandSpec;
@@ -25,9 +22,7 @@ final class Syntax {
         CommandLine syntax = new CommandLine(command);
         CommandSpec spec = syntax.getCommandSpec();
         spec.name("atoll " + spec.name());
-        if (spec.mixins().values().stream().anyMatch(mixin -> mixin.userObject() instanceof JobOptions)) {
-            AddedJobOptions.addTo(spec);
-        }
+        JobOptions.addOutputOption(spec);
         if (spec.findOption("--help") == null) {
             spec.addOption(OptionSpec.builder("-h", "--help")
                     .usageHelp(true)
@@ -50,16 +45,6 @@ final class Syntax {
                 .registerConverter(int.class, whole)
                 .registerConverter(Double.class, real)
                 .registerConverter(double.class, real);
-    }
-
-    /** Returns the names of the options that a command has because it starts a job. */
-    static Set<String> jobOptions(CommandSpec command) {
-        return command.mixins().values().stream()
-                .filter(mixin ->
-                        mixin.userObject() instanceof JobOptions || mixin.userObject() instanceof AddedJobOptions)
-                .flatMap(mixin -> mixin.options().stream())
-                .map(OptionSpec::longestName)
-                .collect(Collectors.toSet());
     }
 
     private static double finite(String text) {

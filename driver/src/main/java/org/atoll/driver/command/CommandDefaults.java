@@ -1,4 +1,4 @@
-package org.atoll.driver.internal.options;
+package org.atoll.driver.command;
 
 import picocli.CommandLine;
 
