@@ -160,7 +160,7 @@ public final class ModelsSuite implements Suite {
         }
 
         private double objective(double lambda, double l1) throws IOException {
-            FittedModel fitted = ModelReader.readAny(model.toString());
+            FittedModel fitted = ModelReader.read(model.toString());
             Evaluation evaluation = new Evaluation(fitted, Evaluation.Labels.REQUIRED);
             evaluation.addAll(
                     new LibsvmExamples(RowReader.open(file.toString(), IndexRange.ANY), fitted.features()),

@@ -10,7 +10,7 @@ import org.atoll.examples.libsvm.IndexRange;
 import org.atoll.examples.libsvm.RowLoader;
 import org.atoll.examples.libsvm.Rows;
 import org.atoll.examples.libsvm.Tile;
-import org.atoll.examples.model.LinearModel;
+import org.atoll.examples.model.FittedModel;
 import org.atoll.examples.model.ModelReader;
 
 /**
@@ -54,8 +54,8 @@ final class ReferenceObjective {
 
     /** Evaluates a file in LIBLINEAR's format, whose positive label may be either. */
     double objective(Path modelFile) {
-        LinearModel model = ModelReader.read(modelFile.toString());
-        int sign = Objects.requireNonNull(model.classes()).positive() == positiveLabel ? 1 : -1;
+        FittedModel model = ModelReader.read(modelFile.toString());
+        int sign = Double.parseDouble(model.classes().get(1)) == positiveLabel ? 1 : -1;
         return objective(
                 Arrays.stream(model.weights()).map(weight -> sign * weight).toArray());
     }

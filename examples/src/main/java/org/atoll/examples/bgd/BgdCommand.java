@@ -298,7 +298,7 @@ public final class BgdCommand implements Subcommand {
         }
         if (initialModel != null) {
             // A file that is no model is refused before any process starts.
-            ModelReader.readAny(initialModel);
+            ModelReader.read(initialModel);
             job.inputFile(BgdParameters.InitialModel.class, initialModel);
         }
         return job;

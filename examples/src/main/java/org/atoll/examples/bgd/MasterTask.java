@@ -69,7 +69,7 @@ final class MasterTask implements Task {
                 problem.features(),
                 problem.names() instanceof Features.Range range && range.base() == 0 ? ", indexed from 0" : ""));
         if (!initialPath.isEmpty()) {
-            int shared = prepared.startFrom(ModelReader.readAny(initialPath));
+            int shared = prepared.startFrom(ModelReader.read(initialPath));
             reporter.err("Starting from the initial model, which has " + shared + " of them");
         }
         Fit fit = train(prepared);
@@ -78,7 +78,7 @@ final class MasterTask implements Task {
         if (!modelPath.isEmpty()) {
             DataFiles.writeResult(modelPath, out -> {
                 written.reset();
-                ModelWriter.writeAny(model, new CheckedOutputStream(out, written));
+                ModelWriter.write(model, new CheckedOutputStream(out, written));
             });
         }
         slaves.stop();

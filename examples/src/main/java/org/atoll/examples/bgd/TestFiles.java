@@ -133,7 +133,7 @@ record TestFiles(List<Scanned> files, @Nullable TableOptions table, TestSet need
      * @throws BadInputException if the model or a test file has changed, or cannot be read or scored
      */
     Evaluation evaluate(Scanned modelFile) {
-        FittedModel model = readAgain(modelFile, in -> ModelReader.readAny(in, modelFile.path));
+        FittedModel model = readAgain(modelFile, in -> ModelReader.read(in, modelFile.path));
         Evaluation evaluation = new Evaluation(model, Evaluation.Labels.REQUIRED);
         for (Scanned file : files) {
             readAgain(file, in -> {

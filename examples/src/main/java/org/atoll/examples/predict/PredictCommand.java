@@ -144,7 +144,7 @@ public final class PredictCommand implements Subcommand {
         if (indexBase != null && indexBase != 0 && indexBase != 1) {
             throw new BadInputException("--index-base must be 0 or 1, not " + indexBase + ".");
         }
-        FittedModel model = ModelReader.readAny(modelPath);
+        FittedModel model = ModelReader.read(modelPath);
         if (indexBase != null && model.features() instanceof Features.Range range && indexBase != range.base()) {
             terminal.warn("--index-base " + indexBase + " shifts every weight: index " + indexBase
                     + " gets that of index " + range.base()

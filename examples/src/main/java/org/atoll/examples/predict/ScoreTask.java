@@ -72,7 +72,7 @@ final class ScoreTask implements Task {
         this.reporter = reporter;
         this.folder = new ResultFolder(folder, key);
         this.job = job;
-        scorer = new Scorer(ModelReader.readAny(model), Scorer.Options.decode(asked));
+        scorer = new Scorer(ModelReader.read(model), Scorer.Options.decode(asked));
     }
 
     static String partName(int shard) {

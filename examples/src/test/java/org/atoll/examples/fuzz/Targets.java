@@ -94,7 +94,7 @@ public final class Targets {
     public static final class Model {
         public static void fuzzerTestOneInput(byte[] input) throws IOException {
             try {
-                FittedModel model = ModelReader.readAny(new ByteArrayInputStream(input), "file");
+                FittedModel model = ModelReader.read(new ByteArrayInputStream(input), "file");
                 require(Arrays.stream(model.weights()).allMatch(Double::isFinite));
             } catch (BadInputException e) {
                 requireClean(e);

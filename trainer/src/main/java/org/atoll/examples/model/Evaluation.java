@@ -20,12 +20,6 @@ import org.jspecify.annotations.Nullable;
  * is k copies of it, and one of weight 0 is not there.
  */
 public final class Evaluation {
-    /** Takes each row's score, in the input's order. */
-    @FunctionalInterface
-    public interface Scores {
-        void accept(double score) throws IOException;
-    }
-
     /** Takes each row with its scores, in the input's order. */
     @FunctionalInterface
     public interface ScoredRows {
@@ -80,31 +74,6 @@ public final class Evaluation {
         model.classes().forEach(name -> classNumbers.put(name, classNumbers.size()));
         // A model of version 1 has true and false as they were spelt.
         model.classes().forEach(name -> classNumbers.putIfAbsent(Cells.label(name), classNumbers.get(name)));
-    }
-
-    /**
-     * Scores every row of the files.
-     *
-     * @throws BadInputException for a bad row, a label that the model does not know, or no rows
-     */
-    public static Evaluation of(LinearModel model, List<String> files, Scores scores) throws IOException {
-        return of(model, files, model.indices(), scores);
-    }
-
-    /** The same, but a row with an index outside the range is bad too. */
-    public static Evaluation of(LinearModel model, List<String> files, IndexRange indices, Scores scores)
-            throws IOException {
-        FittedModel fitted = FittedModel.of(model);
-        Evaluation evaluation = new Evaluation(fitted, Labels.REQUIRED);
-        for (String file : files) {
-            evaluation.addAll(
-                    new LibsvmExamples(RowReader.open(file, indices), fitted.features()),
-                    (row, own) -> scores.accept(own[0]));
-        }
-        if (evaluation.rows == 0) {
-            throw noRows(files);
-        }
-        return evaluation;
     }
 
     public static BadInputException noRows(List<String> files) {

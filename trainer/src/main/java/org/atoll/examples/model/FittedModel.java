@@ -32,17 +32,6 @@ public record FittedModel(
         static final Origin UNKNOWN = new Origin("", 0, 0, "", "");
     }
 
-    static FittedModel of(LinearModel model) {
-        Classes two = model.classes();
-        return new FittedModel(
-                model.solver(),
-                two == null ? List.of() : List.of(Integer.toString(two.negative()), Integer.toString(two.positive())),
-                new Features.Range(model.indexBase(), model.weights().length),
-                model.weights(),
-                model.intercept().stream().toArray(),
-                Origin.UNKNOWN);
-    }
-
     /** Returns how many scores a row gets. */
     public int outputs() {
         return classes.size() > 2 ? classes.size() : 1;

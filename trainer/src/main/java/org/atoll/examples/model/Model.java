@@ -54,7 +54,7 @@ public final class Model {
 
     /** Reads a model as {@link #load} does. The name is for messages. */
     public static Model read(InputStream in, String name) throws IOException {
-        return new Model(ModelReader.readAny(in, name));
+        return new Model(ModelReader.read(in, name));
     }
 
     /** Returns the classes in sorted order; none for a regression. */

@@ -32,19 +32,10 @@ public final class ModelReader {
         this.file = file;
     }
 
-    /** Reads a binary or regression model in LIBLINEAR's format. */
-    public static LinearModel read(String file) {
-        return linear(read(file, true));
-    }
-
     /** Reads a model of any kind, in either format. */
-    public static FittedModel readAny(String file) {
-        return read(file, false);
-    }
-
-    private static FittedModel read(String file, boolean onlyLinear) {
+    public static FittedModel read(String file) {
         try (InputStream in = DataFiles.open(file)) {
-            return new ModelReader(in, file).model(onlyLinear);
+            return new ModelReader(in, file).model();
         } catch (NoSuchFileException | FileNotFoundException e) {
             throw new BadInputException("The model " + file + " does not exist. Check the path.", e);
         } catch (IOException e) {
@@ -52,25 +43,11 @@ public final class ModelReader {
         }
     }
 
-    public static LinearModel read(InputStream in, String file) throws IOException {
-        return linear(new ModelReader(in, file).model(true));
+    public static FittedModel read(InputStream in, String file) throws IOException {
+        return new ModelReader(in, file).model();
     }
 
-    public static FittedModel readAny(InputStream in, String file) throws IOException {
-        return new ModelReader(in, file).model(false);
-    }
-
-    private static LinearModel linear(FittedModel model) {
-        List<String> labels = model.classes();
-        return new LinearModel(
-                model.solver(),
-                labels.isEmpty() ? null : new Classes(Integer.parseInt(labels.get(1)), Integer.parseInt(labels.get(0))),
-                model.weights(),
-                Arrays.stream(model.intercepts()).findFirst(),
-                ((Features.Range) model.features()).base());
-    }
-
-    private FittedModel model(boolean onlyLinear) throws IOException {
+    private FittedModel model() throws IOException {
         limit = in.readNBytes(buffer, 0, buffer.length);
         // An editor may have put a byte-order mark first.
         position = new String(buffer, 0, limit, StandardCharsets.ISO_8859_1).startsWith("\u00ef\u00bb\u00bf") ? 3 : 0;
@@ -78,9 +55,6 @@ public final class ModelReader {
             position++;
         }
         if (position < limit && buffer[position] == '{') {
-            if (onlyLinear) {
-                throw refusal("it has named columns or sparse indices, which only the class Model reads");
-            }
             InputStream read = new ByteArrayInputStream(buffer, position, limit - position);
             return JsonModelReader.read(new SequenceInputStream(read, in), this::refusal);
         } else if (!word().equals("solver_type")) {
@@ -88,9 +62,7 @@ public final class ModelReader {
         }
         Solver solver = solver(word());
         int classCount = wholeNumber(valueOf("nr_class"));
-        if (classCount != 2 && onlyLinear) {
-            throw refusal("it has " + classCount + " classes, and only the class Model reads more than two");
-        } else if (classCount < 2 || classCount > (solver.isRegression() ? 2 : FittedModel.MAX_CLASSES)) {
+        if (classCount < 2 || classCount > (solver.isRegression() ? 2 : FittedModel.MAX_CLASSES)) {
             throw refusal("it has " + classCount + " classes, which is too few or too many");
         }
         List<String> classes = solver.isRegression() ? List.of() : classes(classCount);

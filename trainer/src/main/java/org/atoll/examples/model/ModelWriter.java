@@ -17,11 +17,7 @@ public final class ModelWriter {
 
     private ModelWriter() {}
 
-    public static void write(LinearModel model, OutputStream out) throws IOException {
-        writeAny(FittedModel.of(model), out);
-    }
-
-    public static void writeAny(FittedModel model, OutputStream out) throws IOException {
+    public static void write(FittedModel model, OutputStream out) throws IOException {
         Writer text = new BufferedWriter(new OutputStreamWriter(out, StandardCharsets.UTF_8));
         if (model.features() instanceof Features.Range range) {
             writeText(model, range, text);

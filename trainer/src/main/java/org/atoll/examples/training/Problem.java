@@ -184,17 +184,6 @@ public record Problem(
         return new Problem(settings, columns, scaled, classes, labels, least, names);
     }
 
-    LinearModel model(double[] vector) {
-        double[] weights = new double[features()];
-        System.arraycopy(vector, 0, weights, 0, columns.width());
-        return new LinearModel(
-                classes == null ? Solver.L2R_L2LOSS_SVR : Solver.L2R_LR,
-                classes,
-                weights,
-                settings.intercept() ? OptionalDouble.of(vector[columns.width()]) : OptionalDouble.empty(),
-                columns.indexBase());
-    }
-
     static BadInputException noRows() {
         return new BadInputException("There are no rows in the input. Check that --input names the right files.");
     }

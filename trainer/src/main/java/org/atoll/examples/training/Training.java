@@ -7,7 +7,8 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
-import org.atoll.examples.model.LinearModel;
+import org.atoll.examples.model.Features;
+import org.atoll.examples.model.FittedModel;
 import org.atoll.examples.passes.Data;
 import org.atoll.examples.passes.NewtonStep;
 import org.atoll.examples.passes.RowLoss;
@@ -225,8 +226,10 @@ public final class Training implements Fit {
         return point.model();
     }
 
-    public LinearModel model() {
-        return problem.model(point.model());
+    /** Returns the model, for a problem whose features are the rows' own indices. */
+    FittedModel model() {
+        Features.Range indices = new Features.Range(problem.columns().indexBase(), problem.features());
+        return new ModelMapping(problem, null, null, indices).model(point.model(), settings);
     }
 
     /** Checks a new point, if there is a reason to. */

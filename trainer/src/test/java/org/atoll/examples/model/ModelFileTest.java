@@ -7,7 +7,7 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.util.OptionalDouble;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.atoll.tasks.BadInputException;
 import org.junit.jupiter.api.Test;
@@ -21,8 +21,8 @@ class ModelFileTest {
 
     @Test
     void aModelIsWrittenAndReadBackExactly() throws IOException {
-        LinearModel model = new LinearModel(
-                Solver.L2R_LR, new Classes(4, 2), new double[] {0.1, 0, -2.5e-300}, OptionalDouble.of(12.25), 0);
+        FittedModel model = new FittedModel(
+                Solver.L2R_LR, List.of("2", "4"), new Features.Range(0, 3), new double[] {0.1, 0, -2.5e-300}, new double[] {12.25}, FittedModel.Origin.UNKNOWN);
         ByteArrayOutputStream out = new ByteArrayOutputStream();
 
         ModelWriter.write(model, out);
@@ -36,12 +36,12 @@ class ModelFileTest {
 
     @Test
     void liblinearsBiasScalesItsLastWeight() throws IOException {
-        LinearModel model = read("solver_type L2R_L2LOSS_SVR_DUAL\nnr_class 2\nnr_feature 1\nbias 10\nw\n2 \n0.5 \n");
+        FittedModel model = read("solver_type L2R_L2LOSS_SVR_DUAL\nnr_class 2\nnr_feature 1\nbias 10\nw\n2 \n0.5 \n");
 
-        assertThat(model.classes()).isNull();
+        assertThat(model.classes()).isEmpty();
         assertThat(model.weights()).containsExactly(2);
-        assertThat(model.intercept()).hasValue(5);
-        assertThat(model.indexBase()).isEqualTo(1);
+        assertThat(model.intercepts()).containsExactly(5);
+        assertThat(model.features()).isEqualTo(new Features.Range(1, 1));
     }
 
     @Test
@@ -58,7 +58,7 @@ class ModelFileTest {
     @CsvSource(delimiter = '|', textBlock = """
             solver_type  | 1 1:0.5               | not in the text format
             L2R_LR       | ONECLASS_SVM          | solver "ONECLASS_SVM"
-            nr_class 2   | nr_class 3            | 3 classes
+            nr_class 2   | nr_class 1            | 1 classes
             label 4 2    | label 4 4             | header is damaged
             nr_feature 3 | nr_feature 2000000000 | fewer weights
             nr_feature 3 | nr_feature 2          | "12.25" follows the last weight
@@ -72,7 +72,7 @@ class ModelFileTest {
                 .hasMessageContaining(message);
     }
 
-    private static LinearModel read(String text) throws IOException {
+    private static FittedModel read(String text) throws IOException {
         return ModelReader.read(new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8)), "file");
     }
 }

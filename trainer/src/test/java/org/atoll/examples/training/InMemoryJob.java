@@ -50,7 +50,7 @@ public final class InMemoryJob implements Input {
     public record Outcome(Fit fit, FittedModel model, int features) {
         public String text() throws IOException {
             ByteArrayOutputStream out = new ByteArrayOutputStream();
-            ModelWriter.writeAny(model, out);
+            ModelWriter.write(model, out);
             return out.toString(StandardCharsets.UTF_8);
         }
     }

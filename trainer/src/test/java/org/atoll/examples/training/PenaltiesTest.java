@@ -16,6 +16,9 @@ import java.util.Map;
 import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
+import org.atoll.examples.libsvm.IndexRange;
+import org.atoll.examples.libsvm.RowReader;
+import org.atoll.examples.model.LibsvmExamples;
 import org.atoll.examples.harness.Needs;
 import org.atoll.examples.model.Evaluation;
 import org.atoll.examples.model.FittedModel;
@@ -179,9 +182,10 @@ class PenaltiesTest {
         Path test = Needs.data("svmguide1.t");
         InMemoryJob.Outcome outcome = new InMemoryJob(plan).interrupted().train(2, Needs.data("svmguide1"), test);
         Search.Result chosen = ((Search) outcome.fit()).chosen();
-        Map<String, Object> figures = Evaluation.of(
-                        ModelReader.read(file(outcome.text()).toString()), List.of(test.toString()), score -> {})
-                .figures();
+        FittedModel model = ModelReader.read(file(outcome.text()).toString());
+        Evaluation evaluation = new Evaluation(model, Evaluation.Labels.REQUIRED);
+        evaluation.addAll(new LibsvmExamples(RowReader.open(test.toString(), IndexRange.ANY), model.features()), (row, scores) -> {});
+        Map<String, Object> figures = evaluation.figures();
         assertThat(chosen.lambda()).isEqualTo(1e-2);
         assertThat(outcome.text()).endsWith(" loss logLoss lambda 0.01 l1 0\n");
         assertThat((Double) figures.get("log_loss")).isCloseTo(chosen.loss(), within(1e-9));
@@ -222,7 +226,7 @@ class PenaltiesTest {
                 standardize ? TableOptions.Scaling.STANDARD : TableOptions.Scaling.NONE,
                 Dialect.DEFAULT);
         InMemoryJob.Outcome first = new InMemoryJob(settings, options).train(1, Needs.data("penguins.csv"));
-        FittedModel saved = ModelReader.readAny(file(first.text()).toString());
+        FittedModel saved = ModelReader.read(file(first.text()).toString());
         Fit again = new InMemoryJob(settings, options)
                 .from(saved)
                 .train(1, Needs.data("penguins.csv"))

@@ -6,7 +6,7 @@ import static java.math.BigDecimal.ZERO;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Arrays;
-import org.atoll.examples.model.LinearModel;
+import org.atoll.examples.model.FittedModel;
 
 /**
  * Finds optima in 70 decimal digits, with none of the product's code. With a penalty the best weights are a combination
@@ -37,9 +37,9 @@ final class ReferenceSolver {
         }
     }
 
-    double objective(LinearModel model) {
+    double objective(FittedModel model) {
         BigDecimal[] weights = exact(Arrays.copyOf(model.weights(), values[0].length));
-        BigDecimal intercept = new BigDecimal(model.intercept().orElse(0));
+        BigDecimal intercept = new BigDecimal(Arrays.stream(model.intercepts()).sum());
         return objective(
                 Arrays.stream(values)
                         .map(row -> dot(row, weights).add(intercept))

@@ -164,7 +164,7 @@ class TrainingTest {
         Training training = train(InMemory.settings(Loss.LOGISTIC, true, Method.LBFGS, 1000), "1", "1", "1", "0");
 
         assertThat(training.model().weights()).isEmpty();
-        assertThat(training.model().intercept().orElseThrow()).isCloseTo(Math.log(3), within(1e-5));
+        assertThat(training.model().intercepts()[0]).isCloseTo(Math.log(3), within(1e-5));
     }
 
     @ParameterizedTest
