@@ -204,7 +204,7 @@ public final class Checkpoints {
         return all.stream().filter(saved -> saved.name().isBy(job.task())).toList();
     }
 
-    private <T> T reading(Retry.Step<T> read) throws IOException {
+    private <T> T reading(Retry.Operation<T> read) throws IOException {
         try {
             return Retry.get(read);
         } catch (IOException e) {

@@ -22,7 +22,7 @@ import org.apache.reef.tang.Tang;
 import org.apache.reef.tang.exceptions.InjectionException;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.atoll.core.internal.shards.ChecksumTable;
-import org.atoll.tasks.internal.input.Input;
+import org.atoll.tasks.internal.input.SplitReader;
 import org.atoll.tasks.internal.input.InputPlan;
 import org.atoll.tasks.internal.shards.Checksums;
 import org.atoll.tasks.internal.shards.ShardDirectory;
@@ -52,7 +52,7 @@ class ChangedInputTest {
         ChecksumTable table = new ChecksumTable();
         job = block -> table.accept(new ChecksumTable.Block(block.shard(), block.number(), block.checksum(), false));
         Path file = Files.writeString(folder.resolve("data"), ROWS);
-        Input input = cut(file, format);
+        SplitReader input = cut(file, format);
         read(input, 1);
         records.clear();
 
@@ -67,7 +67,7 @@ class ChangedInputTest {
     @ValueSource(strings = {OLDER, NEWER, COMBINED})
     void afterAFileIsReplacedOnlyWhatIsKnownToBeTheSameIsRead(String format) throws Exception {
         Path file = Files.writeString(folder.resolve("data"), ROWS);
-        Input input = cut(file, format);
+        SplitReader input = cut(file, format);
         read(input, 0);
         List<String> first = List.copyOf(records);
         records.clear();
@@ -82,7 +82,7 @@ class ChangedInputTest {
     @Test
     void aReaderThatStopsEarlyHasFixedWhatItRead() throws Exception {
         Path file = Files.writeString(folder.resolve("data"), ROWS);
-        Input input = cut(file, null);
+        SplitReader input = cut(file, null);
         try (InputStream first = input.open(2)) {
             assertThat(first.read()).isNotNegative();
             rewrite(file, SHUFFLED);
@@ -99,7 +99,7 @@ class ChangedInputTest {
         Path file = folder.resolve("data.gz");
         String head = ROWS.repeat(300);
         store(file, head + ROWS);
-        Input input = cut(file, null);
+        SplitReader input = cut(file, null);
         try (InputStream in = input.open(0)) {
             assertThat(in.readAllBytes()).hasSize(head.length() + ROWS.length());
         }
@@ -113,7 +113,7 @@ class ChangedInputTest {
     @Test
     void aFileThatChangesWhileAFormatReadsItIsRefused() throws Exception {
         Path file = Files.writeString(folder.resolve("data"), ROWS);
-        Input input = cut(file, NEWER);
+        SplitReader input = cut(file, NEWER);
 
         assertRefused(
                 () -> input.read(0, (offset, line) -> {
@@ -129,7 +129,7 @@ class ChangedInputTest {
     @ValueSource(strings = NEWER)
     void aRemovedFileIsBadInput(String format) throws Exception {
         Path file = Files.writeString(folder.resolve("data"), ROWS);
-        Input input = cut(file, format);
+        SplitReader input = cut(file, format);
         Files.delete(file);
 
         assertRefused(() -> read(input, 0), file + " has been removed");
@@ -159,16 +159,16 @@ class ChangedInputTest {
         }
     }
 
-    private Input cut(Path file, String format) throws InjectionException {
+    private SplitReader cut(Path file, String format) throws InjectionException {
         InputPlan plan =
                 InputPlan.of(List.of(file.toString()), format, 2, getClass().getClassLoader());
         Injector injector = Tang.Factory.getTang().newInjector(plan.configuration());
         injector.bindVolatileInstance(Checksums.class, job);
         injector.bindVolatileInstance(ShardDirectory.class, ShardDirectory.of(plan.shards()));
-        return injector.getInstance(Input.class);
+        return injector.getInstance(SplitReader.class);
     }
 
-    private void read(Input input, int shard) throws IOException, InterruptedException {
+    private void read(SplitReader input, int shard) throws IOException, InterruptedException {
         input.read(shard, (offset, line) -> records.add(line.toString()));
     }
 

@@ -23,7 +23,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.compress.CompressionCodecFactory;
 import org.apache.reef.tang.Injector;
 import org.apache.reef.tang.Tang;
-import org.atoll.tasks.internal.input.Input;
+import org.atoll.tasks.internal.input.SplitReader;
 import org.atoll.tasks.internal.input.InputPlan;
 import org.atoll.tasks.internal.shards.ShardDirectory;
 import org.atoll.tasks.internal.storage.Compression;
@@ -169,7 +169,7 @@ class CompressedFilesTest {
         List<String> records = new ArrayList<>();
         Injector injector = Tang.Factory.getTang().newInjector(plan.configuration());
         injector.bindVolatileInstance(ShardDirectory.class, ShardDirectory.of(plan.shards()));
-        injector.getInstance(Input.class).read(0, (offset, line) -> records.add(line.toString()));
+        injector.getInstance(SplitReader.class).read(0, (offset, line) -> records.add(line.toString()));
         return records;
     }
 }

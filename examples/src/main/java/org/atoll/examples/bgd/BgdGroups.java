@@ -38,7 +38,7 @@ final class BgdGroups implements GroupDefinition {
     @Override
     public void define(GroupCommDriver driver, int tasks) {
         driver.newCommunicationGroup(Everyone.class, tasks)
-                .addBroadcast(Requests.class, new BroadcastOperatorSpec(JobInfo.MASTER, Request.Wire.class))
+                .addBroadcast(Requests.class, new BroadcastOperatorSpec(JobInfo.MASTER, RoundRequest.Wire.class))
                 .addBroadcast(Vectors.class, new BroadcastOperatorSpec(JobInfo.MASTER, DoubleArrayCodec.class))
                 .addReduce(
                         Answers.class,

@@ -8,16 +8,16 @@ import org.apache.reef.io.network.group.api.operators.Reduce;
 import org.apache.reef.io.serialization.Codec;
 import org.atoll.examples.passes.Decoder;
 import org.atoll.examples.passes.Encoder;
-import org.atoll.examples.passes.Tally;
+import org.atoll.examples.passes.Aggregate;
 
 /**
  * The answer of one slave, or of several once reduced, less its sums.
  *
  * @param shards whose rows it counts; one that was counted twice is listed twice
- * @param tally the answer itself, or {@link #NO_SUMS} in place of one that consists of sums
+ * @param aggregate the answer itself, or {@link #NO_SUMS} in place of one that consists of sums
  */
-record Contribution(long round, long[] shards, Tally tally) {
-    static final Tally.Sums NO_SUMS = new Tally.Sums(new long[0]);
+record Contribution(long round, long[] shards, Aggregate aggregate) {
+    static final Aggregate.Sums NO_SUMS = new Aggregate.Sums(new long[0]);
 
     /** Tells whether it counts each shard of the input exactly once. */
     boolean covers(int shardCount) {
@@ -35,7 +35,7 @@ record Contribution(long round, long[] shards, Tally tally) {
                 round,
                 LongStream.concat(Arrays.stream(shards), Arrays.stream(other.shards))
                         .toArray(),
-                tally.merge(other.tally));
+                aggregate.merge(other.aggregate));
     }
 
     /** Reduces contributions. */
@@ -62,14 +62,14 @@ record Contribution(long round, long[] shards, Tally tally) {
         @Override
         public byte[] encode(Contribution contribution) {
             Encoder out = new Encoder().putLong(contribution.round).putLongs(contribution.shards);
-            contribution.tally.writeTo(out);
+            contribution.aggregate.writeTo(out);
             return out.toBytes();
         }
 
         @Override
         public Contribution decode(byte[] bytes) {
             Decoder in = new Decoder(bytes);
-            return new Contribution(in.getLong(), in.getLongs(), Tally.readFrom(in));
+            return new Contribution(in.getLong(), in.getLongs(), Aggregate.readFrom(in));
         }
     }
 }

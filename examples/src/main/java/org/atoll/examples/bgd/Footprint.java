@@ -5,7 +5,7 @@ import javax.inject.Inject;
 import org.apache.reef.tang.annotations.Parameter;
 import org.atoll.examples.libsvm.IndexRange;
 import org.atoll.examples.libsvm.RowReader;
-import org.atoll.examples.passes.Census;
+import org.atoll.examples.passes.RowStatistics;
 import org.atoll.examples.training.Preparation;
 import org.atoll.examples.training.Settings;
 import org.atoll.parameters.Cores;
@@ -112,12 +112,12 @@ final class Footprint {
     }
 
     /**
-     * Refuses a census if the model would not fit. Nothing has been allocated for the features by then, and only the
+     * Refuses rows whose model would not fit. Nothing has been allocated for the features by then, and only the
      * whole input's highest index tells how much memory is needed.
      */
-    void check(Census census, int outputs, boolean renumbered) throws IOException {
-        int base = renumbered ? 0 : settings.indexBase().orElse(census.hasIndexZero() ? 0 : 1);
-        int features = settings.dimensions().orElse(Math.max(0, census.highestIndex() + 1 - base));
+    void check(RowStatistics statistics, int outputs, boolean renumbered) throws IOException {
+        int base = renumbered ? 0 : settings.indexBase().orElse(statistics.hasIndexZero() ? 0 : 1);
+        int features = settings.dimensions().orElse(Math.max(0, statistics.highestIndex() + 1 - base));
         long weights = (long) features * outputs;
         if (weights <= MAX_FEATURES && fits((int) weights, 0, heapBytes)) {
             return;
@@ -125,7 +125,7 @@ final class Footprint {
         String objection = weights > MAX_FEATURES
                 ? PAST_LIMIT
                 : "a model of " + features + " features" + (outputs > 1 ? " and " + outputs + " classes" : "")
-                        + " needs about --memory " + neededMb((int) weights, census) + ", not " + memoryMb
+                        + " needs about --memory " + neededMb((int) weights, statistics) + ", not " + memoryMb
                         + ". Raise --memory, or "
                         + (renumbered ? "use fewer features" : "number the features without gaps");
         if (renumbered) {
@@ -135,14 +135,14 @@ final class Footprint {
                     "--dim is too large: " + objection + ". Without --dim, only the indices that occur take memory.");
         }
         // Reading the file again finds the line of the highest index.
-        RowReader.check(census.widestFile(), IndexRange.ANY.upTo(census.highestIndex() - 1, index -> objection));
-        throw new BadInputException(census.widestFile() + ": " + objection + ".");
+        RowReader.check(statistics.widestFile(), IndexRange.ANY.upTo(statistics.highestIndex() - 1, index -> objection));
+        throw new BadInputException(statistics.widestFile() + ": " + objection + ".");
     }
 
     /** Returns memory that holds the model and, however the shards are assigned, a slave's rows beside it. */
-    private long neededMb(int features, Census census) {
+    private long neededMb(int features, RowStatistics statistics) {
         double allRows =
-                (double) census.rows() * (Double.BYTES + (double) MAX_BYTES_PER_NON_ZERO * census.longestRow());
+                (double) statistics.rows() * (Double.BYTES + (double) MAX_BYTES_PER_NON_ZERO * statistics.longestRow());
         // Each share has been loaded, so none is larger than the room that it had.
         long shareBytes = (long) Math.min(allRows, (double) rowBytes(0));
         double heapShare = (double) heapBytes / (double) (heapMb(memoryMb) << 20);

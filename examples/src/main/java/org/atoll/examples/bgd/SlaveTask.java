@@ -14,10 +14,10 @@ import org.atoll.examples.input.Encoding;
 import org.atoll.examples.input.ShardLoader;
 import org.atoll.examples.libsvm.Rows;
 import org.atoll.examples.passes.Columns;
-import org.atoll.examples.passes.Lanes;
+import org.atoll.examples.passes.WorkerThreads;
 import org.atoll.examples.passes.Query;
 import org.atoll.examples.passes.QueryParts;
-import org.atoll.examples.passes.Tally;
+import org.atoll.examples.passes.Aggregate;
 import org.atoll.parameters.Cores;
 import org.atoll.tasks.ElasticGroup;
 import org.atoll.tasks.ElasticGroups;
@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 final class SlaveTask implements Task {
     static final String PASSES = "passes";
 
-    private final Broadcast.Receiver<Request> requests;
+    private final Broadcast.Receiver<RoundRequest> requests;
     private final Broadcast.Receiver<double[]> vectors;
     private final Reduce.Sender<Contribution> answers;
     private final Reduce.Sender<long[]> sums;
@@ -77,18 +77,18 @@ final class SlaveTask implements Task {
             throws IOException, InterruptedException, NetworkException {
         // A newcomer's first operation asks to join, so the others need not wait while it loads.
         load();
-        try (Lanes lanes = new Lanes(cores)) {
-            while (requests.receive() instanceof Request.Ask ask) {
+        try (WorkerThreads threads = new WorkerThreads(cores)) {
+            while (requests.receive() instanceof RoundRequest.Ask ask) {
                 if (ask.victim().equals(job.task())) {
                     throw new InjectedFailure("--psuccess chose this task");
                 }
-                answer(ask.round(), receiveQuery(ask), lanes);
+                answer(ask.round(), receiveQuery(ask), threads);
             }
         }
         return null;
     }
 
-    private Query receiveQuery(Request.Ask ask) throws IOException, InterruptedException, NetworkException {
+    private Query receiveQuery(RoundRequest.Ask ask) throws IOException, InterruptedException, NetworkException {
         if (!ask.encoded()) {
             encoding = null;
         } else if (ask.encoding().length > 0) {
@@ -106,15 +106,15 @@ final class SlaveTask implements Task {
         return new QueryParts(ask.header(), columns, received).join();
     }
 
-    private void answer(long round, Query query, Lanes lanes)
+    private void answer(long round, Query query, WorkerThreads threads)
             throws IOException, InterruptedException, NetworkException {
         features = Math.max(features, query.width());
         Map<Integer, Rows> share = load();
-        Tally tally = query.answer(List.copyOf(share.values()), lanes);
+        Aggregate aggregate = query.answer(List.copyOf(share.values()), threads);
         reporter.count(PASSES, 1);
         long[] counted = share.keySet().stream().mapToLong(shard -> shard).toArray();
-        answers.send(new Contribution(round, counted, tally instanceof Tally.Sums ? Contribution.NO_SUMS : tally));
-        sums.send((tally instanceof Tally.Sums all ? all : Contribution.NO_SUMS).values());
+        answers.send(new Contribution(round, counted, aggregate instanceof Aggregate.Sums ? Contribution.NO_SUMS : aggregate));
+        sums.send((aggregate instanceof Aggregate.Sums all ? all : Contribution.NO_SUMS).values());
     }
 
     private Map<Integer, Rows> load() throws IOException, InterruptedException {

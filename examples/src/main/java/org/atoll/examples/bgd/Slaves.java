@@ -14,7 +14,7 @@ import org.atoll.examples.input.Encoding;
 import org.atoll.examples.passes.Columns;
 import org.atoll.examples.passes.Query;
 import org.atoll.examples.passes.QueryParts;
-import org.atoll.examples.passes.Tally;
+import org.atoll.examples.passes.Aggregate;
 import org.atoll.examples.training.Input;
 import org.atoll.parameters.SuccessProbability;
 import org.atoll.parameters.TopologyUpdateInterval;
@@ -32,7 +32,7 @@ final class Slaves implements Input {
     private static final int MAX_IDLE_REPEATS = 100;
 
     private final ElasticGroup group;
-    private final Broadcast.Sender<Request> requests;
+    private final Broadcast.Sender<RoundRequest> requests;
     private final Broadcast.Sender<double[]> vectors;
     private final Reduce.Receiver<Contribution> answers;
     private final Reduce.Receiver<long[]> sums;
@@ -65,12 +65,12 @@ final class Slaves implements Input {
     }
 
     @Override
-    public Tally ask(Query query) throws IOException, InterruptedException {
+    public Aggregate ask(Query query) throws IOException, InterruptedException {
         QueryParts parts = QueryParts.of(query);
         for (int idleRepeats = 0; idleRepeats < MAX_IDLE_REPEATS; ) {
             try {
                 broadcast(parts);
-                Optional<Tally> answer = reduce();
+                Optional<Aggregate> answer = reduce();
                 if (answer.isPresent()) {
                     return answer.get();
                 }
@@ -102,12 +102,12 @@ final class Slaves implements Input {
     }
 
     void stop() throws NetworkException, InterruptedException {
-        requests.send(new Request.Stop());
+        requests.send(new RoundRequest.Stop());
     }
 
     private void broadcast(QueryParts query) throws NetworkException, InterruptedException {
         Columns unsent = sentColumns != null && Objects.equals(query.columns(), sentColumns) ? null : query.columns();
-        requests.send(new Request.Ask(
+        requests.send(new RoundRequest.Ask(
                 ++round,
                 victim,
                 query.header(),
@@ -127,7 +127,7 @@ final class Slaves implements Input {
     }
 
     /** Returns nothing unless the answer counts each shard once. */
-    private Optional<Tally> reduce() throws NetworkException, InterruptedException {
+    private Optional<Aggregate> reduce() throws NetworkException, InterruptedException {
         Contribution answer = answers.reduce();
         List<String> answered = group.contributors();
         long[] values = sums.reduce();
@@ -138,8 +138,8 @@ final class Slaves implements Input {
         if (answer.round() != round) {
             throw new IllegalStateException("Round " + round + " got the answer to round " + answer.round());
         }
-        Tally tally = answer.tally() instanceof Tally.Sums ? new Tally.Sums(values) : answer.tally();
-        return answer.covers(job.shardCount()) ? Optional.of(tally) : Optional.empty();
+        Aggregate aggregate = answer.aggregate() instanceof Aggregate.Sums ? new Aggregate.Sums(values) : answer.aggregate();
+        return answer.covers(job.shardCount()) ? Optional.of(aggregate) : Optional.empty();
     }
 
     private void updateTopology() {

@@ -11,7 +11,7 @@ import java.util.TreeMap;
 import org.atoll.core.internal.topology.Topology;
 import org.atoll.core.internal.topology.Tree;
 import org.atoll.driver.internal.reef.JvmCommand;
-import org.atoll.examples.passes.Census;
+import org.atoll.examples.passes.RowStatistics;
 import org.atoll.examples.passes.Loss;
 import org.atoll.examples.training.InMemory;
 import org.atoll.examples.training.Method;
@@ -47,24 +47,24 @@ class FootprintTest {
 
     @Test
     void aModelThatFitsFourWorkersFitsAHundredUnlessAllAreTheMastersChildren() throws IOException {
-        Census census = census(1_500_000, 2);
+        RowStatistics statistics = statistics(1_500_000, 2);
 
-        assertThat(refusal(footprint(4, 1, "auto", 1024), census)).isNull();
-        assertThat(refusal(footprint(100, 1, "auto", 1024), census)).isNull();
-        assertThat(refusal(footprint(100, 1, "flat", 1024), census)).isInstanceOf(BadInputException.class);
+        assertThat(refusal(footprint(4, 1, "auto", 1024), statistics)).isNull();
+        assertThat(refusal(footprint(100, 1, "auto", 1024), statistics)).isNull();
+        assertThat(refusal(footprint(100, 1, "flat", 1024), statistics)).isInstanceOf(BadInputException.class);
     }
 
     @ParameterizedTest
     @CsvSource({"128, 200000, 1", "128, 9000000, 1", "1024, 3000000, 1", "1024, 2000000, 32", "4096, 100000000, 4"})
     void theAdviceIsEnoughAndLittleMore(int memoryMb, int features, int cores) throws IOException {
-        Census census = census(features, 2);
+        RowStatistics statistics = statistics(features, 2);
 
-        Throwable refusal = refusal(footprint(2, cores, "auto", memoryMb), census);
+        Throwable refusal = refusal(footprint(2, cores, "auto", memoryMb), statistics);
 
         assertThat(refusal).hasMessageContainingAll("line 2", "a model of " + features + " features");
         int advisedMb = advisedMb(refusal.getMessage());
-        assertThat(refusal(footprint(2, cores, "auto", advisedMb), census)).isNull();
-        assertThat(refusal(footprint(2, cores, "auto", advisedMb * 97 / 100 - 32), census))
+        assertThat(refusal(footprint(2, cores, "auto", advisedMb), statistics)).isNull();
+        assertThat(refusal(footprint(2, cores, "auto", advisedMb * 97 / 100 - 32), statistics))
                 .isInstanceOf(BadInputException.class);
     }
 
@@ -73,7 +73,7 @@ class FootprintTest {
         Footprint refusing = footprint(2, 1, "auto", 1024);
 
         int advisedMb =
-                advisedMb(refusal(refusing, census(3_000_000, 50_000_000)).getMessage());
+                advisedMb(refusal(refusing, statistics(3_000_000, 50_000_000)).getMessage());
 
         assertThat(footprint(2, 1, "auto", advisedMb).rowBytes(3_000_000)).isGreaterThan(refusing.rowBytes(0));
     }
@@ -96,12 +96,12 @@ class FootprintTest {
                 heapBytes);
     }
 
-    private Census census(int features, long rows) throws IOException {
+    private RowStatistics statistics(int features, long rows) throws IOException {
         Path file = Files.writeString(folder.resolve("rows"), "1 " + (features - 1) + ":1\n-1 " + features + ":1\n");
-        return new Census(rows, new TreeMap<>(), 1, 1, false, features, file.toString());
+        return new RowStatistics(rows, new TreeMap<>(), 1, 1, false, features, file.toString());
     }
 
-    private static Throwable refusal(Footprint footprint, Census census) {
-        return catchThrowable(() -> footprint.check(census, 1, false));
+    private static Throwable refusal(Footprint footprint, RowStatistics statistics) {
+        return catchThrowable(() -> footprint.check(statistics, 1, false));
     }
 }

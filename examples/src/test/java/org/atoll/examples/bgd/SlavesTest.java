@@ -15,7 +15,7 @@ import org.atoll.examples.passes.Columns;
 import org.atoll.examples.passes.MomentsQuery;
 import org.atoll.examples.passes.Query;
 import org.atoll.examples.passes.RowLoss;
-import org.atoll.examples.passes.Tally;
+import org.atoll.examples.passes.Aggregate;
 import org.atoll.parameters.Workers;
 import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.ElasticGroup;
@@ -51,7 +51,7 @@ class SlavesTest {
             Query query = new MomentsQuery(new Columns(1, 1, 1, new short[1]), new RowLoss.Squared(1));
             byte[] sums = new byte[QUERIES];
             for (int i = 0; i < QUERIES; i++) {
-                sums[i] = (byte) ((Tally.Sums) slaves.ask(query)).values()[0];
+                sums[i] = (byte) ((Aggregate.Sums) slaves.ask(query)).values()[0];
             }
             slaves.stop();
             return sums;
@@ -74,7 +74,7 @@ class SlavesTest {
         @Override
         public byte[] call(byte[] memento) throws Exception {
             byte[] columnsReceived = {0};
-            while (group.broadcastReceiver(BgdGroups.Requests.class).receive() instanceof Request.Ask ask) {
+            while (group.broadcastReceiver(BgdGroups.Requests.class).receive() instanceof RoundRequest.Ask ask) {
                 if (ask.columns() != null) {
                     columnsReceived[0]++;
                 } else if (columnsReceived[0] == 0) {

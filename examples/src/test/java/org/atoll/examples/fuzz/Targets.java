@@ -24,7 +24,7 @@ import org.atoll.examples.libsvm.Rows;
 import org.atoll.examples.model.FittedModel;
 import org.atoll.examples.model.ModelReader;
 import org.atoll.examples.passes.Data;
-import org.atoll.examples.passes.Lanes;
+import org.atoll.examples.passes.WorkerThreads;
 import org.atoll.examples.passes.Loss;
 import org.atoll.examples.training.InMemory;
 import org.atoll.examples.training.Method;
@@ -160,7 +160,7 @@ public final class Targets {
             try {
                 List<Rows> rows = List.of(new RowLoader(IndexRange.ANY, 1 << 10)
                         .read(new ByteArrayInputStream(ROWS.getBytes(StandardCharsets.UTF_8)), "file", bytes -> {}));
-                Lanes lanes = new Lanes(1);
+                WorkerThreads lanes = new WorkerThreads(1);
                 DATA = query -> query.answer(rows, lanes);
                 PROBLEM = Problem.survey(DATA, InMemory.settings(Loss.LOGISTIC, true, Method.LBFGS, 1000));
             } catch (IOException | InterruptedException e) {

@@ -2,7 +2,7 @@ package org.atoll.operators.codec;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import org.atoll.core.internal.healing.Parcel;
+import org.atoll.core.internal.healing.PackedArrays;
 
 /** The layout and the length checks that the array codecs share. */
 final class Packing {
@@ -10,7 +10,7 @@ final class Packing {
 
     static byte[] allocate(int count, int elementBytes) {
         long length = (long) count * elementBytes;
-        if (length > Parcel.MAX_BYTES) {
+        if (length > PackedArrays.MAX_BYTES) {
             throw new IllegalArgumentException("A codec cannot encode " + length
                     + " bytes in one array; send the values in parts, or use Group, which has no such limit");
         }

@@ -29,13 +29,13 @@ record CopiesQuery(double unitWeight, int slices, int slice) implements Query {
         return Math.max(1, Math.min(MAX_COPIES, Math.round(weight)));
     }
 
-    Tally.Counts ask(Data data) throws IOException, InterruptedException {
-        return (Tally.Counts) data.ask(this);
+    Aggregate.Counts ask(Data data) throws IOException, InterruptedException {
+        return (Aggregate.Counts) data.ask(this);
     }
 
     @Override
-    public Tally answer(List<Rows> share, Lanes lanes) throws InterruptedException {
-        return lanes.run(share, () -> new Pass(lanes));
+    public Aggregate answer(List<Rows> share, WorkerThreads threads) throws InterruptedException {
+        return threads.run(share, () -> new Pass(threads));
     }
 
     @Override
@@ -48,17 +48,17 @@ record CopiesQuery(double unitWeight, int slices, int slice) implements Query {
         out.putInt(TAG).putDouble(unitWeight).putInt(slices).putInt(slice);
     }
 
-    private final class Pass implements Lanes.Pass {
+    private final class Pass implements WorkerThreads.Pass {
         private final Map<Long, Count> counts = new TreeMap<>();
-        private final Lanes lanes;
+        private final WorkerThreads threads;
 
-        Pass(Lanes lanes) {
-            this.lanes = lanes;
+        Pass(WorkerThreads threads) {
+            this.threads = threads;
         }
 
         @Override
         public void add(Block block) {
-            long[] hashes = lanes.rowHashes(block);
+            long[] hashes = threads.rowHashes(block);
             for (int row = 0; row < hashes.length; row++) {
                 long own = (Integer.toUnsignedLong((int) hashes[row]) * slices) >>> Integer.SIZE;
                 if (own == slice && block.weight(row) > 0) {
@@ -68,8 +68,8 @@ record CopiesQuery(double unitWeight, int slices, int slice) implements Query {
         }
 
         @Override
-        public Tally finish() {
-            return new Tally.Counts(
+        public Aggregate finish() {
+            return new Aggregate.Counts(
                     counts.keySet().stream().mapToLong(hash -> hash).toArray(),
                     counts.values().stream().mapToLong(Count::lines).toArray(),
                     counts.values().stream().mapToLong(Count::copies).toArray());

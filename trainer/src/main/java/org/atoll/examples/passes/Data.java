@@ -6,5 +6,5 @@ import java.io.IOException;
 @FunctionalInterface
 public interface Data {
     /** Returns the merged answer in which every row counts exactly once. */
-    Tally ask(Query query) throws IOException, InterruptedException;
+    Aggregate ask(Query query) throws IOException, InterruptedException;
 }

@@ -15,17 +15,17 @@ public record DigestQuery() implements Query {
     private static final long MULTIPLIER = 0x9e3779b97f4a7c15L;
 
     public long ask(Data data) throws IOException, InterruptedException {
-        return ((Tally.Sums) data.ask(this)).values()[0];
+        return ((Aggregate.Sums) data.ask(this)).values()[0];
     }
 
     @Override
-    public Tally answer(List<Rows> share, Lanes lanes) {
+    public Aggregate answer(List<Rows> share, WorkerThreads threads) {
         long sum = share.stream()
                 .flatMap(rows -> rows.blocks().stream())
-                .map(Lanes::unlessInterrupted)
+                .map(WorkerThreads::unlessInterrupted)
                 .mapToLong(DigestQuery::digest)
                 .sum();
-        return new Tally.Sums(new long[] {sum});
+        return new Aggregate.Sums(new long[] {sum});
     }
 
     @Override

@@ -33,7 +33,7 @@ record DualQuery(Subproblem subproblem, double[] step, double slopeBound) implem
     record Answer(boolean feasible, boolean hasOtherFeatures, double[] gradient, double resolution) {}
 
     Answer ask(Data data) throws IOException, InterruptedException {
-        long[] sums = ((Tally.Sums) data.ask(this)).values();
+        long[] sums = ((Aggregate.Sums) data.ask(this)).values();
         Columns columns = subproblem.columns();
         double unit = 1 / factor() / (double) columns.rows();
         double[] gradient = new double[width()];
@@ -48,9 +48,9 @@ record DualQuery(Subproblem subproblem, double[] step, double slopeBound) implem
     }
 
     @Override
-    public Tally answer(List<Rows> share, Lanes lanes) throws InterruptedException {
-        TermCache cache = lanes.terms(subproblem);
-        return lanes.run(share, () -> new Pass(cache));
+    public Aggregate answer(List<Rows> share, WorkerThreads threads) throws InterruptedException {
+        TermCache cache = threads.terms(subproblem);
+        return threads.run(share, () -> new Pass(cache));
     }
 
     @Override
@@ -72,7 +72,7 @@ record DualQuery(Subproblem subproblem, double[] step, double slopeBound) implem
         return FixedPoint.of(slopeBound, subproblem.columns().rows()).factor();
     }
 
-    private final class Pass implements Lanes.Pass {
+    private final class Pass implements WorkerThreads.Pass {
         private final Sums sums =
                 FixedPoint.sums(COUNTS + width(), subproblem.columns().rows());
         private final double factor = factor();
@@ -135,13 +135,13 @@ record DualQuery(Subproblem subproblem, double[] step, double slopeBound) implem
         }
 
         @Override
-        public Tally finish() {
+        public Aggregate finish() {
             long[] units = sums.units();
             // Only the blocks that have other features have added to these.
             for (int feature : subproblem.features()) {
                 units[feature] = 0;
             }
-            return new Tally.Sums(units);
+            return new Aggregate.Sums(units);
         }
     }
 }

@@ -12,12 +12,12 @@ public record ExponentsQuery(int indexBase, int width) implements Query {
     static final int TAG = 'E';
 
     public short[] ask(Data data) throws IOException, InterruptedException {
-        return ((Tally.Maxima) data.ask(this)).values();
+        return ((Aggregate.Maxima) data.ask(this)).values();
     }
 
     @Override
-    public Tally answer(List<Rows> share, Lanes lanes) throws InterruptedException {
-        return lanes.run(share, Pass::new);
+    public Aggregate answer(List<Rows> share, WorkerThreads threads) throws InterruptedException {
+        return threads.run(share, Pass::new);
     }
 
     @Override
@@ -29,7 +29,7 @@ public record ExponentsQuery(int indexBase, int width) implements Query {
         return new ExponentsQuery(in.getInt(), in.getInt());
     }
 
-    private final class Pass implements Lanes.Pass {
+    private final class Pass implements WorkerThreads.Pass {
         private final short[] exponents = new short[width];
 
         Pass() {
@@ -52,8 +52,8 @@ public record ExponentsQuery(int indexBase, int width) implements Query {
         }
 
         @Override
-        public Tally finish() {
-            return new Tally.Maxima(exponents);
+        public Aggregate finish() {
+            return new Aggregate.Maxima(exponents);
         }
     }
 }

@@ -4,7 +4,7 @@ import org.atoll.operators.Sums;
 
 /**
  * The scale at which terms go into {@link Sums}. Scaled terms of different bounds can share one vector of sums, which
- * travels as the integers of a {@link Tally.Sums}.
+ * travels as the integers of an {@link Aggregate.Sums}.
  *
  * @param factor the power of two by which a term is multiplied before its fraction is cut off
  * @param bits every term is then below two to this power

@@ -51,7 +51,7 @@ public final class Folds {
                 new PriorityQueue<>(Comparator.comparingLong(Repeated::copies).thenComparingLong(Repeated::hash));
         int slices = Math.toIntExact(rows / SLICE_ROWS + 1);
         for (int slice = 0; slice < slices; slice++) {
-            Tally.Counts counts = new CopiesQuery(unitWeight, slices, slice).ask(data);
+            Aggregate.Counts counts = new CopiesQuery(unitWeight, slices, slice).ask(data);
             for (int i = 0; i < counts.hashes().length; i++) {
                 if (counts.lines()[i] > 1) {
                     kept.add(new Repeated(counts.hashes()[i], counts.copies()[i]));

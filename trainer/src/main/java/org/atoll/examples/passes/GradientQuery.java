@@ -18,7 +18,7 @@ public record GradientQuery(Columns columns, RowLoss loss, double[] model, doubl
     public record Answer(double loss, double resolution, double[] gradient) {}
 
     public Answer ask(Data data) throws IOException, InterruptedException {
-        long[] sums = ((Tally.Sums) data.ask(this)).values();
+        long[] sums = ((Aggregate.Sums) data.ask(this)).values();
         double unit = 1 / slopes().factor() / (double) columns.rows();
         double[] gradient = new double[width() + 1];
         for (int feature = 0; feature < width(); feature++) {
@@ -30,8 +30,8 @@ public record GradientQuery(Columns columns, RowLoss loss, double[] model, doubl
     }
 
     @Override
-    public Tally answer(List<Rows> share, Lanes lanes) throws InterruptedException {
-        return lanes.run(share, Pass::new);
+    public Aggregate answer(List<Rows> share, WorkerThreads threads) throws InterruptedException {
+        return threads.run(share, Pass::new);
     }
 
     @Override
@@ -57,7 +57,7 @@ public record GradientQuery(Columns columns, RowLoss loss, double[] model, doubl
         return FixedPoint.of(loss.valueBound(scoreBound), columns.rows());
     }
 
-    private final class Pass implements Lanes.Pass {
+    private final class Pass implements WorkerThreads.Pass {
         private final double slopeFactor = slopes().factor();
         private final FixedPoint losses = losses();
 
@@ -78,8 +78,8 @@ public record GradientQuery(Columns columns, RowLoss loss, double[] model, doubl
         }
 
         @Override
-        public Tally finish() {
-            return new Tally.Sums(sums.units());
+        public Aggregate finish() {
+            return new Aggregate.Sums(sums.units());
         }
     }
 }

@@ -30,19 +30,19 @@ public record HeldOutQuery(Columns columns, RowLoss loss, double[] labels, doubl
     public static Answer ask(Data data, Columns columns, RowLoss loss, double[] labels, double[] model, long rows)
             throws IOException, InterruptedException {
         short[] largest =
-                ((Tally.Maxima) data.ask(new HeldOutQuery(columns, loss, labels, model, rows, UNKNOWN))).values();
+                ((Aggregate.Maxima) data.ask(new HeldOutQuery(columns, loss, labels, model, rows, UNKNOWN))).values();
         if (largest[0] >= Double.MAX_EXPONENT) {
             throw new BadInputException("A row for validation has values so large that its loss overflows.");
         }
         HeldOutQuery query = new HeldOutQuery(columns, loss, labels, model, rows, largest[0]);
-        long[] sums = ((Tally.Sums) data.ask(query)).values();
+        long[] sums = ((Aggregate.Sums) data.ask(query)).values();
         FixedPoint scale = query.scale();
         return new Answer(scale.wideValue(sums, 0), scale.wideValue(sums, 2), scale.wideValue(sums, 4));
     }
 
     @Override
-    public Tally answer(List<Rows> share, Lanes lanes) throws InterruptedException {
-        return lanes.run(share, Pass::new);
+    public Aggregate answer(List<Rows> share, WorkerThreads threads) throws InterruptedException {
+        return threads.run(share, Pass::new);
     }
 
     @Override
@@ -65,7 +65,7 @@ public record HeldOutQuery(Columns columns, RowLoss loss, double[] labels, doubl
         return FixedPoint.of(Math.scalb(1.0, exponent), rows);
     }
 
-    private final class Pass implements Lanes.Pass {
+    private final class Pass implements WorkerThreads.Pass {
         private final int outputs = model.length / (columns.width() + 1);
         private final FixedPoint scale = scale();
         private final Sums sums = FixedPoint.sums(6, rows);
@@ -104,8 +104,8 @@ public record HeldOutQuery(Columns columns, RowLoss loss, double[] labels, doubl
         }
 
         @Override
-        public Tally finish() {
-            return exponent == UNKNOWN ? new Tally.Maxima(new short[] {(short) largest}) : new Tally.Sums(sums.units());
+        public Aggregate finish() {
+            return exponent == UNKNOWN ? new Aggregate.Maxima(new short[] {(short) largest}) : new Aggregate.Sums(sums.units());
         }
     }
 }

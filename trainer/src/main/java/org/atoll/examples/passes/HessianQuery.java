@@ -22,7 +22,7 @@ record HessianQuery(Subproblem subproblem, TermSizesQuery.Sizes sizes) implement
     record Answer(double loss, DoubleDouble[] gradient, DoubleDouble[][] hessian) {}
 
     Answer ask(Data data) throws IOException, InterruptedException {
-        long[] sums = ((Tally.Sums) data.ask(this)).values();
+        long[] sums = ((Aggregate.Sums) data.ask(this)).values();
         DoubleDouble[] gradient = new DoubleDouble[subproblem.variables()];
         DoubleDouble[][] hessian = new DoubleDouble[gradient.length][];
         int bits = bits();
@@ -42,9 +42,9 @@ record HessianQuery(Subproblem subproblem, TermSizesQuery.Sizes sizes) implement
     }
 
     @Override
-    public Tally answer(List<Rows> share, Lanes lanes) throws InterruptedException {
-        TermCache cache = lanes.terms(subproblem);
-        return lanes.run(share, () -> new Pass(cache));
+    public Aggregate answer(List<Rows> share, WorkerThreads threads) throws InterruptedException {
+        TermCache cache = threads.terms(subproblem);
+        return threads.run(share, () -> new Pass(cache));
     }
 
     @Override
@@ -80,7 +80,7 @@ record HessianQuery(Subproblem subproblem, TermSizesQuery.Sizes sizes) implement
         return sum.over(DoubleDouble.ofLong(subproblem.columns().rows())).scaled(exponent);
     }
 
-    private final class Pass implements Lanes.Pass {
+    private final class Pass implements WorkerThreads.Pass {
         private final int count = subproblem.variables();
         private final long[] sums = new long[WORDS * start(count)];
         private final double word = Math.scalb(1.0, bits());
@@ -173,8 +173,8 @@ record HessianQuery(Subproblem subproblem, TermSizesQuery.Sizes sizes) implement
         }
 
         @Override
-        public Tally finish() {
-            return new Tally.Sums(sums);
+        public Aggregate finish() {
+            return new Aggregate.Sums(sums);
         }
     }
 }

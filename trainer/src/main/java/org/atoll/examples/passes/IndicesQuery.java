@@ -13,19 +13,19 @@ public record IndicesQuery() implements Query {
     static final int TAG = 'I';
 
     public long[] ask(Data data) throws IOException, InterruptedException {
-        return ((Tally.Keys) data.ask(this)).values();
+        return ((Aggregate.Keys) data.ask(this)).values();
     }
 
     @Override
-    public Tally answer(List<Rows> share, Lanes lanes) {
+    public Aggregate answer(List<Rows> share, WorkerThreads threads) {
         long[] all = {};
         for (Rows rows : share) {
             all = IndexSet.union(all, rows.wideIndices());
             for (Block block : rows.blocks()) {
-                all = IndexSet.union(all, indices(Lanes.unlessInterrupted(block)));
+                all = IndexSet.union(all, indices(WorkerThreads.unlessInterrupted(block)));
             }
         }
-        return new Tally.Keys(all);
+        return new Aggregate.Keys(all);
     }
 
     @Override

@@ -11,18 +11,18 @@ public record LabelsQuery() implements Query {
     static final int TAG = 'K';
 
     public double[] ask(Data data) throws IOException, InterruptedException {
-        return Arrays.stream(((Tally.Keys) data.ask(this)).values())
+        return Arrays.stream(((Aggregate.Keys) data.ask(this)).values())
                 .mapToDouble(Double::longBitsToDouble)
                 .sorted()
                 .toArray();
     }
 
     @Override
-    public Tally answer(List<Rows> share, Lanes lanes) {
-        return new Tally.Keys(share.stream()
+    public Aggregate answer(List<Rows> share, WorkerThreads threads) {
+        return new Aggregate.Keys(share.stream()
                 .flatMap(rows -> rows.blocks().stream())
                 .flatMapToDouble(
-                        block -> Arrays.stream(Lanes.unlessInterrupted(block).labels()))
+                        block -> Arrays.stream(WorkerThreads.unlessInterrupted(block).labels()))
                 .mapToLong(Double::doubleToLongBits)
                 .distinct()
                 .limit(FittedModel.MAX_CLASSES + 1)

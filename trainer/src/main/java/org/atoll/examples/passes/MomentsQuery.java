@@ -15,7 +15,7 @@ public record MomentsQuery(Columns columns, RowLoss loss) implements Query {
     public record Answer(double[] first, double[] second) {}
 
     public Answer ask(Data data) throws IOException, InterruptedException {
-        long[] sums = ((Tally.Sums) data.ask(this)).values();
+        long[] sums = ((Aggregate.Sums) data.ask(this)).values();
         double unit = 1 / factor() / (double) columns.rows();
         double[] first = new double[width() + 1];
         double[] second = new double[width() + 1];
@@ -30,8 +30,8 @@ public record MomentsQuery(Columns columns, RowLoss loss) implements Query {
     }
 
     @Override
-    public Tally answer(List<Rows> share, Lanes lanes) throws InterruptedException {
-        return lanes.run(share, Pass::new);
+    public Aggregate answer(List<Rows> share, WorkerThreads threads) throws InterruptedException {
+        return threads.run(share, Pass::new);
     }
 
     @Override
@@ -52,7 +52,7 @@ public record MomentsQuery(Columns columns, RowLoss loss) implements Query {
         return FixedPoint.of(loss.curvatureBound(), columns.rows()).factor();
     }
 
-    private final class Pass implements Lanes.Pass {
+    private final class Pass implements WorkerThreads.Pass {
         private final Sums sums = FixedPoint.sums(2 * width() + 1, columns.rows());
         private final double factor = factor();
 
@@ -81,8 +81,8 @@ public record MomentsQuery(Columns columns, RowLoss loss) implements Query {
         }
 
         @Override
-        public Tally finish() {
-            return new Tally.Sums(sums.units());
+        public Aggregate finish() {
+            return new Aggregate.Sums(sums.units());
         }
     }
 }

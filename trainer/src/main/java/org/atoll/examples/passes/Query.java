@@ -5,7 +5,7 @@ import org.atoll.examples.libsvm.Rows;
 
 /** A question about the rows. Anyone who holds some can answer it for those, having seen no earlier question. */
 public sealed interface Query
-        permits CensusQuery,
+        permits RowStatisticsQuery,
                 CopiesQuery,
                 DigestQuery,
                 ExponentsQuery,
@@ -22,7 +22,7 @@ public sealed interface Query
                 SubsetQuery,
                 SoftmaxQuery,
                 HeldOutQuery {
-    Tally answer(List<Rows> share, Lanes lanes) throws InterruptedException;
+    Aggregate answer(List<Rows> share, WorkerThreads threads) throws InterruptedException;
 
     /** Returns the number of features for which the answer needs memory. */
     int width();
@@ -33,7 +33,7 @@ public sealed interface Query
     static Query readFrom(Decoder in) {
         int tag = in.getInt();
         return switch (tag) {
-            case CensusQuery.TAG -> new CensusQuery();
+            case RowStatisticsQuery.TAG -> new RowStatisticsQuery();
             case CopiesQuery.TAG -> new CopiesQuery(in.getDouble(), in.getInt(), in.getInt());
             case DigestQuery.TAG -> new DigestQuery();
             case ExponentsQuery.TAG -> ExponentsQuery.readFrom(in);

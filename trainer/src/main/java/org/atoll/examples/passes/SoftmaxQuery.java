@@ -22,7 +22,7 @@ public record SoftmaxQuery(Columns columns, double[] labels, double weight, doub
     static final int TAG = 'X';
 
     public GradientQuery.Answer ask(Data data) throws IOException, InterruptedException {
-        long[] sums = ((Tally.Sums) data.ask(this)).values();
+        long[] sums = ((Aggregate.Sums) data.ask(this)).values();
         double unit = 1 / slopeFactor() / (double) columns.rows();
         double[] gradient = new double[model.length];
         for (int feature = 0; feature <= columns.width(); feature++) {
@@ -36,8 +36,8 @@ public record SoftmaxQuery(Columns columns, double[] labels, double weight, doub
     }
 
     @Override
-    public Tally answer(List<Rows> share, Lanes lanes) throws InterruptedException {
-        return lanes.run(share, Pass::new);
+    public Aggregate answer(List<Rows> share, WorkerThreads threads) throws InterruptedException {
+        return threads.run(share, Pass::new);
     }
 
     @Override
@@ -63,7 +63,7 @@ public record SoftmaxQuery(Columns columns, double[] labels, double weight, doub
         return FixedPoint.of(weight * (2 * scoreBound + Math.log(labels.length) + 1), columns.rows());
     }
 
-    private final class Pass implements Lanes.Pass {
+    private final class Pass implements WorkerThreads.Pass {
         private final int classes = labels.length;
         private final FixedPoint losses = losses();
 
@@ -114,8 +114,8 @@ public record SoftmaxQuery(Columns columns, double[] labels, double weight, doub
         }
 
         @Override
-        public Tally finish() {
-            return new Tally.Sums(sums.units());
+        public Aggregate finish() {
+            return new Aggregate.Sums(sums.units());
         }
     }
 }

@@ -19,7 +19,7 @@ public record StepsQuery(
 
     /** Returns infinity for a step at which the loss could overflow. */
     public double[] ask(Data data) throws IOException, InterruptedException {
-        long[] sums = ((Tally.Sums) data.ask(this)).values();
+        long[] sums = ((Aggregate.Sums) data.ask(this)).values();
         FixedPoint[] scales = scales();
         double[] losses = new double[steps.length];
         Arrays.setAll(
@@ -31,8 +31,8 @@ public record StepsQuery(
     }
 
     @Override
-    public Tally answer(List<Rows> share, Lanes lanes) throws InterruptedException {
-        return lanes.run(share, Pass::new);
+    public Aggregate answer(List<Rows> share, WorkerThreads threads) throws InterruptedException {
+        return threads.run(share, Pass::new);
     }
 
     @Override
@@ -62,7 +62,7 @@ public record StepsQuery(
                 .toArray(FixedPoint[]::new);
     }
 
-    private final class Pass implements Lanes.Pass {
+    private final class Pass implements WorkerThreads.Pass {
         private final FixedPoint[] scales = scales();
         private final Sums sums = FixedPoint.sums(2 * steps.length, columns.rows());
         private final boolean[] bounded = new boolean[steps.length];
@@ -89,8 +89,8 @@ public record StepsQuery(
         }
 
         @Override
-        public Tally finish() {
-            return new Tally.Sums(sums.units());
+        public Aggregate finish() {
+            return new Aggregate.Sums(sums.units());
         }
     }
 }

@@ -8,14 +8,14 @@ record SubsetQuery(Subset subset, Query query) implements Query {
     static final int TAG = 'V';
 
     @Override
-    public Tally answer(List<Rows> share, Lanes lanes) throws InterruptedException {
+    public Aggregate answer(List<Rows> share, WorkerThreads threads) throws InterruptedException {
         Folds folds = subset.folds();
         List<Rows> own = folds == null
                 ? share.stream()
                         .filter(rows -> rows.validation() == subset.heldOut())
                         .toList()
-                : lanes.folded(subset, share, block -> folds.weigh(block, subset.fold(), subset.heldOut()));
-        return query.answer(own, lanes);
+                : threads.folded(subset, share, block -> folds.weigh(block, subset.fold(), subset.heldOut()));
+        return query.answer(own, threads);
     }
 
     @Override

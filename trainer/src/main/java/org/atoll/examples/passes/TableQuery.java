@@ -10,12 +10,12 @@ public record TableQuery() implements Query {
     static final int TAG = 'B';
 
     public TableSummary ask(Data data) throws IOException, InterruptedException {
-        return TableSummary.fromBytes(((Tally.Table) data.ask(this)).summary());
+        return TableSummary.fromBytes(((Aggregate.Table) data.ask(this)).summary());
     }
 
     @Override
-    public Tally answer(List<Rows> share, Lanes lanes) {
-        return Tally.Table.merged(share.stream().map(Rows::tableSummary));
+    public Aggregate answer(List<Rows> share, WorkerThreads threads) {
+        return Aggregate.Table.merged(share.stream().map(Rows::tableSummary));
     }
 
     @Override

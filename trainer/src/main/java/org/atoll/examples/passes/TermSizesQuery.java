@@ -42,13 +42,13 @@ record TermSizesQuery(Subproblem subproblem) implements Query {
     }
 
     Sizes ask(Data data) throws IOException, InterruptedException {
-        return new Sizes(((Tally.Maxima) data.ask(this)).values());
+        return new Sizes(((Aggregate.Maxima) data.ask(this)).values());
     }
 
     @Override
-    public Tally answer(List<Rows> share, Lanes lanes) throws InterruptedException {
-        TermCache cache = lanes.terms(subproblem);
-        return lanes.run(share, () -> new Pass(cache));
+    public Aggregate answer(List<Rows> share, WorkerThreads threads) throws InterruptedException {
+        TermCache cache = threads.terms(subproblem);
+        return threads.run(share, () -> new Pass(cache));
     }
 
     @Override
@@ -65,7 +65,7 @@ record TermSizesQuery(Subproblem subproblem) implements Query {
         return new TermSizesQuery(Subproblem.readFrom(in));
     }
 
-    private final class Pass implements Lanes.Pass {
+    private final class Pass implements WorkerThreads.Pass {
         private final short[] exponents = new short[PER_VARIABLE * subproblem.variables() + 1];
 
         private final TermCache cache;
@@ -108,8 +108,8 @@ record TermSizesQuery(Subproblem subproblem) implements Query {
         }
 
         @Override
-        public Tally finish() {
-            return new Tally.Maxima(exponents);
+        public Aggregate finish() {
+            return new Aggregate.Maxima(exponents);
         }
     }
 }

@@ -13,24 +13,24 @@ public record WeightsQuery(long rows, double label) implements Query {
     public record Answer(double withLabel, double rest) {}
 
     public Answer ask(Data data) throws IOException, InterruptedException {
-        long[] sums = ((Tally.Sums) data.ask(this)).values();
+        long[] sums = ((Aggregate.Sums) data.ask(this)).values();
         FixedPoint scale = FixedPoint.of(1, rows);
         return new Answer(scale.wideValue(sums, 0), scale.wideValue(sums, 2));
     }
 
     @Override
-    public Tally answer(List<Rows> share, Lanes lanes) {
+    public Aggregate answer(List<Rows> share, WorkerThreads threads) {
         FixedPoint scale = FixedPoint.of(1, rows);
         Sums sums = FixedPoint.sums(4, rows);
         share.stream()
                 .flatMap(each -> each.blocks().stream())
-                .map(Lanes::unlessInterrupted)
+                .map(WorkerThreads::unlessInterrupted)
                 .forEach(block -> {
                     for (int row = 0; row < block.rows(); row++) {
                         scale.addWide(block.weight(row), sums, block.labels()[row] == label ? 0 : 2);
                     }
                 });
-        return new Tally.Sums(sums.units());
+        return new Aggregate.Sums(sums.units());
     }
 
     @Override

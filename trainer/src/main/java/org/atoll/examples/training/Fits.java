@@ -8,7 +8,7 @@ import org.atoll.examples.passes.Data;
 import org.atoll.examples.passes.GradientQuery;
 import org.atoll.examples.passes.MomentsQuery;
 import org.atoll.examples.passes.SoftmaxQuery;
-import org.atoll.examples.passes.Tally;
+import org.atoll.examples.passes.Aggregate;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses how a problem is trained. */
@@ -30,12 +30,12 @@ final class Fits {
 
     /** Returns the same data, but what every fit to it asks at its start is asked only once. */
     static Data remembering(Data data) {
-        Map<Class<?>, Tally> answers = new HashMap<>();
+        Map<Class<?>, Aggregate> answers = new HashMap<>();
         return query -> {
             boolean constant = query instanceof MomentsQuery
                     || (query instanceof GradientQuery one && one.scoreBound() == 0)
                     || (query instanceof SoftmaxQuery several && several.scoreBound() == 0);
-            Tally answer = constant ? answers.get(query.getClass()) : null;
+            Aggregate answer = constant ? answers.get(query.getClass()) : null;
             if (answer == null) {
                 answer = data.ask(query);
                 if (constant) {

@@ -18,8 +18,8 @@ import org.atoll.examples.model.Features;
 import org.atoll.examples.model.FittedModel;
 import org.atoll.examples.model.Numbers;
 import org.atoll.examples.model.SparseIndices;
-import org.atoll.examples.passes.Census;
-import org.atoll.examples.passes.CensusQuery;
+import org.atoll.examples.passes.RowStatistics;
+import org.atoll.examples.passes.RowStatisticsQuery;
 import org.atoll.examples.passes.Data;
 import org.atoll.examples.passes.DigestQuery;
 import org.atoll.examples.passes.Folds;
@@ -48,8 +48,8 @@ public final class Preparation {
     /** Refuses a model that would not fit, before anything is allocated for it. */
     @FunctionalInterface
     public interface SizeCheck {
-        /** With {@code renumbered}, the census's indices are not those of the files. */
-        void check(Census census, int outputs, boolean renumbered) throws IOException;
+        /** With {@code renumbered}, the indices in the statistics are not those of the files. */
+        void check(RowStatistics statistics, int outputs, boolean renumbered) throws IOException;
     }
 
     private final Plan plan;
@@ -78,7 +78,7 @@ public final class Preparation {
         Settings given = plan.settings();
         TableOptions options = plan.table();
         TableSummary table = options == null ? null : new TableQuery().ask(training);
-        Census first = new CensusQuery().ask(training);
+        RowStatistics first = new RowStatisticsQuery().ask(training);
         int base = given.indexBase().orElse(first.hasIndexZero() ? 0 : 1);
         int width = Math.max(0, first.highestIndex() + 1 - base);
         Encoding encoding = options != null && table != null ? encode(table, options, report) : null;
@@ -97,21 +97,21 @@ public final class Preparation {
         if (encoding != null) {
             input.use(encoding);
         }
-        Census census = encoding == null ? first : new CensusQuery().ask(training);
-        sizes.check(census, Math.min(outputs, FittedModel.MAX_CLASSES), encoding != null);
+        RowStatistics statistics = encoding == null ? first : new RowStatisticsQuery().ask(training);
+        sizes.check(statistics, Math.min(outputs, FittedModel.MAX_CLASSES), encoding != null);
         Problem surveyed = Problem.survey(
                 training,
                 encoding == null
                         ? given
                         : given.withFeatures(encoding.features().count()),
-                census);
+                statistics);
         boolean weighs = options != null && !options.weight().isEmpty();
         mapping = new ModelMapping(surveyed, encoding, options, new Features.Range(base, width));
         problem = (weighs && table != null && encoding != null
                         ? surveyed.weighed(training, table.leastWeight() * encoding.weightScale())
                         : surveyed)
                 .named(mapping.features());
-        heldOutRows = plan.validates() ? checkValidation() : census.rows();
+        heldOutRows = plan.validates() ? checkValidation() : statistics.rows();
         folds = plan.folds() == 0 ? null : divide(encoding == null ? 1 : encoding.weightScale());
         identity = identifies ? identify(original, encoding, width) : new HashMap<>();
     }
@@ -165,7 +165,7 @@ public final class Preparation {
     /** Returns the number of rows. */
     private long checkValidation() throws IOException, InterruptedException {
         Data heldOut = Subset.TRAINING.rest().of(input);
-        long rows = new CensusQuery().ask(heldOut).rows();
+        long rows = new RowStatisticsQuery().ask(heldOut).rows();
         if (rows == 0) {
             throw new BadInputException("There are no rows in --validate"
                     + (plan.table() == null || plan.table().weight().isEmpty() ? "" : " with a --weight above 0")

@@ -18,8 +18,8 @@ import org.atoll.examples.model.FittedModel;
 import org.atoll.examples.model.LinearModel;
 import org.atoll.examples.model.Numbers;
 import org.atoll.examples.model.Solver;
-import org.atoll.examples.passes.Census;
-import org.atoll.examples.passes.CensusQuery;
+import org.atoll.examples.passes.RowStatistics;
+import org.atoll.examples.passes.RowStatisticsQuery;
 import org.atoll.examples.passes.Columns;
 import org.atoll.examples.passes.Data;
 import org.atoll.examples.passes.DigestQuery;
@@ -68,57 +68,57 @@ public record Problem(
      * @throws BadInputException if no model can be fitted to it
      */
     public static Problem survey(Data data, Settings settings) throws IOException, InterruptedException {
-        return survey(data, settings, new CensusQuery().ask(data));
+        return survey(data, settings, new RowStatisticsQuery().ask(data));
     }
 
-    static Problem survey(Data data, Settings settings, Census census) throws IOException, InterruptedException {
-        if (census.rows() == 0) {
+    static Problem survey(Data data, Settings settings, RowStatistics statistics) throws IOException, InterruptedException {
+        if (statistics.rows() == 0) {
             throw noRows();
         }
         double[] labels = switch (settings.loss()) {
             case SQUARED_ERROR -> new double[0];
             case SOFTMAX -> new LabelsQuery().ask(data);
             case LOGISTIC, WEIGHTED_LOGISTIC ->
-                census.labels().keySet().stream().mapToDouble(label -> label).toArray();
+                statistics.labels().keySet().stream().mapToDouble(label -> label).toArray();
         };
         checkClasses(
                 settings.loss(),
                 Arrays.stream(labels).mapToObj(Numbers::text).toList(),
                 Arrays.stream(labels).allMatch(label -> label == (int) label));
-        Columns columns = columns(data, settings, census);
+        Columns columns = columns(data, settings, statistics);
         if (settings.loss() == Loss.SOFTMAX) {
             Features names = new Features.Range(columns.indexBase(), columns.width());
             return new Problem(settings, columns, new RowLoss.Classifying(0, 1, 1), null, labels, 1, names);
         } else if (settings.loss() == Loss.SQUARED_ERROR) {
-            return new Problem(settings, columns, new RowLoss.Squared(census.largestLabel()), null);
+            return new Problem(settings, columns, new RowLoss.Squared(statistics.largestLabel()), null);
         }
-        double positives = (double) census.labels().lastEntry().getValue();
+        double positives = (double) statistics.labels().lastEntry().getValue();
         return new Problem(
                 settings,
                 columns,
-                classifying(settings.loss(), labels[1], census.rows(), positives, (double) census.rows() - positives),
+                classifying(settings.loss(), labels[1], statistics.rows(), positives, (double) statistics.rows() - positives),
                 new Classes((int) labels[1], (int) labels[0]));
     }
 
-    private static Columns columns(Data data, Settings settings, Census census)
+    private static Columns columns(Data data, Settings settings, RowStatistics statistics)
             throws IOException, InterruptedException {
-        int base = settings.indexBase().orElse(census.hasIndexZero() ? 0 : 1);
+        int base = settings.indexBase().orElse(statistics.hasIndexZero() ? 0 : 1);
         IndexRange indices = settings.indices(base);
-        if (census.highestIndex() > indices.highest()) {
+        if (statistics.highestIndex() > indices.highest()) {
             // No worker could object alone: the index 0 that lowers the limit may be in another shard.
-            RowReader.check(census.widestFile(), indices);
-            throw new BadInputException(census.widestFile() + " changed while it was read.");
+            RowReader.check(statistics.widestFile(), indices);
+            throw new BadInputException(statistics.widestFile() + " changed while it was read.");
         }
-        short[] exponents = new ExponentsQuery(base, Math.max(0, census.highestIndex() + 1 - base)).ask(data);
+        short[] exponents = new ExponentsQuery(base, Math.max(0, statistics.highestIndex() + 1 - base)).ask(data);
         for (int feature = 0; feature < exponents.length; feature++) {
             if (exponents[feature] > Columns.EXPONENT_LIMIT) {
                 throw tooLarge("A value of feature " + (feature + base));
             }
         }
-        if (census.largestLabel() >= LARGEST) {
+        if (statistics.largestLabel() >= LARGEST) {
             throw tooLarge("A label");
         }
-        return new Columns(census.rows(), census.longestRow(), base, exponents);
+        return new Columns(statistics.rows(), statistics.longestRow(), base, exponents);
     }
 
     /** Returns the model's number of features. Those that {@code --dim} adds to the data's weigh nothing. */
@@ -194,12 +194,12 @@ public record Problem(
         if (loss == Loss.SQUARED_ERROR || (usable && labels.size() >= 2 && labels.size() <= most)) {
             return;
         }
-        String found = labels.stream().limit(Census.MAX_LABELS - 1).collect(Collectors.joining(", "));
+        String found = labels.stream().limit(RowStatistics.MAX_LABELS - 1).collect(Collectors.joining(", "));
         throw new BadInputException("--loss " + loss + " needs " + (most == 2 ? "two" : "2 to " + most) + " classes"
                 + (usable ? "" : ", labelled with whole numbers") + ", and the input has "
                 + (labels.size() == 1
                         ? "only the label " + found + ". Add rows of the other class."
-                        : "the labels " + found + (labels.size() >= Census.MAX_LABELS ? " and more" : "")
+                        : "the labels " + found + (labels.size() >= RowStatistics.MAX_LABELS ? " and more" : "")
                                 + ". Relabel the rows, or use "
                                 + (most == 2 ? "--loss softmax for more classes or " : "")
                                 + "--loss squaredError for a regression."));

@@ -25,7 +25,7 @@ class InterruptTest {
     @Test
     void aPassStopsAfterItsCurrentBlock() {
         AtomicInteger added = new AtomicInteger();
-        Lanes.Pass pass = new Lanes.Pass() {
+        WorkerThreads.Pass pass = new WorkerThreads.Pass() {
             @Override
             public void add(Block block) {
                 if (added.incrementAndGet() == 3) {
@@ -34,24 +34,24 @@ class InterruptTest {
             }
 
             @Override
-            public Tally finish() {
-                return new Tally.Sums(new long[0]);
+            public Aggregate finish() {
+                return new Aggregate.Sums(new long[0]);
             }
         };
 
-        try (Lanes lanes = new Lanes(1)) {
-            assertThatThrownBy(() -> lanes.run(SHARE, () -> pass)).isInstanceOf(InterruptedException.class);
+        try (WorkerThreads threads = new WorkerThreads(1)) {
+            assertThatThrownBy(() -> threads.run(SHARE, () -> pass)).isInstanceOf(InterruptedException.class);
         }
         assertThat(added).hasValue(3);
     }
 
     @Test
     void theCensusAndTheDigestStopToo() {
-        try (Lanes lanes = new Lanes(1)) {
-            for (Query query : List.of(new CensusQuery(), new DigestQuery())) {
+        try (WorkerThreads threads = new WorkerThreads(1)) {
+            for (Query query : List.of(new RowStatisticsQuery(), new DigestQuery())) {
                 Thread.currentThread().interrupt();
 
-                assertThatThrownBy(() -> query.answer(SHARE, lanes)).isInstanceOf(CancellationException.class);
+                assertThatThrownBy(() -> query.answer(SHARE, threads)).isInstanceOf(CancellationException.class);
                 assertThat(Thread.interrupted()).isTrue();
             }
         }

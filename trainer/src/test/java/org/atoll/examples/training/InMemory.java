@@ -21,12 +21,12 @@ import org.atoll.examples.model.ModelWriter;
 import org.atoll.examples.passes.Data;
 import org.atoll.examples.passes.Decoder;
 import org.atoll.examples.passes.Encoder;
-import org.atoll.examples.passes.Lanes;
+import org.atoll.examples.passes.WorkerThreads;
 import org.atoll.examples.passes.Loss;
 import org.atoll.examples.passes.Query;
 import org.atoll.examples.passes.QueryParts;
-import org.atoll.examples.passes.Tally;
-import org.atoll.tasks.internal.input.Input;
+import org.atoll.examples.passes.Aggregate;
+import org.atoll.tasks.internal.input.SplitReader;
 import org.atoll.tasks.internal.input.InputPlan;
 import org.atoll.tasks.internal.shards.ShardDirectory;
 
@@ -37,13 +37,13 @@ import org.atoll.tasks.internal.shards.ShardDirectory;
 public final class InMemory implements Data, AutoCloseable {
     private final List<Rows> shards;
     private final int workers;
-    private final Lanes lanes;
+    private final WorkerThreads threads;
     private final Random random = new Random(1);
 
     public InMemory(Path input, Settings settings, int workers, int cores) throws IOException, InjectionException {
         shards = shards(input, workers, settings.indices(settings.indexBase().orElse(1)));
         this.workers = workers;
-        lanes = new Lanes(cores);
+        threads = new WorkerThreads(cores);
     }
 
     /** Returns a job's model as its file has it. */
@@ -70,7 +70,7 @@ public final class InMemory implements Data, AutoCloseable {
         InputPlan plan = InputPlan.of(List.of(input.toString()), null, workers, InMemory.class.getClassLoader());
         Injector injector = Tang.Factory.getTang().newInjector(plan.configuration());
         injector.bindVolatileInstance(ShardDirectory.class, ShardDirectory.of(plan.shards()));
-        Input reader = injector.getInstance(Input.class);
+        SplitReader reader = injector.getInstance(SplitReader.class);
         // The size of a block must not matter either.
         RowLoader loader = new RowLoader(indices, 1_000_000 / (workers * workers));
         List<Rows> shards = new ArrayList<>();
@@ -101,21 +101,21 @@ public final class InMemory implements Data, AutoCloseable {
     }
 
     @Override
-    public Tally ask(Query query) throws InterruptedException {
+    public Aggregate ask(Query query) throws InterruptedException {
         // Both of a query's encoded forms must give the same model.
         Query received = random.nextBoolean() ? QueryParts.of(query).join() : Query.readFrom(wire(query::writeTo));
         Map<Integer, List<Rows>> shares =
                 shards.stream().collect(Collectors.groupingBy(shard -> random.nextInt(workers)));
-        List<Tally> answers = new ArrayList<>();
+        List<Aggregate> answers = new ArrayList<>();
         for (int worker = 0; worker < workers; worker++) {
-            answers.add(Tally.readFrom(wire(received.answer(shares.getOrDefault(worker, List.of()), lanes)::writeTo)));
+            answers.add(Aggregate.readFrom(wire(received.answer(shares.getOrDefault(worker, List.of()), threads)::writeTo)));
         }
-        return answers.stream().reduce(Tally::merge).orElseThrow();
+        return answers.stream().reduce(Aggregate::merge).orElseThrow();
     }
 
     @Override
     public void close() {
-        lanes.close();
+        threads.close();
     }
 
     static Decoder wire(Consumer<Encoder> message) {

@@ -17,11 +17,11 @@ import org.atoll.examples.input.ShardLoader;
 import org.atoll.examples.libsvm.Rows;
 import org.atoll.examples.model.FittedModel;
 import org.atoll.examples.model.ModelWriter;
-import org.atoll.examples.passes.Lanes;
+import org.atoll.examples.passes.WorkerThreads;
 import org.atoll.examples.passes.Loss;
 import org.atoll.examples.passes.Query;
 import org.atoll.examples.passes.QueryParts;
-import org.atoll.examples.passes.Tally;
+import org.atoll.examples.passes.Aggregate;
 import org.atoll.examples.table.Dialect;
 import org.atoll.examples.table.TableOptions;
 import org.atoll.examples.table.Texts;
@@ -95,7 +95,7 @@ public final class InMemoryJob implements Input {
         workers = workerCount;
         files = List.of(inputs);
         load(null);
-        Preparation prepared = new Preparation(this, plan, true, (census, outputs, renumbered) -> {}, report::add);
+        Preparation prepared = new Preparation(this, plan, true, (statistics, outputs, renumbered) -> {}, report::add);
         warnings.addAll(prepared.warnings());
         if (initial != null) {
             prepared.startFrom(initial);
@@ -123,18 +123,18 @@ public final class InMemoryJob implements Input {
     }
 
     @Override
-    public Tally ask(Query query) throws InterruptedException {
+    public Aggregate ask(Query query) throws InterruptedException {
         Query received = QueryParts.of(query).join();
         Map<Integer, List<Rows>> shares =
                 shards.stream().collect(Collectors.groupingBy(shard -> random.nextInt(workers)));
-        List<Tally> answers = new ArrayList<>();
-        try (Lanes lanes = new Lanes(1)) {
+        List<Aggregate> answers = new ArrayList<>();
+        try (WorkerThreads threads = new WorkerThreads(1)) {
             for (int worker = 0; worker < workers; worker++) {
-                Tally answer = received.answer(shares.getOrDefault(worker, List.of()), lanes);
-                answers.add(Tally.readFrom(InMemory.wire(answer::writeTo)));
+                Aggregate answer = received.answer(shares.getOrDefault(worker, List.of()), threads);
+                answers.add(Aggregate.readFrom(InMemory.wire(answer::writeTo)));
             }
         }
-        return answers.stream().reduce(Tally::merge).orElseThrow();
+        return answers.stream().reduce(Aggregate::merge).orElseThrow();
     }
 
     private void load(@Nullable Encoding encoding) throws IOException {

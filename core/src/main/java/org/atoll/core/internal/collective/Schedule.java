@@ -13,7 +13,7 @@ public record Schedule<A>(
         int rounds, int stages, Body<A> body, @Nullable Schedule<A> next) {
     /** Posts a step's messages, which may be none. It is called once for each step, in order. */
     public interface Body<A> {
-        void post(Step<A> step, int round, int stage);
+        void post(ScheduleStep<A> step, int round, int stage);
     }
 
     static <A> Schedule<A> of(int rounds, int stages, Body<A> body) {
@@ -21,7 +21,7 @@ public record Schedule<A>(
     }
 
     /** Returns a schedule of one step. */
-    public static <A> Schedule<A> of(Consumer<Step<A>> only) {
+    public static <A> Schedule<A> of(Consumer<ScheduleStep<A>> only) {
         return of(1, 1, (step, round, stage) -> only.accept(step));
     }
 
@@ -49,7 +49,7 @@ public record Schedule<A>(
         });
     }
 
-    private void postIfDue(Step<A> step, int round, int stage) {
+    private void postIfDue(ScheduleStep<A> step, int round, int stage) {
         if (round >= 0 && round < rounds) {
             body.post(step, round, stage);
         }

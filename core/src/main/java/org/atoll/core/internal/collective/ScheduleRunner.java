@@ -4,7 +4,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link Schedule} under way: its place in the steps. A subclass moves the messages that they post. */
-abstract class ScheduleRunner<A> implements Step<A> {
+abstract class ScheduleRunner<A> implements ScheduleStep<A> {
     private @Nullable Schedule<A> schedule;
     private int round;
     private int stage;

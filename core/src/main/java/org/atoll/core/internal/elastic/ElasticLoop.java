@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.atoll.core.internal.collective.Step;
 import org.atoll.core.internal.group.Purpose;
 import org.atoll.core.internal.group.Reductions;
 import org.atoll.core.internal.group.StrictGroup;
@@ -30,7 +29,7 @@ public final class ElasticLoop implements Elastic {
     private static final Action NO_ACTION = () -> {};
 
     /** The job around the loop. */
-    public interface Host {
+    public interface JobHooks {
         void warn(String message);
 
         /** Returns where a program saves that keeps these items at its first call. */
@@ -44,7 +43,7 @@ public final class ElasticLoop implements Elastic {
         /** Hears what the program does from now on. */
         default void programIs(Activity activity) {}
 
-        /** As {@link ElasticMember.Host#healsUnchecked}. */
+        /** As {@link ElasticMember.JobState#healsUnchecked}. */
         default boolean healsUnchecked() {
             return false;
         }
@@ -69,8 +68,8 @@ public final class ElasticLoop implements Elastic {
         ACTING
     }
 
-    /** Where the member stands in its job. {@link ElasticMember.Host} documents each method. */
-    public interface Standing {
+    /** Where the member stands in its job. {@link ElasticMember.JobState} documents each method. */
+    public interface MemberStatus {
         List<String> tasks();
 
         boolean isChangePending();
@@ -89,8 +88,8 @@ public final class ElasticLoop implements Elastic {
     }
 
     private final StrictGroup group;
-    private final Standing standing;
-    private final Host host;
+    private final MemberStatus status;
+    private final JobHooks host;
     private final KeptState kept = new KeptState();
     private @Nullable ElasticMember member;
     private Place place = Place.OUTSIDE;
@@ -105,8 +104,8 @@ public final class ElasticLoop implements Elastic {
 
     private boolean hasWarnedOfCollective;
 
-    public ElasticLoop(StrictGroup group, Standing standing, Host host) {
-        this.standing = standing;
+    public ElasticLoop(StrictGroup group, MemberStatus status, JobHooks host) {
+        this.status = status;
         this.group = group;
         this.host = host;
     }
@@ -290,7 +289,7 @@ public final class ElasticLoop implements Elastic {
     private boolean awaitChange(Duration limit) throws InterruptedException {
         return Polling.until(limit, () -> {
             group.awaitOpenCalls();
-            return standing.isChangePending();
+            return status.isChangePending();
         });
     }
 
@@ -372,17 +371,17 @@ public final class ElasticLoop implements Elastic {
 
         @Override
         public List<String> tasks() {
-            return standing.tasks();
+            return status.tasks();
         }
 
         @Override
         public boolean isChangePending() {
-            return standing.isChangePending();
+            return status.isChangePending();
         }
 
         @Override
         public boolean isTerminating() {
-            return standing.isTerminating();
+            return status.isTerminating();
         }
 
         @Override
@@ -404,7 +403,7 @@ public final class ElasticLoop implements Elastic {
         @Override
         public RuntimeException startAgain(String reason, boolean isMistake) {
             if (!(observer instanceof Verification)) {
-                standing.tell(new ToDriver.StartAgain(reason + host.advice(), isMistake));
+                status.tell(new ToDriver.StartAgain(reason + host.advice(), isMistake));
             }
             return new GroupException(reason + host.advice());
         }
@@ -412,7 +411,7 @@ public final class ElasticLoop implements Elastic {
         @Override
         public RuntimeException die() {
             String reason = "it was ended on purpose, to verify the job";
-            standing.tell(new ToDriver.Failed(ToDriver.Fault.INJECTED, reason));
+            status.tell(new ToDriver.Failed(ToDriver.Fault.INJECTED, reason));
             return new IllegalStateException(reason);
         }
     }

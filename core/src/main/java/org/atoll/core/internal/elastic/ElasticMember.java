@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ElasticMember {
     /** What a member needs to know of its job. */
-    public interface Host {
+    public interface JobState {
         int rank();
 
         /** Returns the tasks of the current view, in rank order. */
@@ -55,7 +55,7 @@ public final class ElasticMember {
     }
 
     private final KeptState kept;
-    private final Host host;
+    private final JobState host;
     private final CheckpointStore checkpoints;
     private final Instructions instructions = new Instructions();
     private final StepChecker checker;
@@ -71,7 +71,7 @@ public final class ElasticMember {
     private long oncesCalled;
     private long oncesDone;
 
-    public ElasticMember(KeptState kept, Host host, CheckpointStore checkpoints) {
+    public ElasticMember(KeptState kept, JobState host, CheckpointStore checkpoints) {
         this.kept = kept;
         this.host = host;
         this.checkpoints = checkpoints;

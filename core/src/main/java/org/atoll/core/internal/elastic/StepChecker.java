@@ -30,7 +30,7 @@ final class StepChecker {
     }
 
     private final KeptState kept;
-    private final ElasticMember.Host host;
+    private final ElasticMember.JobState host;
     private final CheckpointStore checkpoints;
     private final Instructions instructions;
 
@@ -44,7 +44,7 @@ final class StepChecker {
     private long repeatableCall = -1;
     private String repeatableLine = "";
 
-    StepChecker(KeptState kept, ElasticMember.Host host, CheckpointStore checkpoints, Instructions instructions) {
+    StepChecker(KeptState kept, ElasticMember.JobState host, CheckpointStore checkpoints, Instructions instructions) {
         this.kept = kept;
         this.host = host;
         this.checkpoints = checkpoints;

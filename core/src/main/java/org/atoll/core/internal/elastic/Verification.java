@@ -31,7 +31,7 @@ public final class Verification implements ProgramObserver {
     public record Plan(String folder, boolean disturbed) {}
 
     /** The member that is verified. */
-    interface Member extends ElasticMember.Host {
+    interface Member extends ElasticMember.JobState {
         /** Tells the driver that this member is lost, at no cost in attempts, and returns what ends its program. */
         RuntimeException die();
     }

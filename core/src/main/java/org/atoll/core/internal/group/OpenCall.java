@@ -8,7 +8,7 @@ import org.atoll.core.internal.collective.Label;
 import org.atoll.core.internal.collective.Mailbox;
 import org.atoll.core.internal.collective.MailboxExecution;
 import org.atoll.core.internal.collective.Schedule;
-import org.atoll.core.internal.collective.Step;
+import org.atoll.core.internal.collective.ScheduleStep;
 import org.atoll.core.internal.view.Progress;
 import org.atoll.operators.Group;
 import org.atoll.operators.Slice;
@@ -67,7 +67,7 @@ final class OpenCall {
         return tagged(scope, values, tag, step -> step.receive(peer, values, null));
     }
 
-    private static <A> OpenCall tagged(Scope scope, Slice<A> values, int tag, Consumer<Step<A>> step) {
+    private static <A> OpenCall tagged(Scope scope, Slice<A> values, int tag, Consumer<ScheduleStep<A>> step) {
         if (tag < 0) {
             throw new IllegalArgumentException("A tag must not be negative, but is " + tag);
         }

@@ -12,9 +12,9 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.atoll.core.internal.collective.ElementType;
 import org.atoll.core.internal.collective.Schedule;
-import org.atoll.core.internal.collective.Step;
+import org.atoll.core.internal.collective.ScheduleStep;
 import org.atoll.core.internal.group.Signature.Kind;
-import org.atoll.core.internal.shared.Vectors;
+import org.atoll.core.internal.shared.VectorAllocator;
 import org.atoll.operators.AsyncGroup;
 import org.atoll.operators.Group;
 import org.atoll.operators.Op;
@@ -33,14 +33,14 @@ abstract class ScopedGroup implements Group {
         }
     });
 
-    final Vectors vectors;
+    final VectorAllocator vectors;
 
     private final Collectives<?> calls;
     private final ByteArrays byteArrays;
     private final AsyncGroup async = new AsyncCalls(this::scope);
 
     /** Takes collectives that return when they have ended. */
-    ScopedGroup(Collectives<?> calls, Vectors vectors) {
+    ScopedGroup(Collectives<?> calls, VectorAllocator vectors) {
         this.vectors = vectors;
         this.calls = calls;
         byteArrays = new ByteArrays(calls);
@@ -251,7 +251,7 @@ abstract class ScopedGroup implements Group {
         return call.sender();
     }
 
-    private <A> void message(Slice<A> values, Consumer<Step<A>> step) {
+    private <A> void message(Slice<A> values, Consumer<ScheduleStep<A>> step) {
         Scope scope = scope();
         scope.context.run(scope, Signature.message(Kind.MESSAGE, values, 0), values, Schedule.of(step));
     }

@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import org.atoll.core.internal.shared.Vectors;
+import org.atoll.core.internal.shared.VectorAllocator;
 import org.atoll.core.internal.topology.Topology;
 import org.atoll.core.internal.transport.Transport;
 import org.atoll.core.internal.view.Progress;
@@ -42,7 +42,7 @@ public final class StrictGroup extends ScopedGroup implements Closeable {
     }
 
     StrictGroup(String task, Transport transport, Topology topology, Rendezvous rendezvous, Tuning tuning) {
-        super(BLOCKING, new Vectors());
+        super(BLOCKING, new VectorAllocator());
         this.task = task;
         this.transport = transport;
         this.topology = topology;

@@ -14,7 +14,7 @@ import org.atoll.core.internal.collective.Mailbox;
 import org.atoll.core.internal.collective.Operation;
 import org.atoll.core.internal.collective.Schedule;
 import org.atoll.core.internal.shared.SharedCall;
-import org.atoll.core.internal.shared.Vectors;
+import org.atoll.core.internal.shared.VectorAllocator;
 import org.atoll.core.internal.topology.Topology;
 import org.atoll.core.internal.transport.Channel;
 import org.atoll.core.internal.transport.Transport;
@@ -39,7 +39,7 @@ final class ViewContext {
     final Transport transport;
     final Topology topology;
     final Tuning tuning;
-    final Vectors vectors;
+    final VectorAllocator vectors;
     final ProgressTracker tracker;
     final ReductionRecorder recorder;
     final CallGuard guard;

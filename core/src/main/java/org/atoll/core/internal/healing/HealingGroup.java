@@ -47,7 +47,7 @@ public final class HealingGroup implements Closeable {
 
     private final String name;
     private final HealingMember.Settings settings;
-    private final HealingMember.Host host;
+    private final HealingMember.Resources host;
     private final Transport transport;
     private final Consumer<RuntimeException> faults;
     private final CountDownLatch admitted = new CountDownLatch(1);
@@ -81,7 +81,7 @@ public final class HealingGroup implements Closeable {
         this.transport = transport;
         this.faults = faults;
         offered = View.empty(name);
-        host = new HealingMember.Host(transport, this::submit, new ArrayPool(), new Traffic());
+        host = new HealingMember.Resources(transport, this::submit, new ArrayPool(), new Traffic());
         // Its thread starts when there is work, and ends when there has been none for a while.
         background = new ThreadPoolExecutor(
                 0, 1, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), work -> Daemon.create("atoll-reduce", work));

@@ -26,16 +26,16 @@ public final class HealingMember {
      * @param userCode runs reduce functions, one at a time, and sees to an {@link #advance} after each
      * @param pool gets the arrays that leave the log
      */
-    public record Host(Channel.Factory channels, Executor userCode, ArrayPool pool, Traffic traffic) {}
+    public record Resources(Channel.Factory channels, Executor userCode, ArrayPool pool, Traffic traffic) {}
 
     private final Settings settings;
-    private final Host host;
+    private final Resources host;
     private final OperationLog log;
     private Replay replay;
     private @Nullable Entry open;
 
     /** Starts in a view that has the task. */
-    public HealingMember(Settings settings, Host host, View first) {
+    public HealingMember(Settings settings, Resources host, View first) {
         this.settings = settings;
         this.host = host;
         long firstOperation = first.members().get(first.rankOf(settings.task())).firstOperation();

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 final class Replay {
     final View view;
     final Communicator communicator;
-    final Recalls recalls;
+    final ValueRequests recalls;
     final Executor userCode;
 
     private final HealingMember.Settings settings;
@@ -49,7 +49,7 @@ final class Replay {
     private long cursor;
     private @Nullable Exchange exchange;
 
-    Replay(View view, HealingMember.Settings settings, OperationLog log, HealingMember.Host host) {
+    Replay(View view, HealingMember.Settings settings, OperationLog log, HealingMember.Resources host) {
         this.view = view;
         this.settings = settings;
         this.log = log;
@@ -58,8 +58,8 @@ final class Replay {
         rank = view.rankOf(settings.task());
         channel = host.channels().channel(view, rank, 0);
         communicator = new Communicator(channel, view.size(), this::skip, host.traffic());
-        Channel answers = host.channels().channel(view, rank, Recalls.LANE);
-        recalls = new Recalls(answers, new Communicator(answers, view.size(), this::skip, host.traffic()), log);
+        Channel answers = host.channels().channel(view, rank, ValueRequests.LANE);
+        recalls = new ValueRequests(answers, new Communicator(answers, view.size(), this::skip, host.traffic()), log);
         view.members().forEach(member -> participants.put(member.firstOperation(), null));
         acknowledgements =
                 new Acknowledgements(channel, participants(Long.MAX_VALUE).tree(0, rank));

@@ -21,7 +21,7 @@ final class ScatterExchange extends Exchange {
 
     private void scatter(Map<String, byte[]> pieces) {
         PerRank sendPiece = (rank, then) -> {
-            Slice<byte[]> piece = Slice.of(pieces.getOrDefault(replay.task(rank), Parcel.EMPTY));
+            Slice<byte[]> piece = Slice.of(pieces.getOrDefault(replay.task(rank), PackedArrays.EMPTY));
             send(rank, header(piece), piece, then);
         };
         forEach(group.star(root, root).children(), 0, sendPiece, () -> {});

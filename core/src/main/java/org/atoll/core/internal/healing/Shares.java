@@ -54,14 +54,14 @@ public record Shares(List<String> tasks, List<Integer> counts) {
                     ByteBuffer.allocate(Integer.BYTES).putInt(counts.get(i)).array());
         }
         List<byte[]> items = new ArrayList<>(elements);
-        items.add(0, Parcel.pack(division));
-        return Parcel.pack(items);
+        items.add(0, PackedArrays.pack(division));
+        return PackedArrays.pack(items);
     }
 
     /** Returns a task's elements of what {@link #packWith} wrote. */
     public static List<byte[]> shareOf(String task, byte[] packed) {
-        List<byte[]> items = Parcel.unpack(packed);
-        List<byte[]> division = Parcel.unpack(items.get(0));
+        List<byte[]> items = PackedArrays.unpack(packed);
+        List<byte[]> division = PackedArrays.unpack(items.get(0));
         Shares shares = new Shares(new ArrayList<>(), new ArrayList<>());
         for (int i = 0; i < division.size(); i += 2) {
             shares.tasks.add(new String(division.get(i), StandardCharsets.UTF_8));
@@ -72,9 +72,9 @@ public record Shares(List<String> tasks, List<Integer> counts) {
 
     /** Reduces lists that {@link #packWith} wrote, element by element, and keeps the first one's division. */
     public static Slice<?> combine(Operator.Combiner combiner, Slice<?> first, List<Slice<?>> others) {
-        List<byte[]> items = Parcel.unpack(Parcel.bytes(first));
+        List<byte[]> items = PackedArrays.unpack(PackedArrays.bytes(first));
         List<List<byte[]>> lists =
-                others.stream().map(Parcel::bytes).map(Parcel::unpack).toList();
+                others.stream().map(PackedArrays::bytes).map(PackedArrays::unpack).toList();
         for (List<byte[]> list : lists) {
             if (list.size() != items.size()) {
                 throw new GroupException("The members of a reduce-scatter gave lists of " + (items.size() - 1)
@@ -84,8 +84,8 @@ public record Shares(List<String> tasks, List<Integer> counts) {
         for (int i = 1; i < items.size(); i++) {
             int column = i;
             List<byte[]> terms = lists.stream().map(list -> list.get(column)).toList();
-            items.set(i, Parcel.bytes(combiner.combine(Slice.of(items.get(i)), Parcel.values(terms))));
+            items.set(i, PackedArrays.bytes(combiner.combine(Slice.of(items.get(i)), PackedArrays.values(terms))));
         }
-        return Slice.of(Parcel.pack(items));
+        return Slice.of(PackedArrays.pack(items));
     }
 }

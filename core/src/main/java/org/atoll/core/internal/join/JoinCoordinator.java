@@ -53,8 +53,8 @@ public final class JoinCoordinator implements Closeable {
     private final Listener listener;
     private final Thread prober;
 
-    private final Set<Applicant> applicants = new LinkedHashSet<>();
-    private final Map<Integer, Applicant> byRank = new HashMap<>();
+    private final Set<Registrant> registrants = new LinkedHashSet<>();
+    private final Map<Integer, Registrant> byRank = new HashMap<>();
     private @Nullable Job job;
     private @Nullable Launch launch;
     private long probes;
@@ -76,7 +76,7 @@ public final class JoinCoordinator implements Closeable {
         try {
             listener = network.withPorts(new PortRange(port, port)).listen("atoll-coordinator-port", channel -> {
                 String host = channel.socket().socket().getInetAddress().getHostAddress();
-                frames.serve(channel, connection -> new Applicant(connection, host));
+                frames.serve(channel, connection -> new Registrant(connection, host));
             });
         } catch (IOException e) {
             frames.close();
@@ -118,7 +118,7 @@ public final class JoinCoordinator implements Closeable {
     /** Waits until every process has hung up. To close sooner could discard the last message to one. */
     public synchronized void awaitHangUps(Duration limit) throws InterruptedException {
         long deadlineNanos = System.nanoTime() + limit.toNanos();
-        while (!applicants.isEmpty() && deadlineNanos - System.nanoTime() > 0) {
+        while (!registrants.isEmpty() && deadlineNanos - System.nanoTime() > 0) {
             TimeUnit.NANOSECONDS.timedWait(this, deadlineNanos - System.nanoTime());
         }
     }
@@ -166,13 +166,13 @@ public final class JoinCoordinator implements Closeable {
 
     private synchronized void probe() {
         Registration probe = new Registration.Probe(++probes);
-        applicants.forEach(each -> probe.sendOn(each.connection));
+        registrants.forEach(each -> probe.sendOn(each.connection));
     }
 
-    private synchronized void request(Applicant applicant, Registration.Request request) throws IOException {
-        applicants.add(applicant);
+    private synchronized void request(Registrant registrant, Registration.Request request) throws IOException {
+        registrants.add(registrant);
         if (outcome.isDone()) {
-            new Registration.Refused("its job had ended", true).sendOn(applicant.connection);
+            new Registration.Refused("its job had ended", true).sendOn(registrant.connection);
             return;
         }
         Launch own = launch != null ? launch : request.launch();
@@ -182,25 +182,25 @@ public final class JoinCoordinator implements Closeable {
                     + "', and this process belongs to '" + request.launch().id() + "'. Give each launch a port of its"
                     + " own. If this process is meant for that job, set " + JoinSettings.LAUNCH_ID
                     + " to the first name";
-            new Registration.Refused(reason, false).sendOn(applicant.connection);
+            new Registration.Refused(reason, false).sendOn(registrant.connection);
             return;
         }
         Job running = job != null ? job : start(request.size());
         if (request.size() != running.size) {
             refuse(
-                    applicant,
+                    registrant,
                     "The members disagree on the size of the group: rank " + request.rank() + " says " + request.size()
                             + ", and the first to join said " + running.size);
             return;
         }
-        applicant.rank = request.rank();
-        applicant.fixedSize = request.fixedSize();
-        applicant.probesBefore = probes;
+        registrant.rank = request.rank();
+        registrant.fixedSize = request.fixedSize();
+        registrant.probesBefore = probes;
         if (byRank.containsKey(request.rank())) {
             // The holder may be dead, and not yet known to be.
             probe();
         } else {
-            admit(applicant, running);
+            admit(registrant, running);
         }
     }
 
@@ -214,16 +214,16 @@ public final class JoinCoordinator implements Closeable {
         return started;
     }
 
-    private void admit(Applicant applicant, Job running) {
-        byRank.put(applicant.rank, applicant);
-        applicant.evaluator = "process-" + ++evaluators;
+    private void admit(Registrant registrant, Job running) {
+        byRank.put(registrant.rank, registrant);
+        registrant.evaluator = "process-" + ++evaluators;
         running.loop.post(new Event.Joined(
-                applicant.evaluator, applicant.host, TaskIds.slave(applicant.rank), applicant.fixedSize));
+                registrant.evaluator, registrant.host, TaskIds.slave(registrant.rank), registrant.fixedSize));
     }
 
     /** A holder that answers a probe which was sent after another process asked for its rank is alive beside it. */
-    private synchronized void answered(Applicant holder, long probe) {
-        for (Applicant rival : rivalsOf(holder)) {
+    private synchronized void answered(Registrant holder, long probe) {
+        for (Registrant rival : rivalsOf(holder)) {
             if (holder.equals(byRank.get(holder.rank)) && probe > rival.probesBefore) {
                 refuse(
                         rival,
@@ -234,28 +234,28 @@ public final class JoinCoordinator implements Closeable {
         }
     }
 
-    private List<Applicant> rivalsOf(Applicant holder) {
-        return applicants.stream()
+    private List<Registrant> rivalsOf(Registrant holder) {
+        return registrants.stream()
                 .filter(each -> each.rank >= 0 && each.rank == holder.rank && each.evaluator.isEmpty())
                 .toList();
     }
 
     /** Before the job has formed, the launch is at fault, and everyone is told. After that, only the latecomer is. */
-    private void refuse(Applicant applicant, String reason) {
-        applicant.rank = -1;
-        new Registration.Refused(reason, false).sendOn(applicant.connection);
+    private void refuse(Registrant registrant, String reason) {
+        registrant.rank = -1;
+        new Registration.Refused(reason, false).sendOn(registrant.connection);
         if (!formed) {
             stop(Outcome.of(Outcome.Kind.BAD_INPUT, reason));
         }
     }
 
-    private synchronized void left(Applicant applicant) {
-        applicants.remove(applicant);
+    private synchronized void left(Registrant registrant) {
+        registrants.remove(registrant);
         notifyAll();
-        if (job != null && byRank.remove(applicant.rank, applicant)) {
-            job.loop.post(new Event.Lost(applicant.evaluator, "its process ended, or left the group"));
+        if (job != null && byRank.remove(registrant.rank, registrant)) {
+            job.loop.post(new Event.Lost(registrant.evaluator, "its process ended, or left the group"));
             Job running = job;
-            rivalsOf(applicant).stream().findFirst().ifPresent(next -> admit(next, running));
+            rivalsOf(registrant).stream().findFirst().ifPresent(next -> admit(next, running));
         }
     }
 
@@ -291,21 +291,21 @@ public final class JoinCoordinator implements Closeable {
     private void finished(Outcome ended) {
         if (outcome.complete(ended)) {
             Registration refusal = new Registration.Refused(ended.message().isEmpty() ? ENDED : ended.message(), false);
-            for (Applicant each : applicants) {
+            for (Registrant each : registrants) {
                 boolean succeeded = each.admitted && ended.kind() == Outcome.Kind.SUCCEEDED;
                 (succeeded ? new Registration.Succeeded() : refusal).sendOn(each.connection);
             }
         }
     }
 
-    private Optional<Applicant> on(String evaluator) {
-        return applicants.stream()
+    private Optional<Registrant> on(String evaluator) {
+        return registrants.stream()
                 .filter(each -> each.evaluator.equals(evaluator))
                 .findFirst();
     }
 
     /** A process that has connected. Its fields are guarded by the coordinator's lock. */
-    private final class Applicant implements FramedConnection.Receiver {
+    private final class Registrant implements FramedConnection.Receiver {
         final FramedConnection connection;
         final String host;
         int rank = -1;
@@ -318,7 +318,7 @@ public final class JoinCoordinator implements Closeable {
         /** Empty until it holds its rank. */
         String evaluator = "";
 
-        Applicant(FramedConnection connection, String host) {
+        Registrant(FramedConnection connection, String host) {
             this.connection = connection;
             this.host = host;
             connection.closeAfter(REQUEST_TIMEOUT);

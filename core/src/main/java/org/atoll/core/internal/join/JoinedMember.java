@@ -34,7 +34,7 @@ import org.atoll.operators.GroupException;
 import org.jspecify.annotations.Nullable;
 
 /** A process's membership of a group that it has joined itself. {@code Atoll} documents it. For one thread. */
-public final class JoinedMember implements MemberAgent.Host, ElasticLoop.Host {
+public final class JoinedMember implements MemberAgent.Extension, ElasticLoop.JobHooks {
     private static final Logger LOG = Logger.getLogger(JoinedMember.class.getName());
     private static final Duration END_LIMIT = Duration.ofSeconds(5);
 

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MemberAgent implements Closeable {
     /** What an attempt has beyond a {@code Group}. */
-    public interface Host {
+    public interface Extension {
         /** Returns what the next heartbeat says. */
         Report report();
 
@@ -43,7 +43,7 @@ public final class MemberAgent implements Closeable {
 
     private final TaskSpec spec;
     private final Network network;
-    private final Host host;
+    private final Extension host;
     private final DriverConnection link;
     private final Transport transport;
     private final StrictGroup group;
@@ -70,7 +70,7 @@ public final class MemberAgent implements Closeable {
             String transportKind,
             Topology topology,
             Duration linkTimeout,
-            Host host)
+            Extension host)
             throws IOException {
         this.spec = spec;
         this.network = network;
@@ -127,8 +127,8 @@ public final class MemberAgent implements Closeable {
 
     /** Makes the attempt's {@code Elastic}. From then on, SIGTERM and preemption make it leave between two steps. */
     @SuppressWarnings("FutureReturnValueIgnored") // To queue a message cannot fail.
-    public ElasticLoop useElastic(ElasticLoop.Host extras) {
-        elastic = new ElasticLoop(group, new Standing(), extras);
+    public ElasticLoop useElastic(ElasticLoop.JobHooks extras) {
+        elastic = new ElasticLoop(group, new MemberStatus(), extras);
         link.send(new ToDriver.UsesElastic());
         TerminationHook.install(stopped, this::leave);
         preempted.thenRun(this::leave);
@@ -203,7 +203,7 @@ public final class MemberAgent implements Closeable {
     }
 
     /** Where this attempt stands in the group. */
-    private final class Standing implements ElasticLoop.Standing {
+    private final class MemberStatus implements ElasticLoop.MemberStatus {
         @Override
         public List<String> tasks() {
             // Waits for the first view.

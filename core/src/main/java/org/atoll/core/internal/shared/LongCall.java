@@ -37,7 +37,7 @@ final class LongCall<A> extends SharedCall<A> {
     }
 
     private final Tiles tiles;
-    private final Vectors.@Nullable Vector vector;
+    private final VectorAllocator.@Nullable Vector vector;
 
     /** The members' vectors that are read in place, and the byte in each at which the payload starts. */
     private final @Nullable Region[] vectors;

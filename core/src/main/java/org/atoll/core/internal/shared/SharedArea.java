@@ -33,7 +33,7 @@ public final class SharedArea {
     final int chunkBytes;
     final int tileBytes;
     final Traffic traffic;
-    final Vectors vectors;
+    final VectorAllocator vectors;
     final PeerVectors peerVectors = new PeerVectors();
     final Order recursiveDoubling;
     final Order ring;
@@ -53,7 +53,7 @@ public final class SharedArea {
 
     /** Takes over a mapping of {@link #bytes} zeros, for a group that it {@link #suits}. */
     public SharedArea(
-            ByteBuffer memory, Participants group, Vectors vectors, Traffic traffic, Slots.Mismatch mismatch) {
+            ByteBuffer memory, Participants group, VectorAllocator vectors, Traffic traffic, Slots.Mismatch mismatch) {
         this.group = group;
         this.vectors = vectors;
         this.traffic = traffic;

@@ -25,7 +25,7 @@ import org.atoll.operators.Slice;
 import org.jspecify.annotations.Nullable;
 
 /** A task that runs an {@link ElasticScript} on the real {@link ElasticMember}. */
-final class ElasticTask extends SimulatedTask implements ElasticMember.Host {
+final class ElasticTask extends SimulatedTask implements ElasticMember.JobState {
     private interface Work {
         void run() throws IOException, InterruptedException;
     }

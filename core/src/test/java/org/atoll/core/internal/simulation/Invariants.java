@@ -13,7 +13,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.atoll.core.internal.healing.Delivery;
 import org.atoll.core.internal.healing.HealingMember;
-import org.atoll.core.internal.healing.Parcel;
+import org.atoll.core.internal.healing.PackedArrays;
 import org.atoll.core.internal.healing.Shares;
 import org.atoll.core.internal.membership.AttemptId;
 import org.atoll.core.internal.membership.Outcome;
@@ -225,12 +225,12 @@ final class Invariants {
     private static List<List<Slice<?>>> results(NamedTask task, Scenario.Step step, Delivery delivery) {
         Slice<?> value = delivery.values().get(0);
         if (step.operator().kind() == Kind.REDUCE_SCATTER) {
-            return Shares.shareOf(task.id.task(), Parcel.bytes(value)).stream()
-                    .map(element -> Parcel.values(List.of(element)))
+            return Shares.shareOf(task.id.task(), PackedArrays.bytes(value)).stream()
+                    .map(element -> PackedArrays.values(List.of(element)))
                     .toList();
         }
         boolean gathered = step.operator().kind() == Kind.ALL_GATHER || step.gathersInstead();
-        return List.of(gathered ? Parcel.values(Parcel.unpack(Parcel.bytes(value))) : List.of(value));
+        return List.of(gathered ? PackedArrays.values(PackedArrays.unpack(PackedArrays.bytes(value))) : List.of(value));
     }
 
     private void exact(View atCall, long operation, Scenario.Step step, List<String> named, List<Slice<?>> values) {

@@ -141,7 +141,7 @@ final class NamedTask extends SimulatedTask {
                             simulation.operators,
                             scenario.logLimit(),
                             scenario.sizes().chunkBytes()),
-                    new HealingMember.Host(this::channel, this::runUserCode, pool, new Traffic()),
+                    new HealingMember.Resources(this::channel, this::runUserCode, pool, new Traffic()),
                     view);
             if (member.sequence() > 0) {
                 simulation.happened.add("join");

@@ -6,7 +6,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
-import org.atoll.core.internal.healing.Parcel;
+import org.atoll.core.internal.healing.PackedArrays;
 import org.atoll.operators.Slice;
 
 /**
@@ -28,8 +28,8 @@ record Token(String task, int attempt, long operation, String addressee, long sh
     /** The reduce function. */
     static Slice<?> concatenate(Slice<?> own, List<Slice<?>> others) {
         ByteArrayOutputStream all = new ByteArrayOutputStream();
-        all.writeBytes(Parcel.bytes(own));
-        others.forEach(other -> all.writeBytes(Parcel.bytes(other)));
+        all.writeBytes(PackedArrays.bytes(own));
+        others.forEach(other -> all.writeBytes(PackedArrays.bytes(other)));
         return Slice.of(all.toByteArray());
     }
 
@@ -50,7 +50,7 @@ record Token(String task, int attempt, long operation, String addressee, long sh
         List<Token> tokens = new ArrayList<>();
         for (Slice<?> value : values) {
             try {
-                for (ByteBuffer in = ByteBuffer.wrap(Parcel.bytes(value)); in.hasRemaining(); ) {
+                for (ByteBuffer in = ByteBuffer.wrap(PackedArrays.bytes(value)); in.hasRemaining(); ) {
                     tokens.add(read(in));
                 }
             } catch (BufferUnderflowException e) {

@@ -44,7 +44,7 @@ public final class ListCommand implements Subcommand {
     static String table(List<Backend.Listed> jobs) {
         DateTimeFormatter clock =
                 DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm", Locale.ROOT).withZone(ZoneId.systemDefault());
-        Table table = new Table("JOB", "NAME", "STATE", "STARTED", "TIME", "COMMAND");
+        TextTable table = new TextTable("JOB", "NAME", "STATE", "STARTED", "TIME", "COMMAND");
         for (Backend.Listed job : jobs) {
             String command = Invocation.forShell(job.commandLine());
             table.add(

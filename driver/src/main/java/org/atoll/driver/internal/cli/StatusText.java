@@ -73,7 +73,7 @@ public final class StatusText {
     }
 
     private static String tasks(JobStatus status) {
-        Table table = new Table(
+        TextTable table = new TextTable(
                 "TASK",
                 "STATE",
                 "ATTEMPT",
@@ -121,7 +121,7 @@ public final class StatusText {
     }
 
     private static String failures(JobStatus status) {
-        Table table = new Table("FAILED", "ATTEMPT", "REASON");
+        TextTable table = new TextTable("FAILED", "ATTEMPT", "REASON");
         for (TaskStatus task : status.tasks()) {
             for (TaskStatus.Attempt attempt : task.attempts()) {
                 if (attempt.state() == TaskStatus.State.FAILED) {
@@ -139,7 +139,7 @@ public final class StatusText {
     }
 
     private static String counters(JobStatus status) {
-        Table table = new Table("COUNTER", "TOTAL");
+        TextTable table = new TextTable("COUNTER", "TOTAL");
         status.counters().forEach((name, total) -> table.add(name, total.toString()));
         return table.toString();
     }

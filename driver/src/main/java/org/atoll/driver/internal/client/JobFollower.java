@@ -17,7 +17,7 @@ import org.atoll.driver.JobEvent;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.monitoring.rpc.DriverClient;
 import org.atoll.driver.internal.monitoring.rpc.Reply;
-import org.atoll.driver.internal.monitoring.rpc.Request;
+import org.atoll.driver.internal.monitoring.rpc.ClientRequest;
 import org.atoll.driver.internal.monitoring.status.JobStatus;
 import org.atoll.driver.internal.monitoring.status.StatusFiles;
 import org.atoll.driver.internal.monitoring.status.Timeline;
@@ -58,7 +58,7 @@ public final class JobFollower {
             throws InterruptedException {
         while (true) {
             shareWarnings();
-            try (JsonChannel<Reply, Request> driver = client.send(new Request.Follow(journal, position))) {
+            try (JsonChannel<Reply, ClientRequest> driver = client.send(new ClientRequest.Follow(journal, position))) {
                 return Optional.of(read(driver, events));
             } catch (IOException e) {
                 LOG.log(Level.FINE, "No connection to the driver", e);
@@ -100,7 +100,7 @@ public final class JobFollower {
         Page.saveFinal(folder, status, timeline);
     }
 
-    private Outcome read(JsonChannel<Reply, Request> driver, Consumer<JobEvent> events) throws IOException {
+    private Outcome read(JsonChannel<Reply, ClientRequest> driver, Consumer<JobEvent> events) throws IOException {
         while (true) {
             Reply reply = driver.receive();
             if (reply instanceof Reply.Events batch) {
@@ -133,7 +133,7 @@ public final class JobFollower {
     }
 
     /** Results that cannot be saved fail a job that had succeeded; one that had failed keeps its own reason. */
-    private Outcome receiveResults(Outcome outcome, JsonChannel<Reply, Request> driver) throws IOException {
+    private Outcome receiveResults(Outcome outcome, JsonChannel<Reply, ClientRequest> driver) throws IOException {
         try {
             for (Map.Entry<String, Outcome.@Nullable Result> entry :
                     outcome.results().entrySet()) {
@@ -151,9 +151,9 @@ public final class JobFollower {
         }
     }
 
-    private static void acknowledge(JsonChannel<Reply, Request> driver) {
+    private static void acknowledge(JsonChannel<Reply, ClientRequest> driver) {
         try {
-            driver.send(new Request.Received());
+            driver.send(new ClientRequest.Received());
         } catch (IOException e) {
             LOG.log(Level.FINE, "The driver did not wait to hear that its outcome had arrived", e);
         }

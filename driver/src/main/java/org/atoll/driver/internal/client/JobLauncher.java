@@ -38,7 +38,7 @@ public final class JobLauncher {
                     return run(
                             request.folder(),
                             folder -> runtime.submit(request),
-                            () -> new JobMonitor.Manner(
+                            () -> new JobMonitor.Options(
                                     request.warnings(), spec.placement().detach()),
                             listeners,
                             interruption);
@@ -53,18 +53,18 @@ public final class JobLauncher {
     public static JobResult run(NewFolder folder, Backend.Listeners<JobEvent> listeners, Starter starter) {
         try (Interruption interruption = new Interruption()) {
             try (folder) {
-                return run(folder, starter, () -> new JobMonitor.Manner(List.of(), false), listeners, interruption);
+                return run(folder, starter, () -> new JobMonitor.Options(List.of(), false), listeners, interruption);
             } catch (IOException | UncheckedIOException | BadInputException | InvalidPathException e) {
                 return RunResult.of(interruption.explain("start", e), Optional.empty());
             }
         }
     }
 
-    /** The manner is known only once the job has been submitted. */
+    /** The options is known only once the job has been submitted. */
     private static JobResult run(
             NewFolder folder,
             Starter starter,
-            Supplier<JobMonitor.Manner> manner,
+            Supplier<JobMonitor.Options> options,
             Backend.Listeners<JobEvent> listeners,
             Interruption interruption)
             throws IOException {
@@ -77,7 +77,7 @@ public final class JobLauncher {
             }
             Outcome failure = interruption.explain("submit", e);
             try (JobMonitor monitor = new JobMonitor(folder.get().orElseThrow(), listeners, interruption)) {
-                manner.get().warnings().forEach(monitor::warn);
+                options.get().warnings().forEach(monitor::warn);
                 return monitor.finish(failure, false);
             }
         }
@@ -85,7 +85,7 @@ public final class JobLauncher {
             KillRequests requests = new KillRequests(folder.get().orElseThrow(), job);
             try (requests;
                     JobMonitor monitor = new JobMonitor(folder.get().orElseThrow(), listeners, interruption)) {
-                return monitor.follow(job, manner.get());
+                return monitor.follow(job, options.get());
             } catch (IOException e) {
                 // The caller is told of a failure, so the job must not run on.
                 job.kill();

@@ -49,7 +49,7 @@ final class JobMonitor implements Closeable {
     private final DriverClient client;
     private final JobFollower follower;
     /** How a job is to be followed. */
-    record Manner(List<String> warnings, boolean detach) {}
+    record Options(List<String> warnings, boolean detach) {}
 
     private DriverState state = new DriverState.Starting();
     private Map<String, byte @Nullable []> results = Map.of();
@@ -70,14 +70,14 @@ final class JobMonitor implements Closeable {
         follower = new JobFollower(client, folder);
     }
 
-    JobResult follow(JobRuntime.Handle job, Manner manner) throws IOException {
+    JobResult follow(JobRuntime.Handle job, Options options) throws IOException {
         try {
             listeners.submitted().accept(folder.id(), folder.path());
-            manner.warnings.forEach(this::warn);
+            options.warnings.forEach(this::warn);
             while (state instanceof DriverState.Starting) {
                 refresh(job, STATE_WAIT);
             }
-            if (manner.detach && state instanceof DriverState.Running) {
+            if (options.detach && state instanceof DriverState.Running) {
                 follower.shareWarnings();
                 return RunResult.detached(folder);
             }

@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import org.atoll.core.internal.json.JsonChannel;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.monitoring.rpc.Reply;
-import org.atoll.driver.internal.monitoring.rpc.Request;
+import org.atoll.driver.internal.monitoring.rpc.ClientRequest;
 import org.atoll.tasks.internal.storage.AtomicFile;
 import org.atoll.tasks.internal.storage.WriteException;
 
@@ -33,7 +33,7 @@ final class ResultFiles {
      * @throws IOException if the connection fails, after which the result can be received again
      * @throws UncheckedIOException if the file cannot be written
      */
-    void receive(String task, int bytes, JsonChannel<Reply, Request> driver) throws IOException {
+    void receive(String task, int bytes, JsonChannel<Reply, ClientRequest> driver) throws IOException {
         try {
             WriteException.naming(folder.toString(), () -> Files.createDirectories(folder));
             AtomicFile.replaceUnsynced(file(task), out -> copyParts(task, bytes, driver, out));
@@ -45,7 +45,7 @@ final class ResultFiles {
         }
     }
 
-    private static void copyParts(String task, int bytes, JsonChannel<Reply, Request> driver, OutputStream out)
+    private static void copyParts(String task, int bytes, JsonChannel<Reply, ClientRequest> driver, OutputStream out)
             throws IOException {
         for (int left = bytes; left > 0; ) {
             if (!(driver.receive() instanceof Reply.ResultPart part)

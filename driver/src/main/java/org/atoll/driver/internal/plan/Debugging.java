@@ -83,7 +83,7 @@ public final class Debugging {
     }
 
     /** Lifts the limits, over whatever the user has set. */
-    static void allowSuspending(List<String> tasks, Settings settings) {
+    static void allowSuspending(List<String> tasks, JobBindings settings) {
         if (!tasks.isEmpty()) {
             settings.set(Tasks.class.getName(), String.join(",", tasks));
             settings.set(OperationTimeout.class.getName(), Double.toString(UNLIMITED_SECONDS));

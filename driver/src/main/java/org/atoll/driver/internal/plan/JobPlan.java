@@ -52,7 +52,7 @@ public record JobPlan(
 
     /** Returns a named parameter that has a default. */
     public <T> T get(Class<? extends Name<T>> parameter) {
-        return Settings.get(settings, parameter);
+        return JobBindings.get(settings, parameter);
     }
 
     /**

@@ -93,7 +93,7 @@ final class OptionCheck {
     }
 
     private <T> T get(Class<? extends Name<T>> parameter) {
-        return Settings.get(settings, parameter);
+        return JobBindings.get(settings, parameter);
     }
 
     private static void checkVariable(String name, String value) {

@@ -47,7 +47,7 @@ public final class Planner {
     private final JobSpec spec;
     private final UserClasses classes;
     private final GivenFiles files;
-    private final Settings settings;
+    private final JobBindings settings;
     private final ResourceDemand demand;
     private final Map<String, String> sharedFolders;
 
@@ -78,13 +78,13 @@ public final class Planner {
                         spec.program().groupsClass())
                 .filter(Objects::nonNull)
                 .toList();
-        settings = new Settings(spec.settings(), roots, classes.hierarchy());
+        settings = new JobBindings(spec.settings(), roots, classes.hierarchy());
         Configuration given = settings.configuration();
         demand = new OptionCheck(given).check(spec);
         files = new GivenFiles(spec);
         spec.data().outputFiles().values().forEach(DataFiles::checkWritable);
         sharedFolders = new LinkedHashMap<>(spec.data().sharedFolders());
-        String checkpoints = Settings.get(given, CheckpointDirectory.class);
+        String checkpoints = JobBindings.get(given, CheckpointDirectory.class);
         if (!checkpoints.isEmpty()) {
             sharedFolders.putIfAbsent(CheckpointDirectory.class.getName(), checkpoints);
         }
@@ -166,7 +166,7 @@ public final class Planner {
         }
         UserClasses.Scope scope = classes.enter();
         try (scope) {
-            int workers = Settings.get(settings.configuration(), Workers.class);
+            int workers = JobBindings.get(settings.configuration(), Workers.class);
             InputPlan input = InputPlan.of(
                     inputs, spec.data().inputFormat(), spec.data().wholeFiles(), workers, classes.loader());
             settings.add(input.configuration());
@@ -182,7 +182,7 @@ public final class Planner {
                     input.shards(),
                     settings.configuration());
             PlanCheck.run(plan);
-            return Settings.get(plan.settings(), CheckpointDirectory.class).isEmpty() ? plan : withDigests(plan, input);
+            return JobBindings.get(plan.settings(), CheckpointDirectory.class).isEmpty() ? plan : withDigests(plan, input);
         }
     }
 

@@ -7,7 +7,7 @@ import java.util.function.Supplier;
 import org.apache.reef.io.network.group.api.operators.AllGather;
 import org.apache.reef.wake.Identifier;
 import org.atoll.core.internal.healing.Call;
-import org.atoll.core.internal.healing.Parcel;
+import org.atoll.core.internal.healing.PackedArrays;
 import org.atoll.operators.Slice;
 
 /** A member of an all-gather. */
@@ -23,8 +23,8 @@ final class AllGatherer<T> extends Handle<T> implements AllGather<T> {
                 () -> new Call.Send(Slice.of(own.get())),
                 delivery -> result.apply(OperatorEnd.byTask(
                         delivery.contributors(),
-                        Parcel.values(
-                                Parcel.unpack(Parcel.bytes(delivery.values().get(0)))))));
+                        PackedArrays.values(
+                                PackedArrays.unpack(PackedArrays.bytes(delivery.values().get(0)))))));
     }
 
     @Override

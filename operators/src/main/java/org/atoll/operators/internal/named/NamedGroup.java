@@ -34,7 +34,7 @@ public final class NamedGroup implements Closeable {
     private static final int REMEMBERED_VIEWS = 64;
 
     /** What a group needs from its task. */
-    public interface Host {
+    public interface TaskServices {
         /** Returns the task's one instance of a codec or a reduce function. */
         Object instance(String className);
 
@@ -50,7 +50,7 @@ public final class NamedGroup implements Closeable {
 
     private final String task;
     private final GroupSpec spec;
-    private final Host host;
+    private final TaskServices host;
     private final HealingGroup healing;
     /** Newest first. */
     private final Deque<View> views = new ArrayDeque<>();
@@ -58,7 +58,7 @@ public final class NamedGroup implements Closeable {
     private volatile List<String> contributors = List.of();
     private volatile @Nullable Thread lastCaller;
 
-    public NamedGroup(String task, GroupSpec spec, Transport transport, Host host) {
+    public NamedGroup(String task, GroupSpec spec, Transport transport, TaskServices host) {
         this.task = task;
         this.spec = spec;
         this.host = host;

@@ -5,7 +5,7 @@ import org.apache.reef.io.network.group.api.operators.Reduce;
 import org.apache.reef.io.network.group.api.operators.ReduceScatter;
 import org.apache.reef.wake.Identifier;
 import org.atoll.core.internal.healing.Call;
-import org.atoll.core.internal.healing.Parcel;
+import org.atoll.core.internal.healing.PackedArrays;
 import org.atoll.core.internal.healing.Shares;
 import org.atoll.operators.Slice;
 
@@ -48,6 +48,6 @@ final class ReduceScatterer<T> extends Handle<T> implements ReduceScatter<T> {
     }
 
     private List<T> ownShare(Slice<?> result) {
-        return end.values().decodeAll(Parcel.values(Shares.shareOf(end.group().task(), Parcel.bytes(result))));
+        return end.values().decodeAll(PackedArrays.values(Shares.shareOf(end.group().task(), PackedArrays.bytes(result))));
     }
 }

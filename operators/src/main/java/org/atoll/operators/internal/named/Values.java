@@ -11,7 +11,7 @@ import org.apache.reef.io.serialization.Codec;
 import org.atoll.core.internal.collective.ElementType;
 import org.atoll.core.internal.healing.ArrayPool;
 import org.atoll.core.internal.healing.Operator;
-import org.atoll.core.internal.healing.Parcel;
+import org.atoll.core.internal.healing.PackedArrays;
 import org.atoll.core.internal.spec.OperatorSpec;
 import org.atoll.operators.GroupException;
 import org.atoll.operators.Op;
@@ -44,10 +44,10 @@ final class Values<T> {
             ElementWise.Max.class.getName(), Op.MAX);
 
     private final OperatorSpec spec;
-    private final NamedGroup.Host host;
+    private final NamedGroup.TaskServices host;
     private final @Nullable ElementType<?> arrayType;
 
-    Values(OperatorSpec spec, NamedGroup.Host host) {
+    Values(OperatorSpec spec, NamedGroup.TaskServices host) {
         this.spec = spec;
         this.host = host;
         arrayType = ARRAY_CODECS.get(spec.codec());
@@ -83,13 +83,13 @@ final class Values<T> {
     }
 
     byte[] encodeAll(List<T> values) {
-        return Parcel.pack(values.stream().map(this::encodeItem).toList());
+        return PackedArrays.pack(values.stream().map(this::encodeItem).toList());
     }
 
     /** Decodes a value that nothing else needs. */
     @SuppressWarnings("unchecked") // The codec's type is the array's.
     T decode(Slice<?> value) {
-        return isArray(value) ? (T) value.array() : codec().decode(Parcel.bytes(value));
+        return isArray(value) ? (T) value.array() : codec().decode(PackedArrays.bytes(value));
     }
 
     /** Decodes a value that stays in the log. */

@@ -52,7 +52,7 @@ import org.jspecify.annotations.Nullable;
  * One attempt's representative in its evaluator. To a {@link MemberAgent} it adds named groups, shards and reports.
  * Everything that a task can have injected stands on it.
  */
-final class Agent implements NamedGroup.Host, MemberAgent.Host, Closeable {
+final class Agent implements NamedGroup.TaskServices, MemberAgent.Extension, Closeable {
     private static final double DEFAULT_SHARD_SHARE_OF_HEAP = 0.7;
 
     /** A job that forms sooner is starting its last processes, which may need this very core. */
@@ -207,7 +207,7 @@ final class Agent implements NamedGroup.Host, MemberAgent.Host, Closeable {
         metrics.copyOutputTo(own::printed);
     }
 
-    ElasticLoop useElastic(ElasticLoop.Host host) {
+    ElasticLoop useElastic(ElasticLoop.JobHooks host) {
         strictGroupInjected = true;
         staleShards.useElastic();
         return member.useElastic(host);

@@ -20,7 +20,7 @@ import org.atoll.tasks.Checkpoints;
 import org.atoll.tasks.JobInfo;
 import org.atoll.tasks.MemberInfo;
 import org.atoll.tasks.Reporter;
-import org.atoll.tasks.internal.input.Input;
+import org.atoll.tasks.internal.input.SplitReader;
 import org.atoll.tasks.internal.storage.FileIdentity;
 import org.atoll.tasks.internal.storage.LastCheckpoint;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +39,7 @@ final class ElasticCheckpoints {
     @Inject
     ElasticCheckpoints(
             Agent agent,
-            Input input,
+            SplitReader input,
             LastCheckpoint last,
             @Parameter(CheckpointDirectory.class) String folder,
             @Parameter(ProgramSettings.class) String settings,

@@ -13,7 +13,7 @@ import org.atoll.operators.Elastic;
 import org.atoll.operators.GroupException;
 
 /** Makes a task's {@link Elastic}, and connects it to the checkpoints and the shards. */
-final class ElasticHost implements ElasticLoop.Host, ExternalConstructor<Elastic> {
+final class ElasticHost implements ElasticLoop.JobHooks, ExternalConstructor<Elastic> {
     private final Agent agent;
     private final ElasticCheckpoints checkpoints;
     private final String verificationPlan;

@@ -70,10 +70,10 @@ public record InputPlan(List<ShardPlacement> shards, Configuration configuration
                 for (int input = 0; input < paths.size(); input++) {
                     splits.addAll(cut(byInput.get(input), input, wholeFiles, shardBytes));
                 }
-                configuration.bindNamedParameter(Input.WholeFiles.class, Boolean.toString(wholeFiles));
+                configuration.bindNamedParameter(SplitReader.WholeFiles.class, Boolean.toString(wholeFiles));
             } else {
                 splits.addAll(HadoopFormat.named(inputFormat, loader).cut(files, shardBytes));
-                configuration.bindNamedParameter(Input.Format.class, inputFormat);
+                configuration.bindNamedParameter(SplitReader.Format.class, inputFormat);
             }
 
             return new InputPlan(place(splits), configuration.build(), files);

@@ -6,7 +6,7 @@ import java.util.function.BiConsumer;
 import org.apache.reef.tang.annotations.DefaultImplementation;
 
 /** Reads any shard by its number. Tang finds the implementation by name, since that one depends on the public API. */
-@DefaultImplementation(name = "org.atoll.tasks.internal.input.Input")
+@DefaultImplementation(name = "org.atoll.tasks.internal.input.SplitReader")
 public interface ShardReader {
     /** Returns the file that a shard is part of; empty if the input format does not say. */
     String file(int shard);

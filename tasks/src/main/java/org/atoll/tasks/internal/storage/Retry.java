@@ -11,11 +11,11 @@ public final class Retry {
 
     /** A step that may run again after it has failed. */
     @FunctionalInterface
-    public interface Step<T> {
+    public interface Operation<T> {
         T run() throws IOException;
     }
 
-    /** A {@link Step} without a result. */
+    /** A {@link Operation} without a result. */
     @FunctionalInterface
     public interface Action {
         void run() throws IOException;
@@ -24,7 +24,7 @@ public final class Retry {
     private Retry() {}
 
     /** Tries three times within half a second, and throws the last error. An interrupt ends the tries. */
-    public static <T> T get(Step<T> step) throws IOException {
+    public static <T> T get(Operation<T> step) throws IOException {
         for (int pauseMillis : PAUSES_MILLIS) {
             try {
                 return step.run();

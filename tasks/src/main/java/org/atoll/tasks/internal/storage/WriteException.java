@@ -18,7 +18,7 @@ public final class WriteException extends IOException {
     }
 
     /** Runs a step of writing a file, and names the file in its error. */
-    public static <T> T naming(String file, Retry.Step<T> step) throws WriteException {
+    public static <T> T naming(String file, Retry.Operation<T> step) throws WriteException {
         try {
             return step.run();
         } catch (IOException e) {

@@ -71,7 +71,7 @@ final class ClientPort implements Closeable {
 
     private void serve(PeerChannel connection) {
         try (connection) {
-            JsonChannel<Request, Reply> client = new JsonChannel<>(connection, Request.class);
+            JsonChannel<ClientRequest, Reply> client = new JsonChannel<>(connection, ClientRequest.class);
             client.receiveTimeout(REQUEST_TIMEOUT);
             answer(client.receive(), client);
         } catch (IOException | InterruptedException e) {
@@ -81,26 +81,26 @@ final class ClientPort implements Closeable {
         }
     }
 
-    private void answer(Request request, JsonChannel<Request, Reply> client) throws IOException, InterruptedException {
-        if (request instanceof Request.Follow follow) {
+    private void answer(ClientRequest request, JsonChannel<ClientRequest, Reply> client) throws IOException, InterruptedException {
+        if (request instanceof ClientRequest.Follow follow) {
             delivery.followerJoined();
             try {
                 stream(follow.journal() == journal.id() ? follow.position() : 0, client);
             } finally {
                 delivery.followerLeft();
             }
-        } else if (request instanceof Request.Status) {
+        } else if (request instanceof ClientRequest.Status) {
             client.send(new Reply.Status(tracker.status()));
-        } else if (request instanceof Request.Members) {
+        } else if (request instanceof ClientRequest.Members) {
             client.send(new Reply.Members(tracker.snapshot().members().stream()
                     .map(each -> new MemberInfo(each.task(), each.attempt(), each.address(), each.shards()))
                     .toList()));
-        } else if (request instanceof Request.Scale scale) {
+        } else if (request instanceof ClientRequest.Scale scale) {
             client.send(scale(scale.workers()));
-        } else if (request instanceof Request.ShowWarnings warnings) {
+        } else if (request instanceof ClientRequest.ShowWarnings warnings) {
             tracker.timeline().addWarnings(warnings.messages());
             client.send(new Reply.Done(0));
-        } else if (request instanceof Request.Kill) {
+        } else if (request instanceof ClientRequest.Kill) {
             Optional<JobControl> controls = tracker.awaitControls();
             try {
                 // The answer goes first, because the driver may be gone soon after the stop.
@@ -125,7 +125,7 @@ final class ClientPort implements Closeable {
         }
     }
 
-    private void stream(long from, JsonChannel<Request, Reply> client) throws IOException, InterruptedException {
+    private void stream(long from, JsonChannel<ClientRequest, Reply> client) throws IOException, InterruptedException {
         long statusDueNanos = System.nanoTime() + STATUS_INTERVAL.toNanos();
         for (long position = from; !journal.endsAt(position); ) {
             Reply.Events events = journal.read(position, Duration.ofNanos(statusDueNanos - System.nanoTime()));
@@ -149,13 +149,13 @@ final class ClientPort implements Closeable {
             }
             // The follower may be far behind in the socket's buffers; OutcomeDelivery bounds this wait.
             client.receiveTimeout(Duration.ZERO);
-            if (client.receive() instanceof Request.Received) {
+            if (client.receive() instanceof ClientRequest.Received) {
                 delivery.delivered();
             }
         }
     }
 
-    private void send(Outcome.Result result, JsonChannel<Request, Reply> client) throws IOException {
+    private void send(Outcome.Result result, JsonChannel<ClientRequest, Reply> client) throws IOException {
         try (DataInputStream file = new DataInputStream(Files.newInputStream(results.file(result.attempt())))) {
             for (int left = result.bytes(); left > 0; left -= ToDriver.ResultPart.MAX_BYTES) {
                 byte[] part = new byte[Math.min(left, ToDriver.ResultPart.MAX_BYTES)];

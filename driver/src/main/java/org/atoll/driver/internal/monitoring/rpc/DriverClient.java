@@ -37,34 +37,34 @@ public final class DriverClient {
     }
 
     public JobStatus status() throws IOException {
-        return ask(new Request.Status(), Reply.Status.class).status();
+        return ask(new ClientRequest.Status(), Reply.Status.class).status();
     }
 
     /** Returns the members in rank order; none until the job has formed. */
     public List<MemberInfo> members() throws IOException {
-        return ask(new Request.Members(), Reply.Members.class).members();
+        return ask(new ClientRequest.Members(), Reply.Members.class).members();
     }
 
     /** Sets the number of slaves, or throws {@link IllegalArgumentException} with the driver's reason why not. */
     public void scale(int workers) throws IOException {
-        ask(new Request.Scale(workers), Reply.Done.class);
+        ask(new ClientRequest.Scale(workers), Reply.Done.class);
     }
 
     public void showWarnings(List<String> messages) throws IOException {
-        ask(new Request.ShowWarnings(messages), Reply.Done.class);
+        ask(new ClientRequest.ShowWarnings(messages), Reply.Done.class);
     }
 
     /** Tells the driver to end the job, and does not wait for that. Returns the time that its tasks have to end. */
     public Duration kill() throws IOException {
-        return Duration.ofMillis(ask(new Request.Kill(), Reply.Done.class).graceMillis());
+        return Duration.ofMillis(ask(new ClientRequest.Kill(), Reply.Done.class).graceMillis());
     }
 
     /** Sends a request, and returns the connection that the replies arrive on. */
-    public JsonChannel<Reply, Request> send(Request request) throws IOException {
+    public JsonChannel<Reply, ClientRequest> send(ClientRequest request) throws IOException {
         Address address = locator.locate().orElseThrow(() -> new ConnectException("The job has no driver at present"));
         PeerChannel connection = network.connect(address, CONNECT_TIMEOUT);
         try {
-            JsonChannel<Reply, Request> driver = new JsonChannel<>(connection, Reply.class);
+            JsonChannel<Reply, ClientRequest> driver = new JsonChannel<>(connection, Reply.class);
             driver.receiveTimeout(REPLY_TIMEOUT);
             driver.send(request);
             return driver;
@@ -74,8 +74,8 @@ public final class DriverClient {
         }
     }
 
-    private <R extends Reply> R ask(Request request, Class<R> expected) throws IOException {
-        try (JsonChannel<Reply, Request> driver = send(request)) {
+    private <R extends Reply> R ask(ClientRequest request, Class<R> expected) throws IOException {
+        try (JsonChannel<Reply, ClientRequest> driver = send(request)) {
             Reply reply = driver.receive();
             if (reply instanceof Reply.Refused refused) {
                 throw new IllegalArgumentException(refused.reason());

@@ -47,7 +47,7 @@ final class SlurmEvaluators extends LocalEvaluators {
     private final ScheduledExecutorService thread =
             Executors.newSingleThreadScheduledExecutor(Daemon.factory("atoll-slurm"));
     private final CompletableFuture<StepScheduler> scheduler = new CompletableFuture<>();
-    private final Map<String, Step> steps = new ConcurrentHashMap<>();
+    private final Map<String, JobStep> steps = new ConcurrentHashMap<>();
 
     /** The slot of each evaluator that REEF has been asked for, and has yet to grant. */
     private final Queue<Slot> promised = new ConcurrentLinkedQueue<>();
@@ -94,7 +94,7 @@ final class SlurmEvaluators extends LocalEvaluators {
 
     @Override
     protected String prepare(AllocatedEvaluator evaluator) throws IOException {
-        Step step = new Step(promised.remove(), folder.work().resolve(evaluator.getId()));
+        JobStep step = new JobStep(promised.remove(), folder.work().resolve(evaluator.getId()));
         steps.put(evaluator.getId(), step);
         news.add(target -> target.launched(evaluator.getId(), step));
         return super.prepare(evaluator);
@@ -116,8 +116,8 @@ final class SlurmEvaluators extends LocalEvaluators {
         String id = evaluator.getId();
         String local = super.explain(evaluator);
         List<String> log = LocalFiles.tail(log(id)).toList();
-        Step.missingFile(log).ifPresent(fault -> coordinator.join().stop(Outcome.of(Outcome.Kind.BAD_INPUT, fault)));
-        Step step = steps.remove(id);
+        JobStep.missingFile(log).ifPresent(fault -> coordinator.join().stop(Outcome.of(Outcome.Kind.BAD_INPUT, fault)));
+        JobStep step = steps.remove(id);
         if (step == null) {
             return local;
         }
@@ -127,7 +127,7 @@ final class SlurmEvaluators extends LocalEvaluators {
         CompletableFuture.runAsync(this::advance, thread)
                 .completeOnTimeout(null, VERDICT_SECONDS, TimeUnit.SECONDS)
                 .join();
-        if (Step.wasKilledForMemory(log)) {
+        if (JobStep.wasKilledForMemory(log)) {
             return "Slurm killed its step for using too much memory; raise --memory from " + memoryMb;
         }
         return refusal.isEmpty() ? local : "Slurm did not start its step: " + refusal;

@@ -49,8 +49,8 @@ final class StepScheduler {
     private final AllocationRequests requests;
     private final NodeHealth health;
 
-    private final Map<String, Step> steps = new HashMap<>();
-    private final Map<String, Step> starting = new HashMap<>();
+    private final Map<String, JobStep> steps = new HashMap<>();
+    private final Map<String, JobStep> starting = new HashMap<>();
     private final List<Ended> ended = new ArrayList<>();
     private final Set<String> warned = new HashSet<>();
 
@@ -84,7 +84,7 @@ final class StepScheduler {
         requested += count;
     }
 
-    void launched(String evaluator, Step step) {
+    void launched(String evaluator, JobStep step) {
         promised--;
         steps.put(evaluator, step);
         starting.put(evaluator, step);
@@ -93,7 +93,7 @@ final class StepScheduler {
 
     /** Takes the end of a step; repeats are ignored. {@code refusal} is empty unless Slurm did not start it. */
     void ended(String evaluator, String refusal) {
-        Step step = steps.remove(evaluator);
+        JobStep step = steps.remove(evaluator);
         starting.remove(evaluator);
         if (step != null) {
             ended.add(new Ended(evaluator, step.slot(), refusal));
@@ -175,7 +175,7 @@ final class StepScheduler {
         allocations.vacate(step.slot);
         if (!allocations.runs(step.slot)) {
             coordinator.evaluatorRevoked(step.evaluator);
-        } else if (Step.isTemporary(step.refusal)) {
+        } else if (JobStep.isTemporary(step.refusal)) {
             health.refused(step.slot, step.refusal);
             coordinator.evaluatorRevoked(step.evaluator);
         } else {
@@ -185,7 +185,7 @@ final class StepScheduler {
 
     /** While any steps start, the others may only be waiting for their turn at the controller. */
     private void watchStarts() {
-        if (starting.values().removeIf(Step::hasStarted)) {
+        if (starting.values().removeIf(JobStep::hasStarted)) {
             progressNanos = System.nanoTime();
         } else if (System.nanoTime() - progressNanos > START_SILENCE.toNanos()) {
             starting.forEach((evaluator, step) -> health.suspect(step.slot(), evaluator));

@@ -14,14 +14,14 @@ import org.atoll.operators.Slice;
 import org.jspecify.annotations.Nullable;
 
 /** The vectors that one task has allocated. Any thread may call it. */
-public final class Vectors {
+public final class VectorAllocator {
     /** Shorter ones take no way in which a copy could be saved. */
     private static final int MIN_SHARED_BYTES = 32 << 10;
 
     /** Each holds a file descriptor. */
     private static final int MAX_SHARED_VECTORS = 1024;
 
-    private static final Logger LOG = Logger.getLogger(Vectors.class.getName());
+    private static final Logger LOG = Logger.getLogger(VectorAllocator.class.getName());
 
     private final IdentityHashMap<Buffer, Vector> allocated = new IdentityHashMap<>();
     private int segments;

@@ -19,12 +19,12 @@ import org.atoll.examples.libsvm.Rows;
 import org.jspecify.annotations.Nullable;
 
 /** The threads of one worker. Each has sums of its own, and takes the next block whenever it is free. */
-public final class Lanes implements AutoCloseable {
+public final class WorkerThreads implements AutoCloseable {
     /** One thread's part of a pass. */
     interface Pass {
         void add(Block block);
 
-        Tally finish();
+        Aggregate finish();
     }
 
     private final int count;
@@ -38,25 +38,25 @@ public final class Lanes implements AutoCloseable {
     /** Kept from the first pass that counts copies to the first of a fold, whose weights take their memory. */
     private final Map<Block, long[]> hashes = Collections.synchronizedMap(new IdentityHashMap<>());
 
-    public Lanes(int count) {
+    public WorkerThreads(int count) {
         this.count = count;
         threads = Executors.newFixedThreadPool(count);
     }
 
     /** Looks for an interrupt before each block. However it ends, the other threads stop after their current one. */
-    Tally run(List<Rows> share, Supplier<Pass> start) throws InterruptedException {
+    Aggregate run(List<Rows> share, Supplier<Pass> start) throws InterruptedException {
         List<Block> blocks =
                 share.stream().flatMap(rows -> rows.blocks().stream()).toList();
         AtomicInteger next = new AtomicInteger();
-        List<Future<Tally>> others = IntStream.range(1, Math.min(count, blocks.size()))
+        List<Future<Aggregate>> others = IntStream.range(1, Math.min(count, blocks.size()))
                 .mapToObj(other -> threads.submit(() -> runLane(start.get(), blocks, next)))
                 .toList();
         try {
-            Tally tally = runLane(start.get(), blocks, next);
-            for (Future<Tally> other : others) {
-                tally = tally.merge(other.get());
+            Aggregate aggregate = runLane(start.get(), blocks, next);
+            for (Future<Aggregate> other : others) {
+                aggregate = aggregate.merge(other.get());
             }
-            return tally;
+            return aggregate;
         } catch (ExecutionException e) {
             throw new IllegalStateException("A pass over the rows failed", e.getCause());
         } finally {
@@ -105,7 +105,7 @@ public final class Lanes implements AutoCloseable {
         return work;
     }
 
-    private static Tally runLane(Pass pass, List<Block> blocks, AtomicInteger next) throws InterruptedException {
+    private static Aggregate runLane(Pass pass, List<Block> blocks, AtomicInteger next) throws InterruptedException {
         for (int block = next.getAndIncrement(); block < blocks.size(); block = next.getAndIncrement()) {
             if (Thread.interrupted()) {
                 throw new InterruptedException();

@@ -7,32 +7,32 @@ import org.atoll.examples.libsvm.IndexSet;
 import org.atoll.examples.table.TableSummary;
 
 /** The answer to a {@link Query} for some of the rows. Merging is exact, so it commutes and associates. */
-public sealed interface Tally permits Census, Tally.Sums, Tally.Maxima, Tally.Keys, Tally.Counts, Tally.Table {
+public sealed interface Aggregate permits RowStatistics, Aggregate.Sums, Aggregate.Maxima, Aggregate.Keys, Aggregate.Counts, Aggregate.Table {
     /** Returns the answer for the rows of both, which must answer the same query. Neither is changed. */
-    Tally merge(Tally other);
+    Aggregate merge(Aggregate other);
 
     /** Writes a tag, by which {@link #readFrom} knows the kind, and then the content. */
     void writeTo(Encoder out);
 
-    static Tally readFrom(Decoder in) {
+    static Aggregate readFrom(Decoder in) {
         int tag = in.getInt();
         return switch (tag) {
-            case Census.TAG -> Census.readFrom(in);
+            case RowStatistics.TAG -> RowStatistics.readFrom(in);
             case Sums.TAG -> new Sums(in.getLongs());
             case Maxima.TAG -> new Maxima(in.getShorts());
             case Keys.TAG -> new Keys(in.getLongs());
             case Counts.TAG -> new Counts(in.getLongs(), in.getLongs(), in.getLongs());
             case Table.TAG -> new Table(in.getBytes());
-            default -> throw new IllegalArgumentException("No tally has the tag " + tag);
+            default -> throw new IllegalArgumentException("No aggregate has the tag " + tag);
         };
     }
 
     /** A set of integers, in ascending order. */
-    record Keys(long[] values) implements Tally {
+    record Keys(long[] values) implements Aggregate {
         static final int TAG = 'K';
 
         @Override
-        public Keys merge(Tally other) {
+        public Keys merge(Aggregate other) {
             return new Keys(IndexSet.union(values, ((Keys) other).values));
         }
 
@@ -45,11 +45,11 @@ public sealed interface Tally permits Census, Tally.Sums, Tally.Maxima, Tally.Ke
     /**
      * The hashes of distinct rows in ascending order, the lines that have each, and the copies that those stand for.
      */
-    record Counts(long[] hashes, long[] lines, long[] copies) implements Tally {
+    record Counts(long[] hashes, long[] lines, long[] copies) implements Aggregate {
         static final int TAG = 'N';
 
         @Override
-        public Counts merge(Tally other) {
+        public Counts merge(Aggregate other) {
             long[] all = IndexSet.union(hashes, ((Counts) other).hashes);
             Counts merged = new Counts(all, new long[all.length], new long[all.length]);
             for (Counts part : List.of(this, (Counts) other)) {
@@ -69,7 +69,7 @@ public sealed interface Tally permits Census, Tally.Sums, Tally.Maxima, Tally.Ke
     }
 
     /** The bytes of a {@link TableSummary}. */
-    record Table(byte[] summary) implements Tally {
+    record Table(byte[] summary) implements Aggregate {
         static final int TAG = 'B';
 
         static Table merged(Stream<byte[]> summaries) {
@@ -79,7 +79,7 @@ public sealed interface Tally permits Census, Tally.Sums, Tally.Maxima, Tally.Ke
         }
 
         @Override
-        public Table merge(Tally other) {
+        public Table merge(Aggregate other) {
             return merged(Stream.of(summary, ((Table) other).summary));
         }
 
@@ -90,11 +90,11 @@ public sealed interface Tally permits Census, Tally.Sums, Tally.Maxima, Tally.Ke
     }
 
     /** Integers that add. */
-    record Sums(long[] values) implements Tally {
+    record Sums(long[] values) implements Aggregate {
         static final int TAG = 'S';
 
         @Override
-        public Sums merge(Tally other) {
+        public Sums merge(Aggregate other) {
             long[] others = ((Sums) other).values;
             long[] merged = values.clone();
             for (int i = 0; i < merged.length; i++) {
@@ -110,11 +110,11 @@ public sealed interface Tally permits Census, Tally.Sums, Tally.Maxima, Tally.Ke
     }
 
     /** Integers of which the larger stays. */
-    record Maxima(short[] values) implements Tally {
+    record Maxima(short[] values) implements Aggregate {
         static final int TAG = 'M';
 
         @Override
-        public Maxima merge(Tally other) {
+        public Maxima merge(Aggregate other) {
             short[] others = ((Maxima) other).values;
             short[] merged = values.clone();
             for (int i = 0; i < merged.length; i++) {

@@ -7,10 +7,10 @@ import java.util.stream.Collectors;
 import org.atoll.driver.command.Terminal;
 
 /** Text in aligned columns. Each cell is made one harmless line, so no user's text can pose as a row. */
-final class Table {
+final class TextTable {
     private final List<List<String>> rows = new ArrayList<>();
 
-    Table(String... headings) {
+    TextTable(String... headings) {
         add(headings);
     }
 

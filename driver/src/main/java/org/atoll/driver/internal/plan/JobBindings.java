@@ -24,7 +24,7 @@ import org.atoll.tasks.BadInputException;
 import org.jspecify.annotations.Nullable;
 
 /** A job's Tang bindings. Files override configurations, and single parameters override both. */
-final class Settings {
+final class JobBindings {
     private static final String AVRO_MAGIC = "Obj\1";
 
     private final JavaClassHierarchy classes;
@@ -36,7 +36,7 @@ final class Settings {
      *
      * @param program the job's classes, whose parameters may go by short names
      */
-    Settings(JobSpec.Settings spec, List<String> program, JavaClassHierarchy classes) {
+    JobBindings(JobSpec.Settings spec, List<String> program, JavaClassHierarchy classes) {
         this.classes = classes;
         shortNames = new ShortNames(program, classes);
         spec.configurations().forEach(configuration -> add(Binding.allOf(configuration), ""));

@@ -29,7 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class SettingsTest {
+class JobBindingsTest {
     @TempDir
     Path folder;
 
@@ -138,7 +138,7 @@ class SettingsTest {
 
     private static Configuration read(Map<String, String> parameters, Path... files) {
         JobSpec.Settings spec = new JobSpec.Settings(parameters, List.of(), List.of(files));
-        return new Settings(
+        return new JobBindings(
                         spec,
                         List.of(Program.class.getName()),
                         Tang.Factory.getTang().getDefaultClassHierarchy())

@@ -8,7 +8,7 @@ import org.atoll.examples.passes.Encoder;
 import org.jspecify.annotations.Nullable;
 
 /** The control message with which the master begins a round. */
-sealed interface Request {
+sealed interface RoundRequest {
     /**
      * Asks every slave a query.
      *
@@ -28,18 +28,18 @@ sealed interface Request {
             @Nullable Columns columns,
             boolean encoded,
             byte[] encoding)
-            implements Request {}
+            implements RoundRequest {}
 
     /** Ends the slaves. */
-    record Stop() implements Request {}
+    record Stop() implements RoundRequest {}
 
     /** Its form on the wire. */
-    final class Wire implements Codec<Request> {
+    final class Wire implements Codec<RoundRequest> {
         @Inject
         Wire() {}
 
         @Override
-        public byte[] encode(Request request) {
+        public byte[] encode(RoundRequest request) {
             Encoder out = new Encoder().putBoolean(request instanceof Ask);
             if (request instanceof Ask ask) {
                 out.putLong(ask.round()).putString(ask.victim()).putBytes(ask.header());
@@ -54,7 +54,7 @@ sealed interface Request {
         }
 
         @Override
-        public Request decode(byte[] bytes) {
+        public RoundRequest decode(byte[] bytes) {
             Decoder in = new Decoder(bytes);
             if (!in.getBoolean()) {
                 return new Stop();

@@ -14,7 +14,7 @@ import org.atoll.examples.libsvm.Rows;
  * @param highestIndex -1 if no row has a pair
  * @param widestFile one that has the highest index
  */
-public record Census(
+public record RowStatistics(
         long rows,
         NavigableMap<Double, Long> labels,
         double largestLabel,
@@ -22,13 +22,13 @@ public record Census(
         boolean hasIndexZero,
         int highestIndex,
         String widestFile)
-        implements Tally {
+        implements Aggregate {
     public static final int MAX_LABELS = 11;
 
     static final int TAG = 'C';
-    static final Census EMPTY = new Census(0, new TreeMap<>(), 0, 0, false, -1, "");
+    static final RowStatistics EMPTY = new RowStatistics(0, new TreeMap<>(), 0, 0, false, -1, "");
 
-    static Census of(Rows rows) {
+    static RowStatistics of(Rows rows) {
         NavigableMap<Double, Long> labels = new TreeMap<>();
         long count = 0;
         double largestLabel = 0;
@@ -41,17 +41,17 @@ public record Census(
                 largestLabel = Math.max(largestLabel, Math.abs(label));
             }
         }
-        return new Census(
+        return new RowStatistics(
                 count, labels, largestLabel, longestRow, rows.hasIndexZero(), rows.highestIndex(), rows.file());
     }
 
     @Override
-    public Census merge(Tally tally) {
-        Census other = (Census) tally;
+    public RowStatistics merge(Aggregate aggregate) {
+        RowStatistics other = (RowStatistics) aggregate;
         NavigableMap<Double, Long> merged = new TreeMap<>(labels);
         other.labels.forEach((label, count) -> count(merged, label, count));
-        Census wider = highestIndex >= other.highestIndex ? this : other;
-        return new Census(
+        RowStatistics wider = highestIndex >= other.highestIndex ? this : other;
+        return new RowStatistics(
                 rows + other.rows,
                 merged,
                 Math.max(largestLabel, other.largestLabel),
@@ -69,12 +69,12 @@ public record Census(
         out.putBoolean(hasIndexZero).putInt(highestIndex).putString(widestFile);
     }
 
-    static Census readFrom(Decoder in) {
+    static RowStatistics readFrom(Decoder in) {
         NavigableMap<Double, Long> labels = new TreeMap<>();
         for (int left = in.getInt(); left > 0; left--) {
             labels.put(in.getDouble(), in.getLong());
         }
-        return new Census(
+        return new RowStatistics(
                 in.getLong(), labels, in.getDouble(), in.getInt(), in.getBoolean(), in.getInt(), in.getString());
     }
 

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
  *
  * @param folder its working directory, in which the step leaves a mark when it starts
  */
-record Step(Slot slot, Path folder) {
+record JobStep(Slot slot, Path folder) {
     private static final String MARK = ".slurm-started";
     private static final String NOT_SHARED = "Error: --runtime slurm needs a file system that the nodes share, and ";
 

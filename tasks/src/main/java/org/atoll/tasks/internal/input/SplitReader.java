@@ -22,7 +22,7 @@ import org.atoll.tasks.internal.shards.ShardReader;
 import org.atoll.tasks.internal.storage.Compression;
 
 /** A task's side of the {@link InputPlan}: it reads any shard by its number. */
-public final class Input implements ShardReader {
+public final class SplitReader implements ShardReader {
     private static final int SAMPLED_FILES = 16;
     private static final int SAMPLE_BYTES = 1 << 20;
 
@@ -48,7 +48,7 @@ public final class Input implements ShardReader {
     private final Checksums checksums;
 
     @Inject
-    Input(
+    SplitReader(
             ShardDirectory directory,
             @Parameter(Format.class) String format,
             @Parameter(WholeFiles.class) boolean wholeFiles,

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * of its own, so it recalls what they have logged. The answers have a channel to themselves, since the usual one may be
  * full of later operations.
  */
-final class Recalls {
+final class ValueRequests {
     static final int LANE = 1;
 
     final Communicator communicator;
@@ -30,7 +30,7 @@ final class Recalls {
 
     private final Map<Integer, @Nullable Execution<?>> unanswered = new HashMap<>();
 
-    Recalls(Channel channel, Communicator communicator, OperationLog log) {
+    ValueRequests(Channel channel, Communicator communicator, OperationLog log) {
         this.channel = channel;
         this.communicator = communicator;
         this.log = log;

@@ -7,14 +7,14 @@ import org.atoll.operators.GroupException;
 import org.atoll.operators.Slice;
 
 /** Several arrays as one: each follows its length. */
-public final class Parcel {
+public final class PackedArrays {
     /** A parcel of nothing. */
     static final byte[] EMPTY = {};
 
     /** The longest array that every JVM can make. */
     public static final int MAX_BYTES = Integer.MAX_VALUE - 8;
 
-    private Parcel() {}
+    private PackedArrays() {}
 
     /** Returns the array of a value that is known to be bytes. */
     public static byte[] bytes(Slice<?> value) {

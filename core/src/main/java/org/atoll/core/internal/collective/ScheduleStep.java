@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A step may receive into the very range that it sends: no element is overwritten before it has gone out.
  */
-public interface Step<A> {
+public interface ScheduleStep<A> {
     void send(int rank, A array, int from, int count);
 
     /** Posts a message that is combined into the range, or with no operation replaces it. */
