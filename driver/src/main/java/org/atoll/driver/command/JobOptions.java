@@ -15,6 +15,7 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.reef.tang.annotations.Name;
 import org.atoll.driver.Job;
@@ -251,8 +252,12 @@ public final class JobOptions {
         }
     }
 
-    /** Returns the options that a command has because it starts a job. */
-    public static Stream<CommandLine.Model.OptionSpec> of(CommandSpec command) {
+    /** Returns the longest names of the options that a command has because it starts a job. */
+    public static Set<String> namesIn(CommandSpec command) {
+        return of(command).map(CommandLine.Model.OptionSpec::longestName).collect(Collectors.toSet());
+    }
+
+    private static Stream<CommandLine.Model.OptionSpec> of(CommandSpec command) {
         return command.mixins().values().stream()
                 .filter(mixin -> mixin.userObject() instanceof JobOptions || mixin.userObject() instanceof OutputOption)
                 .flatMap(mixin -> mixin.options().stream());

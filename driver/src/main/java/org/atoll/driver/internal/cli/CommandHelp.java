@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.atoll.driver.command.JobOptions;
 import picocli.CommandLine;
 
 /**
@@ -31,7 +32,7 @@ final class CommandHelp extends CommandLine.Help {
 
     @Override
     public String optionList() {
-        Set<String> shared = Syntax.jobOptions(commandSpec());
+        Set<String> shared = JobOptions.namesIn(commandSpec());
         List<CommandLine.Model.OptionSpec> own = new ArrayList<>(commandSpec().options());
         own.removeIf(CommandLine.Model.OptionSpec::hidden);
         StringBuilder sections = new StringBuilder();

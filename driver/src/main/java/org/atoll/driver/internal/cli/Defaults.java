@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.atoll.driver.command.JobOptions;
 import org.atoll.driver.internal.folder.AtollHome;
 import org.atoll.driver.command.CommandDefaults;
@@ -51,7 +50,7 @@ final class Defaults implements CommandDefaults {
             throw new BadInputException(file + " must be NAME=VALUE lines, in UTF-8.", e);
         }
         String prefix = command.name().replace("atoll ", "") + ".";
-        Set<String> shared = JobOptions.of(command).map(CommandLine.Model.OptionSpec::longestName).collect(Collectors.toSet());
+        Set<String> shared = JobOptions.namesIn(command);
         for (String key : given.stringPropertyNames()) {
             boolean own = key.startsWith(prefix);
             String option = "--" + (own ? key.substring(prefix.length()) : key);
