@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * What must be equal in calls that match. It travels at the head of every message, packed into two words:
  *
  * <pre>
- * call    scope 32 | kind 4 | async 1 | type 3 | op 3 | purpose 3 | root 18
+ * call    scope 32 | kind 6 | async 1 | type 3 | op 3 | purpose 3 | root 16
  * extent  length 32 | detail 32
  * </pre>
  *
@@ -28,7 +28,7 @@ record Signature(Kind kind, Purpose purpose, boolean async, byte type, byte op, 
     static final int NONE = -1;
 
     /** A call's word that no signature has. */
-    static final long UNKNOWN = 7L << 24;
+    static final long UNKNOWN = 7L << 22;
 
     private static final int USER_OP = -2;
     private static final List<Op> BUILT_IN = AllReduce.BUILT_IN;
@@ -37,7 +37,7 @@ record Signature(Kind kind, Purpose purpose, boolean async, byte type, byte op, 
     private static final List<Kind> KINDS = List.of(Kind.values());
     private static final List<Purpose> PURPOSES = List.of(Purpose.values());
 
-    /** The calls of a group. The call's word has room for 16. */
+    /** The calls of a group. The call's word has room for 64. */
     enum Kind {
         BARRIER("barrier"),
         BROADCAST("broadcast"),
@@ -100,16 +100,16 @@ record Signature(Kind kind, Purpose purpose, boolean async, byte type, byte op, 
 
     private static @Nullable Signature unpack(long call, long extent) {
         int bits = (int) call;
-        int kind = bits >>> 28;
-        byte type = (byte) (bits >> 24 & 7);
-        byte op = (byte) (bits << 8 >> 29);
-        int purpose = bits >> 18 & 7;
+        int kind = bits >>> 26;
+        byte type = (byte) (bits >> 22 & 7);
+        byte op = (byte) (bits << 10 >> 29);
+        int purpose = bits >> 16 & 7;
         if (kind >= KINDS.size() || type >= ArrayType.ALL.size() || purpose >= PURPOSES.size()) {
             return null;
         }
-        boolean async = (bits >> 27 & 1) != 0;
+        boolean async = (bits >> 25 & 1) != 0;
         return new Signature(
-                KINDS.get(kind), PURPOSES.get(purpose), async, type, op, bits << 14 >> 14, Envelope.high(extent), (int)
+                KINDS.get(kind), PURPOSES.get(purpose), async, type, op, (short) bits, Envelope.high(extent), (int)
                         extent);
     }
 
@@ -124,12 +124,12 @@ record Signature(Kind kind, Purpose purpose, boolean async, byte type, byte op, 
     /** A message between two members has no number, so it matches however many collectives either has finished. */
     @SuppressWarnings("EnumOrdinal") // All members run the same jar.
     Envelope envelope(Scope scope, long number) {
-        int bits = kind.ordinal() << 28
-                | (async ? 1 : 0) << 27
-                | type << 24
-                | (op & 7) << 21
-                | purpose.ordinal() << 18
-                | (root & 0x3ffff);
+        int bits = kind.ordinal() << 26
+                | (async ? 1 : 0) << 25
+                | type << 22
+                | (op & 7) << 19
+                | purpose.ordinal() << 16
+                | (root & 0xffff);
         return new Envelope(
                 collective() ? (int) number : 0, Envelope.pack((int) scope.id, bits), Envelope.pack(length, detail));
     }
