@@ -9,7 +9,6 @@
     <version>0.1.0</version>
   </parent>
 
-  <!-- The packages are under org.atoll.examples because they were released there, and public names stay. -->
   <artifactId>atoll-trainer</artifactId>
   <name>Atoll trainer</name>
   <description>Data formats, losses, optimisers, linear models and scoring</description>

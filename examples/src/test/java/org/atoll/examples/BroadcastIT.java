@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.util.stream.LongStream;
 import org.atoll.driver.JobEvent;
 import org.atoll.examples.harness.Atoll;
-import org.atoll.examples.harness.Needs;
+import org.atoll.trainer.harness.Needs;
 import org.atoll.examples.harness.Run;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;

@@ -14,12 +14,12 @@ import org.atoll.bench.ProcessRunner;
 import org.atoll.bench.Results;
 import org.atoll.bench.Selection;
 import org.atoll.bench.Suite;
-import org.atoll.examples.libsvm.IndexRange;
-import org.atoll.examples.libsvm.RowReader;
-import org.atoll.examples.model.Evaluation;
-import org.atoll.examples.model.FittedModel;
-import org.atoll.examples.model.LibsvmExamples;
-import org.atoll.examples.model.ModelReader;
+import org.atoll.trainer.libsvm.IndexRange;
+import org.atoll.trainer.libsvm.RowReader;
+import org.atoll.trainer.model.Evaluation;
+import org.atoll.trainer.model.FittedModel;
+import org.atoll.trainer.model.LibsvmExamples;
+import org.atoll.trainer.model.ModelReader;
 
 /** Softmax beside scikit-learn, L1 beside LIBLINEAR, the cost of a path, and how costs grow. */
 public final class ModelsSuite implements Suite {

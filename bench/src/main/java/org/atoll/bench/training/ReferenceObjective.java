@@ -5,13 +5,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Objects;
-import org.atoll.examples.libsvm.Block;
-import org.atoll.examples.libsvm.IndexRange;
-import org.atoll.examples.libsvm.RowLoader;
-import org.atoll.examples.libsvm.Rows;
-import org.atoll.examples.libsvm.Tile;
-import org.atoll.examples.model.FittedModel;
-import org.atoll.examples.model.ModelReader;
+import org.atoll.trainer.libsvm.Block;
+import org.atoll.trainer.libsvm.IndexRange;
+import org.atoll.trainer.libsvm.RowLoader;
+import org.atoll.trainer.libsvm.Rows;
+import org.atoll.trainer.libsvm.Tile;
+import org.atoll.trainer.model.FittedModel;
+import org.atoll.trainer.model.ModelReader;
 
 /**
  * Holds a data set and works out any model's objective with plain loops, so that no implementation reports its own. The

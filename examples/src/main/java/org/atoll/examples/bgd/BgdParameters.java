@@ -2,7 +2,7 @@ package org.atoll.examples.bgd;
 
 import org.apache.reef.tang.annotations.Name;
 import org.apache.reef.tang.annotations.NamedParameter;
-import org.atoll.examples.training.Settings;
+import org.atoll.trainer.training.Settings;
 
 /** The named parameters that only {@code bgd} has. */
 final class BgdParameters {

@@ -6,9 +6,9 @@ import java.util.stream.LongStream;
 import javax.inject.Inject;
 import org.apache.reef.io.network.group.api.operators.Reduce;
 import org.apache.reef.io.serialization.Codec;
-import org.atoll.examples.passes.Decoder;
-import org.atoll.examples.passes.Encoder;
-import org.atoll.examples.passes.Aggregate;
+import org.atoll.trainer.passes.Decoder;
+import org.atoll.trainer.passes.Encoder;
+import org.atoll.trainer.passes.Aggregate;
 
 /**
  * The answer of one slave, or of several once reduced, less its sums.

@@ -2,9 +2,9 @@ package org.atoll.examples.bgd;
 
 import javax.inject.Inject;
 import org.apache.reef.io.serialization.Codec;
-import org.atoll.examples.passes.Columns;
-import org.atoll.examples.passes.Decoder;
-import org.atoll.examples.passes.Encoder;
+import org.atoll.trainer.passes.Columns;
+import org.atoll.trainer.passes.Decoder;
+import org.atoll.trainer.passes.Encoder;
 import org.jspecify.annotations.Nullable;
 
 /** The control message with which the master begins a round. */

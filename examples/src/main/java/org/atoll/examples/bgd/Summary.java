@@ -7,14 +7,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.atoll.examples.model.FittedModel;
-import org.atoll.examples.model.Numbers;
-import org.atoll.examples.passes.Decoder;
-import org.atoll.examples.passes.Encoder;
-import org.atoll.examples.training.Fit;
-import org.atoll.examples.training.Problem;
-import org.atoll.examples.training.Search;
-import org.atoll.examples.training.Training;
+import org.atoll.trainer.model.FittedModel;
+import org.atoll.trainer.model.Numbers;
+import org.atoll.trainer.passes.Decoder;
+import org.atoll.trainer.passes.Encoder;
+import org.atoll.trainer.training.Fit;
+import org.atoll.trainer.training.Problem;
+import org.atoll.trainer.training.Search;
+import org.atoll.trainer.training.Training;
 
 /**
  * What the master returns to the client.

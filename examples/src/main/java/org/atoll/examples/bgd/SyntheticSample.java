@@ -5,7 +5,7 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Random;
-import org.atoll.examples.model.Logistic;
+import org.atoll.trainer.model.Logistic;
 
 /** The rows that {@code bgd} trains on when it has no input: always the same, and labelled by a hidden model. */
 final class SyntheticSample {

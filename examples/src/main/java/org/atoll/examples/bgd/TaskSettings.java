@@ -9,12 +9,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.inject.Inject;
 import org.apache.reef.tang.annotations.Parameter;
-import org.atoll.examples.passes.Loss;
-import org.atoll.examples.table.TableOptions;
-import org.atoll.examples.table.Texts;
-import org.atoll.examples.training.Method;
-import org.atoll.examples.training.Plan;
-import org.atoll.examples.training.Settings;
+import org.atoll.trainer.passes.Loss;
+import org.atoll.trainer.table.TableOptions;
+import org.atoll.trainer.table.Texts;
+import org.atoll.trainer.training.Method;
+import org.atoll.trainer.training.Plan;
+import org.atoll.trainer.training.Settings;
 import org.atoll.parameters.Dimensions;
 import org.atoll.tasks.Shard;
 

@@ -4,9 +4,9 @@ import java.io.IOException;
 import java.util.List;
 import javax.inject.Inject;
 import org.apache.reef.tang.annotations.Parameter;
-import org.atoll.examples.model.Evaluation;
-import org.atoll.examples.model.Features;
-import org.atoll.examples.training.Plan;
+import org.atoll.trainer.model.Evaluation;
+import org.atoll.trainer.model.Features;
+import org.atoll.trainer.training.Plan;
 import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.DataFiles;
 

@@ -5,10 +5,10 @@ import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.atoll.examples.model.Evaluation;
-import org.atoll.examples.passes.Decoder;
-import org.atoll.examples.passes.Encoder;
-import org.atoll.examples.training.Settings;
+import org.atoll.trainer.model.Evaluation;
+import org.atoll.trainer.passes.Decoder;
+import org.atoll.trainer.passes.Encoder;
+import org.atoll.trainer.training.Settings;
 import org.atoll.tasks.BadInputException;
 
 /**

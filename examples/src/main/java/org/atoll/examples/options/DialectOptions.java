@@ -4,8 +4,8 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
-import org.atoll.examples.table.DateFormat;
-import org.atoll.examples.table.Dialect;
+import org.atoll.trainer.table.DateFormat;
+import org.atoll.trainer.table.Dialect;
 import org.atoll.tasks.BadInputException;
 import picocli.CommandLine.Option;
 

@@ -9,7 +9,7 @@ import java.util.Random;
 import org.atoll.driver.JobEvent;
 import org.atoll.examples.harness.Atoll;
 import org.atoll.examples.harness.Run;
-import org.atoll.examples.training.Method;
+import org.atoll.trainer.training.Method;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 

@@ -14,11 +14,11 @@ import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.atoll.driver.JobEvent;
 import org.atoll.examples.harness.Atoll;
-import org.atoll.examples.harness.Needs;
+import org.atoll.trainer.harness.Needs;
 import org.atoll.examples.harness.Run;
-import org.atoll.examples.passes.Loss;
-import org.atoll.examples.training.InMemory;
-import org.atoll.examples.training.InMemoryJob;
+import org.atoll.trainer.passes.Loss;
+import org.atoll.trainer.training.InMemory;
+import org.atoll.trainer.training.InMemoryJob;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 

@@ -9,7 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.zip.CRC32C;
-import org.atoll.examples.model.Evaluation;
+import org.atoll.trainer.model.Evaluation;
 import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.DataFiles;
 import org.junit.jupiter.api.BeforeEach;

@@ -17,7 +17,7 @@ import org.atoll.examples.harness.Atoll;
 import org.atoll.examples.harness.Jars;
 import org.atoll.examples.harness.Run;
 import org.atoll.examples.monitoring.tasks.Straggler;
-import org.atoll.examples.training.SlowProblem;
+import org.atoll.trainer.training.SlowProblem;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 

@@ -15,7 +15,7 @@ import org.atoll.driver.JobEvent;
 import org.atoll.examples.harness.Atoll;
 import org.atoll.examples.harness.OtherHost;
 import org.atoll.examples.harness.Run;
-import org.atoll.examples.training.SlowProblem;
+import org.atoll.trainer.training.SlowProblem;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;

@@ -22,7 +22,7 @@ import org.atoll.driver.JobEvent.ViewChanged;
 import org.atoll.driver.internal.json.Databind;
 import org.atoll.examples.harness.Atoll;
 import org.atoll.examples.harness.Run;
-import org.atoll.examples.training.SlowProblem;
+import org.atoll.trainer.training.SlowProblem;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;

@@ -11,7 +11,7 @@ import org.atoll.driver.JobEvent.Iteration;
 import org.atoll.driver.JobEvent.TaskRunning;
 import org.atoll.examples.harness.Atoll;
 import org.atoll.examples.harness.Run;
-import org.atoll.examples.training.SlowProblem;
+import org.atoll.trainer.training.SlowProblem;
 import org.atoll.tasks.JobInfo;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;

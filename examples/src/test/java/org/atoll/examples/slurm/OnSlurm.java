@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.atoll.driver.JobEvent;
 import org.atoll.examples.harness.Atoll;
 import org.atoll.examples.harness.Run;
-import org.atoll.examples.training.SlowProblem;
+import org.atoll.trainer.training.SlowProblem;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.RegisterExtension;

@@ -35,7 +35,7 @@ import org.atoll.examples.launch.programs.Rounds;
 import org.atoll.examples.libraries.OwnLibraries;
 import org.atoll.examples.monitoring.Browser;
 import org.atoll.examples.results.programs.Programs.Large;
-import org.atoll.examples.training.SlowProblem;
+import org.atoll.trainer.training.SlowProblem;
 import org.atoll.tasks.DataFiles;
 import org.atoll.tasks.internal.storage.Store;
 import org.junit.jupiter.api.AfterAll;

@@ -1,2 +1,2 @@
-/** Linear models: their file, and how well they predict. */
+/** The trainer's only API: a trained model, for use in a program. */
 package org.atoll.examples.model;

@@ -1,0 +1,75 @@
+package org.atoll.trainer.input;
+
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import org.atoll.trainer.libsvm.RowSource;
+import org.atoll.trainer.model.Cells;
+import org.atoll.trainer.model.Evaluation;
+import org.atoll.trainer.model.Examples;
+import org.atoll.tasks.BadInputException;
+
+/** Rows under an {@link Encoding}, whose indices are its features' numbers. */
+final class EncodedRows implements RowSource {
+    private final Examples examples;
+    private final Encoding encoding;
+    private final Map<String, Integer> classNumbers = new HashMap<>();
+
+    EncodedRows(Examples examples, Encoding encoding) {
+        this.examples = examples;
+        this.encoding = encoding;
+        encoding.classes().forEach(name -> classNumbers.put(name, classNumbers.size()));
+    }
+
+    @Override
+    public boolean next() throws IOException {
+        boolean more = examples.next();
+        // A row that weighs nothing is no row, and its levels and its class may have no number.
+        while (more && examples.weight() == 0) {
+            more = examples.next();
+        }
+        for (int i = 0; more && encoding.scalesValues() && i < size(); i++) {
+            values()[i] = (values()[i] - encoding.centres()[indices()[i]]) / encoding.scales()[indices()[i]] + 0.0;
+        }
+        return more;
+    }
+
+    /** Only rows for validation can have a label that the first reading did not accept. */
+    @Override
+    public double label() {
+        double label = classNumbers.isEmpty()
+                ? Cells.number(examples.label())
+                : classNumbers.getOrDefault(examples.label(), -1);
+        if (classNumbers.isEmpty() ? Double.isNaN(label) : label < 0) {
+            throw new BadInputException(examples.where() + ": "
+                    + (classNumbers.isEmpty() ? "its label is not a number" : Evaluation.objection(encoding.classes()))
+                    + ".");
+        }
+        return label;
+    }
+
+    @Override
+    public int size() {
+        return examples.row().size();
+    }
+
+    @Override
+    public int[] indices() {
+        return examples.row().features();
+    }
+
+    @Override
+    public double[] values() {
+        return examples.row().values();
+    }
+
+    @Override
+    public double weight() {
+        return examples.weight() * encoding.weightScale();
+    }
+
+    @Override
+    public void close() throws IOException {
+        examples.close();
+    }
+}

@@ -1,0 +1,30 @@
+package org.atoll.trainer.libsvm;
+
+import java.util.List;
+
+/**
+ * Consecutive rows, with their non-zeros sorted by index. A pass then sweeps the model from one end to the other, and
+ * jumps about only among the block's rows, which fit in a core's cache. Row by row it would miss the cache on every
+ * rare feature, and take three times as long. Each row still meets its own values by ascending index, so its score does
+ * not depend on which rows share its block.
+ *
+ * @param longestRow in non-zeros
+ * @param weights how much each row counts; empty if all count as 1
+ */
+public record Block(double[] labels, int longestRow, List<Tile> tiles, double[] weights) {
+    public Block(double[] labels, int longestRow, List<Tile> tiles) {
+        this(labels, longestRow, tiles, new double[0]);
+    }
+
+    public double weight(int row) {
+        return weights.length == 0 ? 1 : weights[row];
+    }
+
+    public int rows() {
+        return labels.length;
+    }
+
+    public long nonZeros() {
+        return tiles.stream().mapToLong(Tile::size).sum();
+    }
+}

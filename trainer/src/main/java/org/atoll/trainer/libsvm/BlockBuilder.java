@@ -1,0 +1,184 @@
+package org.atoll.trainer.libsvm;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.LongConsumer;
+
+/** Collects rows and sorts them into a {@link Block}, again and again in the same arrays. */
+final class BlockBuilder {
+    /** An entry is a key, which is an index above a row, and then the bits of a value. */
+    private static final int WORDS = 2;
+
+    /** An entry, and its place in the sort. */
+    static final int BYTES_PER_ENTRY = 2 * WORDS * Long.BYTES;
+
+    private static final int MAX_ROWS = 1 << 14;
+
+    /** Small enough that no collector treats a tile's arrays as huge. */
+    private static final int MAX_TILE_ENTRIES = 1 << 13;
+
+    /** A column with more values than this repays the bytes of a tile of its own, which a pass reads faster. */
+    private static final int LONG_COLUMN = 1 << 7;
+
+    private static final int MAX_RADIX_BITS = 11;
+    private static final int OBJECT_BYTES = 80;
+
+    private final int maxEntries;
+    private final double[] labels = new double[MAX_ROWS];
+    private final double[] weights = new double[MAX_ROWS];
+    private long[] words = new long[0];
+    private long[] spareWords = new long[0];
+    private int rows;
+    private int entries;
+    private int longestRow;
+    private int indexBits;
+
+    BlockBuilder(int maxEntries) {
+        this.maxEntries = maxEntries;
+    }
+
+    boolean isEmpty() {
+        return rows == 0;
+    }
+
+    /** A row that is longer than a block gets one of its own. */
+    boolean hasRoomFor(RowSource row) {
+        return rows == 0 || (rows < MAX_ROWS && entries + row.size() <= maxEntries);
+    }
+
+    void add(RowSource row) {
+        int size = row.size();
+        int capacity = words.length / WORDS;
+        if (entries + size > capacity) {
+            words = Arrays.copyOf(words, WORDS * Math.max(entries + size, Math.min(4 * capacity, maxEntries)));
+        }
+        int[] indices = row.indices();
+        double[] values = row.values();
+        int end = entries;
+        for (int i = 0; i < size; i++) {
+            if (values[i] != 0) {
+                words[WORDS * end] = (long) indices[i] << Character.SIZE | rows;
+                words[WORDS * end + 1] = Double.doubleToRawLongBits(values[i]);
+                end++;
+            }
+        }
+        if (size > 0) {
+            indexBits = Math.max(indexBits, Integer.SIZE - Integer.numberOfLeadingZeros(indices[size - 1]));
+        }
+        longestRow = Math.max(longestRow, end - entries);
+        entries = end;
+        weights[rows] = row.weight();
+        labels[rows++] = row.label();
+    }
+
+    /** Returns the rows so far, and starts afresh. {@code memory} hears of their bytes before those are allocated. */
+    Block build(LongConsumer memory) {
+        sort();
+        int weighted = Arrays.stream(weights, 0, rows).allMatch(weight -> weight == 1) ? 0 : rows;
+        memory.accept(2L * OBJECT_BYTES + (long) Double.BYTES * (rows + weighted));
+        List<Tile> tiles = new ArrayList<>();
+        for (int start = 0; start < entries; ) {
+            int size = tileEnd(start) - start;
+            memory.accept(OBJECT_BYTES + (long) (Integer.BYTES + Double.BYTES) * size);
+            tiles.add(tile(start, size));
+            start += size;
+        }
+        Block block = new Block(
+                Arrays.copyOf(labels, rows), longestRow, List.copyOf(tiles), Arrays.copyOf(weights, weighted));
+        clear();
+        return block;
+    }
+
+    void clear() {
+        rows = 0;
+        entries = 0;
+        longestRow = 0;
+        indexBits = 0;
+    }
+
+    /** A tile ends where a long column starts or ends. It finds every column that is twice as long as it must be. */
+    private int tileEnd(int start) {
+        int end = firstAtOrAbove(index(start) + Tile.INDEX_SPAN, start, Math.min(entries, start + MAX_TILE_ENTRIES));
+        for (int at = start; at + LONG_COLUMN < end; at += LONG_COLUMN) {
+            long index = index(at);
+            if (index == index(at + LONG_COLUMN)) {
+                return firstAtOrAbove(at == start ? index + 1 : index, start, end);
+            }
+        }
+        return end;
+    }
+
+    private int firstAtOrAbove(long index, int from, int to) {
+        int low = from;
+        int high = to;
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (index(middle) < index) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
+    }
+
+    private long index(int entry) {
+        return words[WORDS * entry] >>> Character.SIZE;
+    }
+
+    private Tile tile(int start, int size) {
+        long first = index(start);
+        int[] cells = new int[size];
+        double[] values = new double[size];
+        for (int i = 0; i < size; i++) {
+            long key = words[WORDS * (start + i)];
+            cells[i] = Tile.cell((int) ((key >>> Character.SIZE) - first), (char) key);
+            values[i] = Double.longBitsToDouble(words[WORDS * (start + i) + 1]);
+        }
+        return new Tile((int) first, cells, values);
+    }
+
+    /** A radix sort by index. It is stable, so the rows of one index stay in order. */
+    private void sort() {
+        if (spareWords.length < words.length) {
+            spareWords = new long[words.length];
+        }
+        int digits = Math.max(1, (indexBits + MAX_RADIX_BITS - 1) / MAX_RADIX_BITS);
+        int bits = (indexBits + digits - 1) / digits;
+        for (int digit = 0; digit < digits; digit++) {
+            long[] unsorted = words;
+            int shift = Character.SIZE + digit * bits;
+            distribute(unsorted, shift, bucketStarts(shift, 1 << bits), spareWords);
+            words = spareWords;
+            spareWords = unsorted;
+        }
+    }
+
+    /** Returns each bucket's first word. */
+    private int[] bucketStarts(int shift, int buckets) {
+        int[] starts = new int[buckets];
+        for (int at = 0; at < WORDS * entries; at += WORDS) {
+            starts[(int) (words[at] >>> shift) & (starts.length - 1)] += WORDS;
+        }
+        int start = 0;
+        for (int bucket = 0; bucket < buckets; bucket++) {
+            int size = starts[bucket];
+            starts[bucket] = start;
+            start += size;
+        }
+        return starts;
+    }
+
+    private void distribute(long[] from, int shift, int[] next, long[] to) {
+        for (int at = 0; at < WORDS * entries; at += WORDS) {
+            long key = from[at];
+            long value = from[at + 1];
+            int bucket = (int) (key >>> shift) & (next.length - 1);
+            int place = next[bucket];
+            next[bucket] = place + WORDS;
+            to[place] = key;
+            to[place + 1] = value;
+        }
+    }
+}

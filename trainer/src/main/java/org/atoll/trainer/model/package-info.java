@@ -1,0 +1,2 @@
+/** Linear models: their file, and how well they predict. */
+package org.atoll.trainer.model;

@@ -1,0 +1,131 @@
+package org.atoll.trainer.passes;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.atoll.trainer.libsvm.IndexSet;
+import org.atoll.trainer.table.TableSummary;
+
+/** The answer to a {@link Query} for some of the rows. Merging is exact, so it commutes and associates. */
+public sealed interface Aggregate permits RowStatistics, Aggregate.Sums, Aggregate.Maxima, Aggregate.Keys, Aggregate.Counts, Aggregate.Table {
+    /** Returns the answer for the rows of both, which must answer the same query. Neither is changed. */
+    Aggregate merge(Aggregate other);
+
+    /** Writes a tag, by which {@link #readFrom} knows the kind, and then the content. */
+    void writeTo(Encoder out);
+
+    static Aggregate readFrom(Decoder in) {
+        int tag = in.getInt();
+        return switch (tag) {
+            case RowStatistics.TAG -> RowStatistics.readFrom(in);
+            case Sums.TAG -> new Sums(in.getLongs());
+            case Maxima.TAG -> new Maxima(in.getShorts());
+            case Keys.TAG -> new Keys(in.getLongs());
+            case Counts.TAG -> new Counts(in.getLongs(), in.getLongs(), in.getLongs());
+            case Table.TAG -> new Table(in.getBytes());
+            default -> throw new IllegalArgumentException("No aggregate has the tag " + tag);
+        };
+    }
+
+    /** A set of integers, in ascending order. */
+    record Keys(long[] values) implements Aggregate {
+        static final int TAG = 'K';
+
+        @Override
+        public Keys merge(Aggregate other) {
+            return new Keys(IndexSet.union(values, ((Keys) other).values));
+        }
+
+        @Override
+        public void writeTo(Encoder out) {
+            out.putInt(TAG).putLongs(values);
+        }
+    }
+
+    /**
+     * The hashes of distinct rows in ascending order, the lines that have each, and the copies that those stand for.
+     */
+    record Counts(long[] hashes, long[] lines, long[] copies) implements Aggregate {
+        static final int TAG = 'N';
+
+        @Override
+        public Counts merge(Aggregate other) {
+            long[] all = IndexSet.union(hashes, ((Counts) other).hashes);
+            Counts merged = new Counts(all, new long[all.length], new long[all.length]);
+            for (Counts part : List.of(this, (Counts) other)) {
+                for (int i = 0; i < part.hashes.length; i++) {
+                    int place = Arrays.binarySearch(all, part.hashes[i]);
+                    merged.lines[place] += part.lines[i];
+                    merged.copies[place] += part.copies[i];
+                }
+            }
+            return merged;
+        }
+
+        @Override
+        public void writeTo(Encoder out) {
+            out.putInt(TAG).putLongs(hashes).putLongs(lines).putLongs(copies);
+        }
+    }
+
+    /** The bytes of a {@link TableSummary}. */
+    record Table(byte[] summary) implements Aggregate {
+        static final int TAG = 'B';
+
+        static Table merged(Stream<byte[]> summaries) {
+            TableSummary all = new TableSummary();
+            summaries.map(TableSummary::fromBytes).forEach(all::merge);
+            return new Table(all.toBytes());
+        }
+
+        @Override
+        public Table merge(Aggregate other) {
+            return merged(Stream.of(summary, ((Table) other).summary));
+        }
+
+        @Override
+        public void writeTo(Encoder out) {
+            out.putInt(TAG).putBytes(summary);
+        }
+    }
+
+    /** Integers that add. */
+    record Sums(long[] values) implements Aggregate {
+        static final int TAG = 'S';
+
+        @Override
+        public Sums merge(Aggregate other) {
+            long[] others = ((Sums) other).values;
+            long[] merged = values.clone();
+            for (int i = 0; i < merged.length; i++) {
+                merged[i] += others[i];
+            }
+            return new Sums(merged);
+        }
+
+        @Override
+        public void writeTo(Encoder out) {
+            out.putInt(TAG).putLongs(values);
+        }
+    }
+
+    /** Integers of which the larger stays. */
+    record Maxima(short[] values) implements Aggregate {
+        static final int TAG = 'M';
+
+        @Override
+        public Maxima merge(Aggregate other) {
+            short[] others = ((Maxima) other).values;
+            short[] merged = values.clone();
+            for (int i = 0; i < merged.length; i++) {
+                merged[i] = (short) Math.max(merged[i], others[i]);
+            }
+            return new Maxima(merged);
+        }
+
+        @Override
+        public void writeTo(Encoder out) {
+            out.putInt(TAG).putShorts(values);
+        }
+    }
+}

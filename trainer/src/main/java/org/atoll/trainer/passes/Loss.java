@@ -1,0 +1,36 @@
+package org.atoll.trainer.passes;
+
+import java.util.Arrays;
+import org.atoll.tasks.BadInputException;
+
+/** What a row costs, given its score. */
+public enum Loss {
+    LOGISTIC("logLoss"),
+    WEIGHTED_LOGISTIC("weightedLogLoss"),
+    SQUARED_ERROR("squaredError"),
+    SOFTMAX("softmax");
+
+    private final String option;
+
+    Loss(String option) {
+        this.option = option;
+    }
+
+    /** Returns the loss that {@code --loss} names. */
+    public static Loss named(String option) {
+        return Arrays.stream(values())
+                .filter(loss -> loss.option.equals(option))
+                .findFirst()
+                .orElseThrow(() -> new BadInputException(
+                        "--loss must be logLoss, weightedLogLoss, softmax or squaredError, not '" + option + "'."));
+    }
+
+    public boolean isLogistic() {
+        return this == LOGISTIC || this == WEIGHTED_LOGISTIC;
+    }
+
+    @Override
+    public String toString() {
+        return option;
+    }
+}

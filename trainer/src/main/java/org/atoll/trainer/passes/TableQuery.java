@@ -1,0 +1,30 @@
+package org.atoll.trainer.passes;
+
+import java.io.IOException;
+import java.util.List;
+import org.atoll.trainer.libsvm.Rows;
+import org.atoll.trainer.table.TableSummary;
+
+/** Asks what the first reading of a table has found. */
+public record TableQuery() implements Query {
+    static final int TAG = 'B';
+
+    public TableSummary ask(Data data) throws IOException, InterruptedException {
+        return TableSummary.fromBytes(((Aggregate.Table) data.ask(this)).summary());
+    }
+
+    @Override
+    public Aggregate answer(List<Rows> share, WorkerThreads threads) {
+        return Aggregate.Table.merged(share.stream().map(Rows::tableSummary));
+    }
+
+    @Override
+    public int width() {
+        return 0;
+    }
+
+    @Override
+    public void writeTo(Encoder out) {
+        out.putInt(TAG);
+    }
+}

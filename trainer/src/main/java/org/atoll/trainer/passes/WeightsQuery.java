@@ -1,0 +1,45 @@
+package org.atoll.trainer.passes;
+
+import java.io.IOException;
+import java.util.List;
+import org.atoll.trainer.libsvm.Rows;
+import org.atoll.operators.Sums;
+
+/** Asks for the total weight of the rows that have a label, and of the rest. */
+public record WeightsQuery(long rows, double label) implements Query {
+    static final int TAG = 'W';
+
+    /** The two totals. */
+    public record Answer(double withLabel, double rest) {}
+
+    public Answer ask(Data data) throws IOException, InterruptedException {
+        long[] sums = ((Aggregate.Sums) data.ask(this)).values();
+        FixedPoint scale = FixedPoint.of(1, rows);
+        return new Answer(scale.wideValue(sums, 0), scale.wideValue(sums, 2));
+    }
+
+    @Override
+    public Aggregate answer(List<Rows> share, WorkerThreads threads) {
+        FixedPoint scale = FixedPoint.of(1, rows);
+        Sums sums = FixedPoint.sums(4, rows);
+        share.stream()
+                .flatMap(each -> each.blocks().stream())
+                .map(WorkerThreads::unlessInterrupted)
+                .forEach(block -> {
+                    for (int row = 0; row < block.rows(); row++) {
+                        scale.addWide(block.weight(row), sums, block.labels()[row] == label ? 0 : 2);
+                    }
+                });
+        return new Aggregate.Sums(sums.units());
+    }
+
+    @Override
+    public int width() {
+        return 0;
+    }
+
+    @Override
+    public void writeTo(Encoder out) {
+        out.putInt(TAG).putLong(rows).putDouble(label);
+    }
+}

@@ -1,0 +1,93 @@
+package org.atoll.trainer.table;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.Arrays;
+
+/**
+ * A sum of doubles with no rounding, so that it does not depend on the rows' order. It is an integer in digits of 32
+ * bits, of which only the range in use is held. Each has room for 2³⁰ terms.
+ */
+final class ExactSum {
+    private static final int DIGIT_BITS = 32;
+    private static final long DIGIT_MASK = (1L << DIGIT_BITS) - 1;
+    private static final int FRACTION_BITS = 52;
+
+    /** Digit 0 counts units of 2 to the minus this, which no double is below. */
+    private static final int BIAS = FRACTION_BITS - Double.MIN_EXPONENT;
+
+    private long[] digits = {};
+    private int first;
+
+    /** The part that came from other sums. */
+    private BigDecimal merged = BigDecimal.ZERO;
+
+    ExactSum() {}
+
+    ExactSum(BigDecimal value) {
+        merged = value;
+    }
+
+    /** Leaves out a term that has overflowed; a value that large is refused once its column is known. */
+    void add(double term) {
+        if (term == 0 || !Double.isFinite(term)) {
+            return;
+        }
+        int exponent = Math.max(Math.getExponent(term), Double.MIN_EXPONENT) - FRACTION_BITS;
+        long leadingBit = Math.abs(term) < Double.MIN_NORMAL ? 0 : 1L << FRACTION_BITS;
+        long magnitude = leadingBit | (Double.doubleToRawLongBits(term) & ((1L << FRACTION_BITS) - 1));
+        int digit = (exponent + BIAS) / DIGIT_BITS;
+        int shift = (exponent + BIAS) % DIGIT_BITS;
+        cover(digit, digit + 2);
+        long sign = term < 0 ? -1 : 1;
+        long upper = magnitude >>> (DIGIT_BITS - shift);
+        digits[digit - first] += sign * ((magnitude << shift) & DIGIT_MASK);
+        digits[digit - first + 1] += sign * (upper & DIGIT_MASK);
+        digits[digit - first + 2] += sign * (upper >>> DIGIT_BITS);
+    }
+
+    void addProduct(double one, double other) {
+        double product = one * other;
+        add(product);
+        if (one != 1) {
+            add(Math.fma(one, other, -product));
+        }
+    }
+
+    ExactSum merge(ExactSum other) {
+        merged = merged.add(other.value());
+        return this;
+    }
+
+    BigDecimal value() {
+        BigInteger whole = BigInteger.ZERO;
+        for (int i = digits.length - 1; i >= 0; i--) {
+            whole = whole.shiftLeft(DIGIT_BITS).add(BigInteger.valueOf(digits[i]));
+        }
+        if (whole.signum() == 0) {
+            return merged;
+        }
+        int zeros = whole.getLowestSetBit();
+        int exponent = first * DIGIT_BITS - BIAS + zeros;
+        BigInteger odd = whole.shiftRight(zeros);
+        return merged.add(
+                exponent >= 0
+                        ? new BigDecimal(odd.shiftLeft(exponent))
+                        : new BigDecimal(odd.multiply(BigInteger.valueOf(5).pow(-exponent)), -exponent));
+    }
+
+    private void cover(int lowest, int highest) {
+        if (digits.length == 0) {
+            first = lowest;
+        }
+        if (lowest < first) {
+            long[] wider = new long[digits.length + first - lowest];
+            System.arraycopy(digits, 0, wider, first - lowest, digits.length);
+            digits = wider;
+            first = lowest;
+        }
+        if (highest >= first + digits.length) {
+            digits = Arrays.copyOf(digits, highest - first + 1);
+        }
+    }
+}

@@ -1,0 +1,85 @@
+package org.atoll.trainer.table;
+
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.Stream;
+import org.atoll.trainer.libsvm.Excerpt;
+import org.atoll.tasks.BadInputException;
+
+/**
+ * What the user has said of a table's columns. Every other column is a feature.
+ *
+ * @param weight empty for none, as is the id
+ */
+public record TableOptions(
+        String label,
+        String weight,
+        String id,
+        List<String> ignored,
+        List<String> categorical,
+        List<String> numeric,
+        Scaling scaling,
+        Dialect dialect) {
+    /** Which numeric columns are penalised as if their deviation were 1. */
+    public enum Scaling {
+        NONE,
+        /** Those whose deviation is smaller, which the default penalty would otherwise hold down. */
+        SMALL_UNITS,
+        STANDARD
+    }
+
+    /** For a table whose columns are to be taken as they come. */
+    public TableOptions(String label, String weight, String id, Dialect dialect) {
+        this(label, weight, id, List.of(), List.of(), List.of(), Scaling.NONE, dialect);
+    }
+
+    /** Returns the columns that must be there. */
+    List<String> named() {
+        return Stream.of(Stream.of(label, weight, id), ignored.stream(), categorical.stream(), numeric.stream())
+                .flatMap(names -> names)
+                .filter(name -> !name.isEmpty())
+                .toList();
+    }
+
+    /** Refuses a column that has two roles. */
+    public void check() {
+        List<String> names = named();
+        for (String name : names) {
+            if (names.indexOf(name) != names.lastIndexOf(name)) {
+                throw new BadInputException(
+                        "The column " + Excerpt.of(name) + " is named twice among --label, --weight,"
+                                + " --id, --ignore, --categorical and --numeric. Give it one role.");
+            }
+        }
+    }
+
+    boolean isFeature(String column) {
+        return !ignored.contains(column)
+                && (column.isEmpty() || !List.of(label, weight, id).contains(column));
+    }
+
+    public void writeTo(DataOutput out) throws IOException {
+        out.writeUTF(label);
+        out.writeUTF(weight);
+        out.writeUTF(id);
+        Texts.write(ignored, out);
+        Texts.write(categorical, out);
+        Texts.write(numeric, out);
+        out.writeUTF(scaling.name());
+        dialect.writeTo(out);
+    }
+
+    public static TableOptions readFrom(DataInput in) throws IOException {
+        return new TableOptions(
+                in.readUTF(),
+                in.readUTF(),
+                in.readUTF(),
+                Texts.read(in),
+                Texts.read(in),
+                Texts.read(in),
+                Scaling.valueOf(in.readUTF()),
+                Dialect.readFrom(in));
+    }
+}

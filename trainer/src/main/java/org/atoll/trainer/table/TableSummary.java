@@ -1,0 +1,262 @@
+package org.atoll.trainer.table;
+
+import java.io.DataInput;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
+import org.atoll.trainer.libsvm.Excerpt;
+import org.atoll.trainer.model.Cells;
+import org.atoll.trainer.model.Feature;
+import org.atoll.trainer.model.FittedModel;
+import org.atoll.tasks.BadInputException;
+
+/** What a first reading finds in some files of a table: all that is needed to give its columns their features. */
+public final class TableSummary {
+    private static final int MAX_NOTES = 10;
+
+    /** As a block of rows keeps them. */
+    private static final int BYTES_PER_VALUE = 12;
+
+    /** A column draws a warning if it has this many levels, and more than half as many as it has cells. */
+    private static final int MANY_LEVELS = 20;
+
+    /** For each number of features' columns that a file has, such a file. */
+    private final NavigableMap<Integer, String> layouts = new TreeMap<>();
+
+    private final Map<String, ColumnSummary> columns = new TreeMap<>();
+    private final NavigableSet<String> classes = new TreeSet<>();
+    private final NavigableSet<String> notes = new TreeSet<>();
+    private long rows;
+    private double largestWeight;
+    private double leastWeight = Double.POSITIVE_INFINITY;
+
+    /**
+     * Reads a whole file, and closes the stream.
+     *
+     * @param regression whether a label is a number, and no class
+     * @param memory hears of the bytes that this takes, and that the rows will
+     */
+    public static TableSummary of(
+            InputStream content, String file, TableOptions options, boolean regression, LongConsumer memory)
+            throws IOException {
+        TableSummary summary = new TableSummary();
+        try (Table table = Table.open(content, file, options.dialect(), options.named())) {
+            summary.read(table, options, regression, memory);
+            summary.notes.addAll(table.notes());
+        }
+        return summary;
+    }
+
+    private void read(Table table, TableOptions options, boolean regression, LongConsumer memory) throws IOException {
+        List<String> names = Table.speltAs(options.named(), table.columns());
+        int[] used = IntStream.range(0, names.size())
+                .filter(place -> options.isFeature(names.get(place)) && !skipsIndex(table, place, options))
+                .toArray();
+        List<ColumnSummary> summaries = Arrays.stream(used)
+                .mapToObj(place -> new ColumnSummary(ColumnSummary.Role.of(names.get(place), options)))
+                .toList();
+        int label = names.indexOf(options.label());
+        int weight = options.weight().isEmpty() ? -1 : names.indexOf(options.weight());
+        while (table.next()) {
+            double copies = weight < 0 ? 1 : TableExamples.weight(table, weight);
+            rows++;
+            addWeight(copies);
+            if (copies == 0) {
+                continue;
+            }
+            addLabel(table, label, regression);
+            long bytes = 0;
+            for (int i = 0; i < used.length; i++) {
+                if (names.get(used[i]).isEmpty() && !table.text(used[i]).isBlank()) {
+                    throw table.refusal(used[i], "the column has no name. Name it, or leave it out with --ignore ''");
+                }
+                bytes += summaries.get(i).add(table, used[i], copies);
+                bytes += table.text(used[i]).equals("0") ? 0 : BYTES_PER_VALUE;
+            }
+            memory.accept(bytes);
+        }
+        for (int i = 0; i < used.length; i++) {
+            if (!names.get(used[i]).isEmpty()) {
+                columns.put(names.get(used[i]), summaries.get(i));
+            }
+        }
+        if (!names.isEmpty()) {
+            layouts.put(columns.size(), table.file);
+        }
+    }
+
+    /** An index is a feature only if the user has said how to read it. */
+    private boolean skipsIndex(Table table, int column, TableOptions options) {
+        String name = table.columns().get(column);
+        boolean skipped = table.isIndex(column) && options.named().stream().noneMatch(name::equalsIgnoreCase);
+        if (skipped) {
+            notes.add("Column " + Excerpt.of(name) + ": pandas' index, which is no feature");
+        }
+        return skipped;
+    }
+
+    private void addLabel(Table table, int column, boolean regression) {
+        String cell = table.cell(column);
+        if (table.isMissingLabel(column)) {
+            throw table.refusal(
+                    column, "the row has no label. Give it one or remove the row, or quote a class of this name");
+        } else if (regression && Double.isNaN(Cells.number(cell))) {
+            throw table.refusal(column, "--loss squaredError needs a number as the label. See also --decimal-comma");
+        } else if (!regression && classes.size() <= FittedModel.MAX_CLASSES) {
+            classes.add(Cells.label(cell));
+        }
+    }
+
+    private void addWeight(double weight) {
+        largestWeight = Math.max(largestWeight, weight);
+        leastWeight = weight > 0 ? Math.min(leastWeight, weight) : leastWeight;
+    }
+
+    /** Adds another's rows, and takes over its parts. */
+    public void merge(TableSummary other) {
+        other.layouts.forEach(layouts::putIfAbsent);
+        other.columns.forEach((name, column) -> columns.merge(name, column, (own, theirs) -> {
+            own.merge(theirs);
+            return own;
+        }));
+        classes.addAll(other.classes);
+        notes.addAll(other.notes);
+        while (notes.size() > MAX_NOTES) {
+            notes.pollLast();
+        }
+        rows += other.rows;
+        largestWeight = Math.max(largestWeight, other.largestWeight);
+        leastWeight = Math.min(leastWeight, other.leastWeight);
+    }
+
+    public long rows() {
+        return rows;
+    }
+
+    /** Returns the classes in order. Past the limit, there are only some more than that. */
+    public List<String> classes() {
+        return Cells.sorted(classes);
+    }
+
+    public double largestWeight() {
+        return largestWeight;
+    }
+
+    /** Returns the least that is above zero. */
+    public double leastWeight() {
+        return leastWeight;
+    }
+
+    /**
+     * Returns the features, numbered by name.
+     *
+     * @throws BadInputException if a column is ambiguous, or the files differ in their columns
+     */
+    public List<Feature> features() {
+        if (!layouts.isEmpty() && layouts.firstKey() < columns.size()) {
+            throw new BadInputException(
+                    "The files differ in their columns: " + layouts.firstEntry().getValue()
+                            + " has " + layouts.firstKey() + " of the " + columns.size()
+                            + " that are used. Give all of them the same header, in any order.");
+        }
+        return columns.entrySet().stream()
+                .flatMap(column -> column.getValue().features(column.getKey()).stream())
+                .toList();
+    }
+
+    /** Returns the weighted mean of a column's numbers, or a level's share of the weight. */
+    public double mean(Feature feature) {
+        return Objects.requireNonNull(columns.get(feature.column())).mean(feature);
+    }
+
+    public double deviation(String column) {
+        return Objects.requireNonNull(columns.get(column)).deviation();
+    }
+
+    /** Says how each column was read, and what was skipped, a line each. */
+    public List<String> report() {
+        List<String> lines = new ArrayList<>(notes);
+        columns.forEach((name, column) -> lines.add("Column " + Excerpt.of(name) + ": " + column.describe(name)));
+        return lines;
+    }
+
+    /** Returns a warning for each column that seems to identify the rows, or to spell one level in two ways. */
+    public List<String> warnings() {
+        List<String> warnings = new ArrayList<>();
+        columns.forEach((name, column) -> {
+            int levels = column.features(name).size();
+            if (levels >= MANY_LEVELS && 2L * levels > rows - column.missing()) {
+                warnings.add("the column " + Excerpt.of(name) + " has a level for nearly every row, so the model"
+                        + " will learn the rows by heart. Name it in --ignore or --id.");
+            }
+            alikeLevels(column.features(name))
+                    .ifPresent(alike -> warnings.add("the column " + Excerpt.of(name) + " has the levels " + alike
+                            + ", which are kept apart. Write them alike if they are one."));
+        });
+        return warnings;
+    }
+
+    /** Names the first two levels that differ only in their case or their leading zeros. */
+    private static Optional<String> alikeLevels(List<Feature> features) {
+        Map<String, String> seen = new HashMap<>();
+        for (Feature feature : features) {
+            String other = feature.level().isEmpty() ? null : seen.put(Cells.loosely(feature.level()), feature.level());
+            if (other != null) {
+                return Optional.of(Excerpt.of(other) + " and " + Excerpt.of(feature.level()));
+            }
+        }
+        return Optional.empty();
+    }
+
+    public byte[] toBytes() {
+        return Texts.bytes(out -> {
+            Texts.write(columns.keySet(), out);
+            for (ColumnSummary column : columns.values()) {
+                column.writeTo(out);
+            }
+            Texts.write(layouts.values(), out);
+            for (int count : layouts.keySet()) {
+                out.writeInt(count);
+            }
+            Texts.write(classes, out);
+            Texts.write(notes, out);
+            out.writeLong(rows);
+            out.writeDouble(largestWeight);
+            out.writeDouble(leastWeight);
+        });
+    }
+
+    public static TableSummary fromBytes(byte[] bytes) {
+        DataInput in = Texts.input(bytes);
+        TableSummary summary = new TableSummary();
+        try {
+            for (String name : Texts.read(in)) {
+                summary.columns.put(name, ColumnSummary.readFrom(in));
+            }
+            for (String file : Texts.read(in)) {
+                summary.layouts.put(in.readInt(), file);
+            }
+            summary.classes.addAll(Texts.read(in));
+            summary.notes.addAll(Texts.read(in));
+            summary.rows = in.readLong();
+            summary.largestWeight = in.readDouble();
+            summary.leastWeight = in.readDouble();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return summary;
+    }
+}

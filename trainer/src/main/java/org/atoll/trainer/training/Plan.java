@@ -1,0 +1,48 @@
+package org.atoll.trainer.training;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.atoll.trainer.input.ShardLoader;
+import org.atoll.trainer.libsvm.IndexRange;
+import org.atoll.trainer.passes.Loss;
+import org.atoll.trainer.table.TableOptions;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a training job is asked to do.
+ *
+ * @param settings with the strongest of the penalties
+ * @param table null for LIBSVM text
+ * @param folds 0 for none
+ * @param validates whether some shards are held out
+ */
+public record Plan(
+        Settings settings,
+        @Nullable TableOptions table,
+        List<Double> lambdas,
+        List<Double> l1s,
+        int folds,
+        boolean validates) {
+    /** Tells whether it compares fits, or else makes just one. */
+    public boolean searches() {
+        return folds > 0 || validates;
+    }
+
+    /** Returns a reader of its shards, each of whose threads has so much work space. */
+    public ShardLoader loader(long workBytes) {
+        IndexRange range = settings.indices(settings.indexBase().orElse(1));
+        return new ShardLoader(table, settings.loss() == Loss.SQUARED_ERROR, range, workBytes);
+    }
+
+    /** Returns each pair of penalties. A stronger comes first, since its model is the better start for a weaker. */
+    List<Settings> candidates(Settings base) {
+        return descending(l1s)
+                .flatMap(l1 -> descending(lambdas).map(lambda -> base.withPenalties(lambda, l1)))
+                .toList();
+    }
+
+    private static Stream<Double> descending(List<Double> values) {
+        return values.stream().distinct().sorted(Comparator.reverseOrder());
+    }
+}

@@ -1,0 +1,222 @@
+package org.atoll.trainer.training;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.stream.Collectors;
+import org.atoll.trainer.libsvm.IndexRange;
+import org.atoll.trainer.libsvm.RowReader;
+import org.atoll.trainer.model.Classes;
+import org.atoll.trainer.model.Features;
+import org.atoll.trainer.model.FittedModel;
+import org.atoll.trainer.model.LinearModel;
+import org.atoll.trainer.model.Numbers;
+import org.atoll.trainer.model.Solver;
+import org.atoll.trainer.passes.RowStatistics;
+import org.atoll.trainer.passes.RowStatisticsQuery;
+import org.atoll.trainer.passes.Columns;
+import org.atoll.trainer.passes.Data;
+import org.atoll.trainer.passes.DigestQuery;
+import org.atoll.trainer.passes.ExponentsQuery;
+import org.atoll.trainer.passes.LabelsQuery;
+import org.atoll.trainer.passes.Loss;
+import org.atoll.trainer.passes.RowLoss;
+import org.atoll.trainer.passes.WeightsQuery;
+import org.atoll.tasks.BadInputException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the data turns out to be, checked against the options.
+ *
+ * @param loss under softmax, only the weight that it gives every row counts
+ * @param classes null for a regression, and under softmax
+ * @param labels of the classes, in ascending order; none for a regression
+ * @param leastWeight the least that a row has of its own, other than 0
+ * @param names what the features stand for
+ */
+public record Problem(
+        Settings settings,
+        Columns columns,
+        RowLoss loss,
+        @Nullable Classes classes,
+        double[] labels,
+        double leastWeight,
+        Features names) {
+    private static final double LARGEST = Math.scalb(1.0, Columns.EXPONENT_LIMIT);
+
+    /** For rows of equal weight, with one score each. */
+    public Problem(Settings settings, Columns columns, RowLoss loss, @Nullable Classes classes) {
+        this(
+                settings,
+                columns,
+                loss,
+                classes,
+                classes == null ? new double[0] : new double[] {classes.negative(), classes.positive()},
+                1,
+                new Features.Range(columns.indexBase(), columns.width()));
+    }
+
+    /**
+     * Takes two passes over the data, or three under softmax.
+     *
+     * @throws BadInputException if no model can be fitted to it
+     */
+    public static Problem survey(Data data, Settings settings) throws IOException, InterruptedException {
+        return survey(data, settings, new RowStatisticsQuery().ask(data));
+    }
+
+    static Problem survey(Data data, Settings settings, RowStatistics statistics) throws IOException, InterruptedException {
+        if (statistics.rows() == 0) {
+            throw noRows();
+        }
+        double[] labels = switch (settings.loss()) {
+            case SQUARED_ERROR -> new double[0];
+            case SOFTMAX -> new LabelsQuery().ask(data);
+            case LOGISTIC, WEIGHTED_LOGISTIC ->
+                statistics.labels().keySet().stream().mapToDouble(label -> label).toArray();
+        };
+        checkClasses(
+                settings.loss(),
+                Arrays.stream(labels).mapToObj(Numbers::text).toList(),
+                Arrays.stream(labels).allMatch(label -> label == (int) label));
+        Columns columns = columns(data, settings, statistics);
+        if (settings.loss() == Loss.SOFTMAX) {
+            Features names = new Features.Range(columns.indexBase(), columns.width());
+            return new Problem(settings, columns, new RowLoss.Classifying(0, 1, 1), null, labels, 1, names);
+        } else if (settings.loss() == Loss.SQUARED_ERROR) {
+            return new Problem(settings, columns, new RowLoss.Squared(statistics.largestLabel()), null);
+        }
+        double positives = (double) statistics.labels().lastEntry().getValue();
+        return new Problem(
+                settings,
+                columns,
+                classifying(settings.loss(), labels[1], statistics.rows(), positives, (double) statistics.rows() - positives),
+                new Classes((int) labels[1], (int) labels[0]));
+    }
+
+    private static Columns columns(Data data, Settings settings, RowStatistics statistics)
+            throws IOException, InterruptedException {
+        int base = settings.indexBase().orElse(statistics.hasIndexZero() ? 0 : 1);
+        IndexRange indices = settings.indices(base);
+        if (statistics.highestIndex() > indices.highest()) {
+            // No worker could object alone: the index 0 that lowers the limit may be in another shard.
+            RowReader.check(statistics.widestFile(), indices);
+            throw new BadInputException(statistics.widestFile() + " changed while it was read.");
+        }
+        short[] exponents = new ExponentsQuery(base, Math.max(0, statistics.highestIndex() + 1 - base)).ask(data);
+        for (int feature = 0; feature < exponents.length; feature++) {
+            if (exponents[feature] > Columns.EXPONENT_LIMIT) {
+                throw tooLarge("A value of feature " + (feature + base));
+            }
+        }
+        if (statistics.largestLabel() >= LARGEST) {
+            throw tooLarge("A label");
+        }
+        return new Columns(statistics.rows(), statistics.longestRow(), base, exponents);
+    }
+
+    /** Returns the model's number of features. Those that {@code --dim} adds to the data's weigh nothing. */
+    public int features() {
+        return settings.dimensions().orElse(columns.width());
+    }
+
+    /** Returns how many scores a row gets. */
+    public int outputs() {
+        return settings.loss() == Loss.SOFTMAX ? labels.length : 1;
+    }
+
+    /**
+     * Names all that a checkpoint of its training depends on, which takes one pass. The limit on iterations is not
+     * among them, so that a run can be continued with a higher one.
+     */
+    public Map<String, String> identity(Data data) throws IOException, InterruptedException {
+        return identity(settings, columns.rows(), columns.width(), columns.indexBase(), data);
+    }
+
+    static Map<String, String> identity(Settings settings, long rows, int width, int base, Data data)
+            throws IOException, InterruptedException {
+        String digest = HexFormat.of().toHexDigits(new DigestQuery().ask(data));
+        OptionalInt dimensions = settings.dimensions();
+        Map<String, String> identity = new HashMap<>(Map.of(
+                "the data (--input)", rows + " rows of " + width + " features with digest " + digest,
+                "--index-base", Integer.toString(base),
+                "--loss", settings.loss().toString(),
+                "--lambda", Numbers.text(settings.lambda()),
+                "--intercept", settings.intercept() ? "on" : "off",
+                "--optimizer", settings.method().toString(),
+                "--eps", Numbers.text(settings.eps()),
+                "--dim", dimensions.isPresent() ? Integer.toString(dimensions.getAsInt()) : "not set",
+                "bgd's state version", Training.IDENTITY_VERSION));
+        if (settings.l1() > 0) {
+            identity.put("--l1", Numbers.text(settings.l1()));
+        }
+        return Map.copyOf(identity);
+    }
+
+    Problem with(Settings others) {
+        return new Problem(others, columns, loss, classes, labels, leastWeight, names);
+    }
+
+    Problem named(Features others) {
+        return new Problem(settings, columns, loss, classes, labels, leastWeight, others);
+    }
+
+    /** Takes one pass, and scales the loss so that its mean over all rows is the mean under the rows' own weights. */
+    Problem weighed(Data data, double least) throws IOException, InterruptedException {
+        double positive = labels.length == 0 ? 0 : labels[labels.length - 1];
+        WeightsQuery.Answer totals = new WeightsQuery(columns.rows(), positive).ask(data);
+        if (classes == null
+                ? totals.withLabel() + totals.rest() == 0
+                : Math.min(totals.withLabel(), totals.rest()) == 0) {
+            throw new BadInputException("The rows to train on have no weight, or those of one class have none."
+                    + " Check --weight, or give fewer --folds.");
+        }
+        RowLoss scaled = loss instanceof RowLoss.Squared squared
+                ? new RowLoss.Squared(
+                        squared.largestLabel(), (double) columns.rows() / (totals.withLabel() + totals.rest()))
+                : classifying(settings.loss(), positive, columns.rows(), totals.withLabel(), totals.rest());
+        return new Problem(settings, columns, scaled, classes, labels, least, names);
+    }
+
+    static BadInputException noRows() {
+        return new BadInputException("There are no rows in the input. Check that --input names the right files.");
+    }
+
+    /** Refuses labels that do not suit a loss. Each must be {@code usable}: a table's text, or a whole number. */
+    static void checkClasses(Loss loss, List<String> labels, boolean usable) {
+        int most = loss == Loss.SOFTMAX ? FittedModel.MAX_CLASSES : 2;
+        if (loss == Loss.SQUARED_ERROR || (usable && labels.size() >= 2 && labels.size() <= most)) {
+            return;
+        }
+        String found = labels.stream().limit(RowStatistics.MAX_LABELS - 1).collect(Collectors.joining(", "));
+        throw new BadInputException("--loss " + loss + " needs " + (most == 2 ? "two" : "2 to " + most) + " classes"
+                + (usable ? "" : ", labelled with whole numbers") + ", and the input has "
+                + (labels.size() == 1
+                        ? "only the label " + found + ". Add rows of the other class."
+                        : "the labels " + found + (labels.size() >= RowStatistics.MAX_LABELS ? " and more" : "")
+                                + ". Relabel the rows, or use "
+                                + (most == 2 ? "--loss softmax for more classes or " : "")
+                                + "--loss squaredError for a regression."));
+    }
+
+    private static RowLoss classifying(Loss loss, double positive, long rows, double positives, double negatives) {
+        double all = (double) rows / (positives + negatives);
+        return loss == Loss.WEIGHTED_LOGISTIC
+                ? new RowLoss.Classifying(positive, rows / 2.0 / positives, rows / 2.0 / negatives)
+                : new RowLoss.Classifying(positive, all, all);
+    }
+
+    private static BadInputException tooLarge(String what) {
+        return new BadInputException(String.format(
+                Locale.ROOT,
+                "%s is larger than the limit of %.1e, past which sums overflow. Scale it down.",
+                what,
+                LARGEST));
+    }
+}

@@ -1,0 +1,274 @@
+package org.atoll.trainer.training;
+
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
+import org.atoll.trainer.passes.Data;
+import org.atoll.trainer.passes.Folds;
+import org.atoll.trainer.passes.HeldOutQuery;
+import org.atoll.trainer.passes.Subset;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Fits each pair of penalties in turn, from the last one's model, and keeps the one that does best on held-out rows.
+ * With folds it does that for each, and then fits the best to all the rows.
+ */
+public final class Search implements Fit {
+    private static final int STATE_VERSION = 2;
+
+    /**
+     * How one pair of penalties did, over all folds.
+     *
+     * @param loss the held-out rows' mean, with no penalty
+     * @param accuracy 0 for a regression
+     * @param nonZeros the weights that are not zero, in the last fold
+     */
+    public record Result(
+            double lambda, double l1, double loss, double accuracy, int nonZeros, int iterations, boolean converged) {}
+
+    /** How one fit did. */
+    private record Trial(HeldOutQuery.Answer heldOut, int nonZeros, int iterations, boolean converged) {
+        static Trial readFrom(DataInput in) throws IOException {
+            HeldOutQuery.Answer heldOut = new HeldOutQuery.Answer(in.readDouble(), in.readDouble(), in.readDouble());
+            return new Trial(heldOut, in.readInt(), in.readInt(), in.readBoolean());
+        }
+
+        /** If its own limit is not known, a fit that did not converge may have been cut short. */
+        boolean holdsUnder(int limit, OptionalInt own) {
+            boolean cutShort = own.isPresent() ? iterations == own.getAsInt() : !converged;
+            return iterations == limit || (iterations < limit && !cutShort);
+        }
+    }
+
+    private final Problem whole;
+    private final Data input;
+    private final List<Settings> candidates;
+    private final int folds;
+    private final @Nullable Folds division;
+    private final long heldOutRows;
+    private final double @Nullable [] initial;
+    private final List<Trial> trials = new ArrayList<>();
+
+    // Of the current fold.
+    private Problem problem;
+    private Data data;
+    private @Nullable Fit fit;
+
+    /** Without folds, the model of the best trial so far. */
+    private double[] best = {};
+
+    private boolean ended;
+
+    /** Takes all shards, their folds if the plan has any, and how many rows can be held out. */
+    Search(
+            Problem whole,
+            Data input,
+            Plan plan,
+            @Nullable Folds division,
+            long heldOutRows,
+            double @Nullable [] initial) {
+        this.whole = whole;
+        this.input = input;
+        this.division = division;
+        this.heldOutRows = heldOutRows;
+        this.initial = initial;
+        candidates = plan.candidates(whole.settings());
+        folds = plan.folds();
+        problem = whole;
+        data = input;
+    }
+
+    /** Takes where the first fit starts. Those of later folds start from the initial model, or from zeros. */
+    Search start(double @Nullable [] first) throws IOException, InterruptedException {
+        enterFold();
+        fit = Fits.start(current(), data, first);
+        return this;
+    }
+
+    /** Starts from the beginning if the present limit on iterations would have given a finished fit another end. */
+    Search read(DataInput in) throws IOException, InterruptedException {
+        OptionalInt savedLimit = readLimit(in);
+        for (int left = Math.min(in.readInt(), allTrials()); left > 0; left--) {
+            trials.add(Trial.readFrom(in));
+        }
+        if (!trials.stream().allMatch(trial -> trial.holdsUnder(whole.settings().iterations(), savedLimit))) {
+            trials.clear();
+            return start(initial);
+        }
+        best = in.readBoolean() ? Vectors.read(in, (whole.columns().width() + 1) * whole.outputs()) : best;
+        enterFold();
+        fit = Fits.read(in, current(), data);
+        return this;
+    }
+
+    /** Reads a state up to that of the fit that was under way, given the length of its vectors. */
+    static void skipToFit(DataInput in, int length) throws IOException {
+        readLimit(in);
+        for (int left = in.readInt(); left > 0; left--) {
+            Trial.readFrom(in);
+        }
+        if (in.readBoolean()) {
+            Vectors.read(in, length);
+        }
+    }
+
+    private static OptionalInt readLimit(DataInput in) throws IOException {
+        int version = in.readInt();
+        Training.checkVersion(version, STATE_VERSION);
+        return version == 1 ? OptionalInt.empty() : OptionalInt.of(in.readInt());
+    }
+
+    @Override
+    public void writeTo(DataOutput out) throws IOException {
+        out.writeInt(STATE_VERSION);
+        out.writeInt(whole.settings().iterations());
+        out.writeInt(trials.size());
+        for (Trial trial : trials) {
+            out.writeDouble(trial.heldOut.weight());
+            out.writeDouble(trial.heldOut.correct());
+            out.writeDouble(trial.heldOut.loss());
+            out.writeInt(trial.nonZeros);
+            out.writeInt(trial.iterations);
+            out.writeBoolean(trial.converged);
+        }
+        out.writeBoolean(best.length > 0);
+        Vectors.write(best, out);
+        fit().writeTo(out);
+    }
+
+    @Override
+    public long stateBytes() {
+        return fit().stateBytes() + (long) best.length * Double.BYTES;
+    }
+
+    /** The start of a fit counts as an update. */
+    @Override
+    public boolean step() throws IOException, InterruptedException {
+        if (ended || fit().step()) {
+            return !ended;
+        } else if (trials.size() == allTrials()) {
+            ended = true;
+            return false;
+        }
+        addTrial();
+        boolean sameFold = trials.size() % candidates.size() != 0;
+        double[] from = sameFold ? fit().vector() : trials.size() == allTrials() && folds == 0 ? best : initial;
+        fit = null;
+        if (!sameFold && folds > 0) {
+            enterFold();
+        }
+        fit = Fits.start(current(), data, from);
+        return true;
+    }
+
+    /** Returns the results of the pairs that have been tried on every fold. */
+    public List<Result> results() {
+        int done = Math.max(0, trials.size() - (allTrials() - candidates.size()));
+        return IntStream.range(0, done).mapToObj(this::result).toList();
+    }
+
+    /** Returns the best of those. Of equals it is the strongest penalty. */
+    public Result chosen() {
+        return Collections.min(results(), Comparator.comparingDouble(Result::loss));
+    }
+
+    @Override
+    public Optional<Training.Ending> ending() {
+        return ended ? fit().ending() : Optional.empty();
+    }
+
+    @Override
+    public Optional<String> warning() {
+        long unconverged = trials.stream().filter(trial -> !trial.converged).count();
+        return fit().warning()
+                .or(() -> unconverged == 0
+                        ? Optional.empty()
+                        : Optional.of(unconverged + " of the fits that were compared did not converge."));
+    }
+
+    @Override
+    public int iteration() {
+        return trials.stream().mapToInt(trial -> trial.iterations + 1).sum() + fit().iteration();
+    }
+
+    @Override
+    public double objective() {
+        return fit().objective();
+    }
+
+    @Override
+    public double gradientRatio() {
+        return fit().gradientRatio();
+    }
+
+    @Override
+    public double[] vector() {
+        return fit().vector();
+    }
+
+    private Fit fit() {
+        return Objects.requireNonNull(fit);
+    }
+
+    private int allTrials() {
+        return Math.max(1, folds) * candidates.size();
+    }
+
+    private Subset subset() {
+        return folds == 0 || trials.size() == allTrials()
+                ? Subset.TRAINING
+                : new Subset(division, trials.size() / candidates.size(), false);
+    }
+
+    private void enterFold() throws IOException, InterruptedException {
+        Subset subset = subset();
+        data = Fits.remembering(subset.of(input));
+        problem = subset.folds() == null ? whole : whole.weighed(data, whole.leastWeight() * Folds.LEAST_PART);
+    }
+
+    private Problem current() {
+        return problem.with(
+                trials.size() < allTrials()
+                        ? candidates.get(trials.size() % candidates.size())
+                        : whole.settings().withPenalties(chosen().lambda, chosen().l1));
+    }
+
+    private void addTrial() throws IOException, InterruptedException {
+        double[] vector = fit().vector();
+        HeldOutQuery.Answer heldOut = HeldOutQuery.ask(
+                subset().rest().of(input), whole.columns(), whole.loss(), whole.labels(), vector, heldOutRows);
+        long nonZeros = Arrays.stream(vector, 0, vector.length - whole.outputs())
+                .filter(weight -> weight != 0)
+                .count();
+        boolean converged = fit().ending().equals(Optional.of(Training.Ending.CONVERGED));
+        trials.add(new Trial(heldOut, (int) nonZeros, fit().iteration(), converged));
+        if (folds == 0 && chosen().equals(result(trials.size() - 1))) {
+            best = vector;
+        }
+    }
+
+    private Result result(int candidate) {
+        List<Trial> own = IntStream.iterate(candidate, i -> i < trials.size(), i -> i + candidates.size())
+                .mapToObj(trials::get)
+                .toList();
+        double weight =
+                own.stream().mapToDouble(trial -> trial.heldOut.weight()).sum();
+        return new Result(
+                candidates.get(candidate).lambda(),
+                candidates.get(candidate).l1(),
+                own.stream().mapToDouble(trial -> trial.heldOut.loss()).sum() / weight,
+                own.stream().mapToDouble(trial -> trial.heldOut.correct()).sum() / weight,
+                own.get(own.size() - 1).nonZeros,
+                own.stream().mapToInt(Trial::iterations).sum(),
+                own.stream().allMatch(Trial::converged));
+    }
+}

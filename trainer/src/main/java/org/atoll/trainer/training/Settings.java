@@ -1,0 +1,72 @@
+package org.atoll.trainer.training;
+
+import java.util.OptionalInt;
+import org.atoll.trainer.libsvm.IndexRange;
+import org.atoll.trainer.passes.Loss;
+
+/**
+ * The options on which a model depends.
+ *
+ * @param iterations the most updates
+ * @param eps the scaled gradient norm, relative to its start, at which training may stop
+ * @param dimensions the model's number of features, if the data is not to decide
+ * @param indexBase 0 or 1, if the data is not to decide
+ * @param l1 the weight of the L1 penalty
+ */
+public record Settings(
+        Loss loss,
+        double lambda,
+        boolean intercept,
+        Method method,
+        int iterations,
+        double eps,
+        OptionalInt dimensions,
+        OptionalInt indexBase,
+        double l1) {
+    /** The loosest power of ten at which ordinary data passes the first check of its distance from the optimum. */
+    public static final double DEFAULT_EPS = 1e-6;
+
+    /** With no L1 penalty. */
+    public Settings(
+            Loss loss,
+            double lambda,
+            boolean intercept,
+            Method method,
+            int iterations,
+            double eps,
+            OptionalInt dimensions,
+            OptionalInt indexBase) {
+        this(loss, lambda, intercept, method, iterations, eps, dimensions, indexBase, 0);
+    }
+
+    /** Tells whether a row has one score and the objective is smooth, as {@link Training} needs. */
+    public boolean hasNewtonSteps() {
+        return loss != Loss.SOFTMAX && l1 == 0;
+    }
+
+    Settings withPenalties(double otherLambda, double otherL1) {
+        return new Settings(loss, otherLambda, intercept, method, iterations, eps, dimensions, indexBase, otherL1);
+    }
+
+    /** Returns those for rows whose features have been numbered from 0. */
+    Settings withFeatures(int count) {
+        return new Settings(
+                loss, lambda, intercept, method, iterations, eps, OptionalInt.of(count), OptionalInt.of(0), l1);
+    }
+
+    /** Returns the indices that a row may have, when it is known whether they start at 0 or 1. */
+    public IndexRange indices(int base) {
+        IndexRange range = indexBase.orElse(0) == 0
+                ? IndexRange.ANY
+                : IndexRange.ANY.withoutZero("index 0 contradicts --index-base 1. Leave that option out");
+        if (dimensions.isEmpty()) {
+            return range;
+        }
+        int highest = dimensions.getAsInt() - 1 + base;
+        return range.upTo(
+                highest,
+                index -> "the index is above " + highest + ", the highest that --dim "
+                        + dimensions.getAsInt() + " allows" + (base == 0 ? " in zero-based data" : "")
+                        + ". Raise --dim, or leave it out");
+    }
+}

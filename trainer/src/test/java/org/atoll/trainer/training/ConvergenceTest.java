@@ -1,0 +1,234 @@
+package org.atoll.trainer.training;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalInt;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.atoll.trainer.harness.Needs;
+import org.atoll.trainer.passes.Data;
+import org.atoll.trainer.passes.Loss;
+import org.atoll.trainer.training.AwkwardProblem.Flaw;
+import org.atoll.trainer.training.AwkwardProblem.Shape;
+import org.atoll.trainer.training.Training.Ending;
+import org.atoll.tasks.BadInputException;
+import org.atoll.tasks.internal.storage.CheckpointFile;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** When training stops, and what it then says. The {@code .checkpoint} resources were written by release 2cc42dd. */
+class ConvergenceTest {
+    private static final double EPS = Settings.DEFAULT_EPS;
+
+    @TempDir
+    Path folder;
+
+    /** The optima are from Newton's method in 100 digits. Each checkpoint is where 2cc42dd said "converged". */
+    @ParameterizedTest
+    @CsvSource(textBlock = """
+            regression-offset,       squaredError, true,  0.0111745664421
+            regression-timestamp,    squaredError, true,  4.46228193178
+            logistic-two-timestamps, logLoss,      true,  0.316240553426
+            logistic-id-column,      logLoss,      true,  0.439655471638
+            logistic-sentinel,       logLoss,      false, 0.236550172174
+            logistic-float-max,      logLoss,      false, 0.236550172174
+            """)
+    void awkwardColumnsReachTheOptimumFromZeroAndFromAnOldCheckpoint(
+            String name, String loss, boolean intercept, double optimum) throws Exception {
+        Settings settings = InMemory.settings(Loss.named(loss), intercept, Method.LBFGS, 1000);
+        Path input = Files.write(folder.resolve("rows"), resource(name + ".svm"));
+
+        for (Training training : List.of(InMemory.train(input, settings, 2, 1), finishOld(name, input, settings))) {
+            assertThat(training.ending()).contains(Ending.CONVERGED);
+            assertThat(training.objective()).isCloseTo(optimum, withinPercentage(1e-4));
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void anOldCheckpointFromTheMiddleOfARunGoesOnWithTheSameSteps(Method method) throws Exception {
+        Settings settings = InMemory.settings(Loss.SQUARED_ERROR, true, method, 200);
+        Path input = SlowProblem.write(folder.resolve("rows"), 100, 20);
+
+        assertThat(InMemory.modelText(finishOld("unfinished-" + method, input, settings)))
+                .isEqualTo(InMemory.modelText(InMemory.train(input, settings, 1, 1)));
+    }
+
+    @Test
+    void aStateFromALaterReleaseIsRefused() throws Exception {
+        Settings settings = settings(Loss.LOGISTIC, 1e-4, EPS);
+        try (InMemory data = new InMemory(file("1 1:1", "-1 1:2"), settings, 1, 1)) {
+            Problem problem = Problem.survey(data, settings);
+
+            assertThatThrownBy(() -> resume(new byte[] {-1, -1, -1, -4}, problem, data))
+                    .isInstanceOf(BadInputException.class)
+                    .hasMessageContaining("state version 4");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"SHORT_ROWS, SEVERAL", "LONG_ROWS, OUTLIER", "LONG_ROWS, OFFSET", "WIDE, OUTLIER", "WIDE, OFFSET"})
+    void neitherWorkersNorOrderNorResumingChangeTheModel(Shape shape, Flaw flaw) throws Exception {
+        AwkwardProblem awkward = AwkwardProblem.of(shape, flaw, 0);
+        Path input = awkward.write(folder.resolve("rows"));
+        Training calm = InMemory.train(input, awkward.settings(), 1, 1);
+        List<String> rows = new ArrayList<>(Files.readAllLines(input));
+        Collections.shuffle(rows, new Random(1));
+
+        try (InMemory data = new InMemory(Files.write(input, rows), awkward.settings(), 5, 2)) {
+            Problem problem = Problem.survey(data, awkward.settings());
+            Training training = Training.start(problem, data);
+            while (training.step()) {
+                ByteArrayOutputStream saved = new ByteArrayOutputStream();
+                training.writeTo(new DataOutputStream(saved));
+                training = resume(saved.toByteArray(), problem, data);
+            }
+
+            assertThat(InMemory.modelText(training)).isEqualTo(InMemory.modelText(calm));
+            assertThat(training.iteration()).isEqualTo(calm.iteration());
+            assertThat(training.ending()).isEqualTo(calm.ending());
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "1 1:1;-1 1:-1, 1e-6",
+        "1 1:5;1 1:6;-1 1:4;-1 1:3, 0",
+        "1 1:1;-1 1:1;1 1:2;-1 1:3;1 1:1 2:1, 1e-6",
+        "1 1:1;-1 1:1;1 1:2;-1 1:3;1 1:1 2:1, 0"
+    })
+    void separableRowsWithoutAPenaltyHaveNoOptimum(String rows, double eps) throws Exception {
+        Training training = InMemory.train(file(rows.split(";")), settings(Loss.LOGISTIC, 0, eps), 1, 1);
+
+        assertThat(training.ending()).contains(Ending.NO_OPTIMUM);
+        assertThat(training.warning().orElseThrow()).contains("no optimum", "--lambda");
+    }
+
+    @Test
+    void wideDataWithoutAPenaltyIsNeverCalledConverged() throws Exception {
+        Path input = Needs.data("reuters_train.dat");
+        Path regression = AwkwardProblem.of(Shape.WIDE, Flaw.NONE, 0).write(folder.resolve("rows"));
+        Files.writeString(regression, "1\n2\n", StandardOpenOption.APPEND);
+
+        assertThat(InMemory.train(input, settings(Loss.LOGISTIC, 0, EPS), 1, 1).ending())
+                .contains(Ending.NO_OPTIMUM);
+        assertThat(InMemory.train(regression, settings(Loss.SQUARED_ERROR, 0, EPS), 1, 1)
+                        .warning()
+                        .orElseThrow())
+                .contains("only a --lambda above 0");
+    }
+
+    /** Features 1 and 2 add up to the intercept's, and fit the means 2 and 7 of their rows. */
+    @Test
+    void redundantColumnsNeedNoPenalty() throws Exception {
+        Path input = file("1 1:1", "3 1:1", "6 2:1", "8 2:1");
+
+        Training training = InMemory.train(input, settings(Loss.SQUARED_ERROR, 0, EPS), 1, 1);
+
+        assertThat(training.ending()).contains(Ending.CONVERGED);
+        assertThat(training.objective()).isCloseTo(1, withinPercentage(1e-10));
+    }
+
+    /** Feature 2 tells the labels apart by its last bit, which no model of doubles can use. */
+    @ParameterizedTest
+    @CsvSource({"0", "1e-4"})
+    void aColumnBeyondADoublesPrecisionIsNamed(double lambda) throws Exception {
+        String low = " 2:72000000000000000";
+        String high = " 2:72000000000000016";
+        Path input = file("1 1:1" + low, "2 1:-1" + low, "1.5 1:2" + low, "7 1:1" + high, "8" + high);
+
+        Training training = InMemory.train(input, settings(Loss.SQUARED_ERROR, lambda, EPS), 1, 1);
+
+        assertThat(training.ending()).contains(Ending.STALLED);
+        assertThat(training.warning().orElseThrow()).contains("feature 2:");
+    }
+
+    /** The first two rows make the columns look equal to any precision, but the others need them to differ. */
+    @ParameterizedTest
+    @CsvSource({"0", "1e-4"})
+    void columnsThatShareSentinelsAreNotTakenForRedundant(double lambda) throws Exception {
+        String sentinels = " 1:3.4e38 2:3.4e38";
+        Path input = file("1" + sentinels, "-1" + sentinels, "1 1:2", "-1 1:1", "-1 2:2", "1 2:1");
+
+        Training training = InMemory.train(input, settings(Loss.LOGISTIC, lambda, EPS), 1, 1);
+
+        assertThat(training.ending()).contains(Ending.STALLED);
+        assertThat(training.warning().orElseThrow()).containsPattern("feature [12]:");
+    }
+
+    @Test
+    void aLargeEpsStopsEarlyAndIsNotCalledConverged() throws Exception {
+        Training training = InMemory.train(Needs.data("heart_scale"), settings(Loss.LOGISTIC, 1e-4, 0.1), 1, 1);
+
+        assertThat(training.ending()).contains(Ending.WITHIN_EPS);
+        assertThat(training.objective() / 0.33324688809).isBetween(1 + 1e-6, 1.1);
+    }
+
+    /** The wide file may take 2cc42dd's iterations, and its passes plus the three of one check. */
+    @ParameterizedTest
+    @CsvSource({"a9a, false, 10, 40", "reuters_train.dat, false, 36, 45", "reuters_train.dat, true, 35, 44"})
+    void ordinaryDataTakesFewPasses(String name, boolean intercept, int iterations, int passes) throws Exception {
+        Settings settings = InMemory.settings(Loss.LOGISTIC, intercept, Method.LBFGS, 1000);
+        AtomicInteger count = new AtomicInteger();
+        try (InMemory rows = new InMemory(Needs.data(name), settings, 1, 1)) {
+            Data data = query -> {
+                count.incrementAndGet();
+                return rows.ask(query);
+            };
+
+            Training training = InMemory.finish(Training.start(Problem.survey(data, settings), data));
+
+            assertThat(training.ending()).contains(Ending.CONVERGED);
+            assertThat(training.iteration()).isLessThanOrEqualTo(iterations);
+            assertThat(count.get()).isLessThanOrEqualTo(passes);
+        }
+    }
+
+    private static Training finishOld(String name, Path input, Settings settings) throws Exception {
+        try (InMemory data = new InMemory(input, settings, 2, 1)) {
+            Problem problem = Problem.survey(data, settings);
+            InputStream file = new ByteArrayInputStream(resource(name + ".checkpoint"));
+            Training training = CheckpointFile.read(
+                    file, name, problem.identity(data), Training.resume(problem, data)::read, BadInputException::new);
+            assertThat(training.iteration()).isPositive();
+            assertThat(training.ending()).isEmpty();
+            return InMemory.finish(training);
+        }
+    }
+
+    private static Training resume(byte[] state, Problem problem, Data data) throws Exception {
+        return Training.resume(problem, data).read(new DataInputStream(new ByteArrayInputStream(state)));
+    }
+
+    private static Settings settings(Loss loss, double lambda, double eps) {
+        return new Settings(loss, lambda, true, Method.LBFGS, 1000, eps, OptionalInt.empty(), OptionalInt.empty());
+    }
+
+    private static byte[] resource(String name) throws IOException {
+        try (InputStream in = Objects.requireNonNull(ConvergenceTest.class.getResourceAsStream(name), name)) {
+            return in.readAllBytes();
+        }
+    }
+
+    private Path file(String... rows) throws IOException {
+        return Files.write(folder.resolve("rows"), List.of(rows));
+    }
+}

@@ -1,0 +1,126 @@
+package org.atoll.trainer.training;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Random;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.apache.reef.tang.Injector;
+import org.apache.reef.tang.Tang;
+import org.apache.reef.tang.exceptions.InjectionException;
+import org.atoll.trainer.libsvm.IndexRange;
+import org.atoll.trainer.libsvm.RowLoader;
+import org.atoll.trainer.libsvm.Rows;
+import org.atoll.trainer.model.ModelWriter;
+import org.atoll.trainer.passes.Data;
+import org.atoll.trainer.passes.Decoder;
+import org.atoll.trainer.passes.Encoder;
+import org.atoll.trainer.passes.WorkerThreads;
+import org.atoll.trainer.passes.Loss;
+import org.atoll.trainer.passes.Query;
+import org.atoll.trainer.passes.QueryParts;
+import org.atoll.trainer.passes.Aggregate;
+import org.atoll.tasks.internal.input.SplitReader;
+import org.atoll.tasks.internal.input.InputPlan;
+import org.atoll.tasks.internal.shards.ShardDirectory;
+
+/**
+ * The slaves of a job, in this thread. For every query the shards are reassigned, and it passes through an encoded
+ * form.
+ */
+public final class InMemory implements Data, AutoCloseable {
+    private final List<Rows> shards;
+    private final int workers;
+    private final WorkerThreads threads;
+    private final Random random = new Random(1);
+
+    public InMemory(Path input, Settings settings, int workers, int cores) throws IOException, InjectionException {
+        shards = shards(input, workers, settings.indices(settings.indexBase().orElse(1)));
+        this.workers = workers;
+        threads = new WorkerThreads(cores);
+    }
+
+    /** Returns a job's model as its file has it. */
+    public static String jobModel(Path input, Settings settings) throws Exception {
+        return new InMemoryJob(settings, null).train(1, input).text();
+    }
+
+    /** Returns the default options, but for those given. */
+    public static Settings settings(Loss loss, boolean intercept, Method method, int iterations) {
+        return new Settings(
+                loss,
+                1e-4,
+                intercept,
+                method,
+                iterations,
+                Settings.DEFAULT_EPS,
+                OptionalInt.empty(),
+                OptionalInt.empty());
+    }
+
+    /** Cuts and reads an input as a job does. */
+    public static List<Rows> shards(Path input, int workers, IndexRange indices)
+            throws IOException, InjectionException {
+        InputPlan plan = InputPlan.of(List.of(input.toString()), null, workers, InMemory.class.getClassLoader());
+        Injector injector = Tang.Factory.getTang().newInjector(plan.configuration());
+        injector.bindVolatileInstance(ShardDirectory.class, ShardDirectory.of(plan.shards()));
+        SplitReader reader = injector.getInstance(SplitReader.class);
+        // The size of a block must not matter either.
+        RowLoader loader = new RowLoader(indices, 1_000_000 / (workers * workers));
+        List<Rows> shards = new ArrayList<>();
+        for (int shard = 0; shard < plan.shards().size(); shard++) {
+            shards.add(loader.read(reader.open(shard), reader.file(shard), bytes -> {}));
+        }
+        return shards;
+    }
+
+    /** Trains to the end. */
+    public static Training train(Path input, Settings settings, int workers, int cores) throws Exception {
+        try (InMemory data = new InMemory(input, settings, workers, cores)) {
+            return finish(Training.start(Problem.survey(data, settings), data));
+        }
+    }
+
+    public static Training finish(Training training) throws IOException, InterruptedException {
+        while (training.ending().isEmpty()) {
+            training.step();
+        }
+        return training;
+    }
+
+    public static String modelText(Training training) throws IOException {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        ModelWriter.write(training.model(), out);
+        return out.toString(StandardCharsets.US_ASCII);
+    }
+
+    @Override
+    public Aggregate ask(Query query) throws InterruptedException {
+        // Both of a query's encoded forms must give the same model.
+        Query received = random.nextBoolean() ? QueryParts.of(query).join() : Query.readFrom(wire(query::writeTo));
+        Map<Integer, List<Rows>> shares =
+                shards.stream().collect(Collectors.groupingBy(shard -> random.nextInt(workers)));
+        List<Aggregate> answers = new ArrayList<>();
+        for (int worker = 0; worker < workers; worker++) {
+            answers.add(Aggregate.readFrom(wire(received.answer(shares.getOrDefault(worker, List.of()), threads)::writeTo)));
+        }
+        return answers.stream().reduce(Aggregate::merge).orElseThrow();
+    }
+
+    @Override
+    public void close() {
+        threads.close();
+    }
+
+    static Decoder wire(Consumer<Encoder> message) {
+        Encoder out = new Encoder();
+        message.accept(out);
+        return new Decoder(out.toBytes());
+    }
+}
