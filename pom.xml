@@ -28,7 +28,9 @@
     <module>tasks</module>
     <module>driver</module>
     <module>trainer</module>
+    <module>cli</module>
     <module>examples</module>
+    <module>it</module>
   </modules>
 
   <properties>
@@ -69,6 +71,11 @@
       <dependency>
         <groupId>org.atoll</groupId>
         <artifactId>atoll-trainer</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.atoll</groupId>
+        <artifactId>atoll-cli</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -11,7 +11,7 @@
 
   <artifactId>atoll-driver</artifactId>
   <name>Atoll driver</name>
-  <description>Membership, the runtimes, the status server and the command line</description>
+  <description>The client, the coordinator, monitoring and the runtimes</description>
 
   <dependencies>
     <dependency>
@@ -51,10 +51,6 @@
       <artifactId>uplot</artifactId>
     </dependency>
     <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-    </dependency>
-    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>
@@ -74,6 +70,19 @@
             <ATOLL_HOME>${project.build.directory}/atoll-home</ATOLL_HOME>
           </environmentVariables>
         </configuration>
+      </plugin>
+      <!-- The command line's tests use these tests' fake job. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals><goal>test-jar</goal></goals>
+            <configuration>
+              <!-- Maven resolves this jar even in a build that compiles no tests. -->
+              <skip>false</skip>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

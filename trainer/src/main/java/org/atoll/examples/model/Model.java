@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.LongStream;
+import org.atoll.tasks.BadInputException;
 import org.atoll.trainer.libsvm.Excerpt;
 import org.atoll.trainer.model.Cells;
 import org.atoll.trainer.model.FeatureColumn;
@@ -22,7 +23,6 @@ import org.atoll.trainer.model.NamedFeatures;
 import org.atoll.trainer.model.Numbers;
 import org.atoll.trainer.model.Softmax;
 import org.atoll.trainer.model.SparseRow;
-import org.atoll.tasks.BadInputException;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -3,11 +3,11 @@ package org.atoll.trainer.input;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
+import org.atoll.tasks.BadInputException;
 import org.atoll.trainer.libsvm.RowSource;
 import org.atoll.trainer.model.Cells;
 import org.atoll.trainer.model.Evaluation;
 import org.atoll.trainer.model.Examples;
-import org.atoll.tasks.BadInputException;
 
 /** Rows under an {@link Encoding}, whose indices are its features' numbers. */
 final class EncodedRows implements RowSource {

@@ -2,11 +2,11 @@ package org.atoll.trainer.input;
 
 import java.io.IOException;
 import java.io.InputStream;
+import org.atoll.tasks.BadInputException;
 import org.atoll.trainer.libsvm.IndexRange;
 import org.atoll.trainer.libsvm.IndexSet;
 import org.atoll.trainer.libsvm.RowReader;
 import org.atoll.trainer.libsvm.RowSource;
-import org.atoll.tasks.BadInputException;
 
 /** LIBSVM rows as they are, less the pairs whose indices a block cannot hold. Only those indices are kept. */
 final class NarrowRows implements RowSource {

@@ -9,10 +9,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import org.atoll.trainer.libsvm.Excerpt;
-import org.atoll.trainer.libsvm.IndexRange;
-import org.atoll.trainer.libsvm.RowReader;
 import org.atoll.tasks.BadInputException;
+import org.atoll.trainer.libsvm.Excerpt;
 import org.jspecify.annotations.Nullable;
 
 /**

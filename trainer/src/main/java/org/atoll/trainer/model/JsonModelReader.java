@@ -19,9 +19,9 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.DoubleStream;
 import java.util.stream.LongStream;
+import org.atoll.tasks.BadInputException;
 import org.atoll.trainer.libsvm.Excerpt;
 import org.atoll.trainer.libsvm.RowReader;
-import org.atoll.tasks.BadInputException;
 
 /** Reads the JSON format. Fields may come in any order, and unknown ones are skipped. */
 final class JsonModelReader {

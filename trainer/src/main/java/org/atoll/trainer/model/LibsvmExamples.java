@@ -31,7 +31,7 @@ public final class LibsvmExamples implements Examples {
                 && reader.size() > 0
                 && reader.index(0) < range.base()) {
             warning = where() + ": index 0 is not in the model, whose indices start at 1, so it counts as zero."
- + " The predictions hold only if every other index means what it meant in training.";
+                    + " The predictions hold only if every other index means what it meant in training.";
         }
         return true;
     }

@@ -12,9 +12,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
-import org.atoll.trainer.libsvm.Excerpt;
 import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.DataFiles;
+import org.atoll.trainer.libsvm.Excerpt;
 
 /** Reads the models of Atoll and of LIBLINEAR. Anything else is a {@link BadInputException}. */
 public final class ModelReader {

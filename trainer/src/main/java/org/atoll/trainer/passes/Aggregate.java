@@ -7,7 +7,8 @@ import org.atoll.trainer.libsvm.IndexSet;
 import org.atoll.trainer.table.TableSummary;
 
 /** The answer to a {@link Query} for some of the rows. Merging is exact, so it commutes and associates. */
-public sealed interface Aggregate permits RowStatistics, Aggregate.Sums, Aggregate.Maxima, Aggregate.Keys, Aggregate.Counts, Aggregate.Table {
+public sealed interface Aggregate
+        permits RowStatistics, Aggregate.Sums, Aggregate.Maxima, Aggregate.Keys, Aggregate.Counts, Aggregate.Table {
     /** Returns the answer for the rows of both, which must answer the same query. Neither is changed. */
     Aggregate merge(Aggregate other);
 

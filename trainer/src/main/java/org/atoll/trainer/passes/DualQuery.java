@@ -2,10 +2,10 @@ package org.atoll.trainer.passes;
 
 import java.io.IOException;
 import java.util.List;
+import org.atoll.operators.Sums;
 import org.atoll.trainer.libsvm.Block;
 import org.atoll.trainer.libsvm.Rows;
 import org.atoll.trainer.libsvm.Tile;
-import org.atoll.operators.Sums;
 
 /**
  * Asks about the dual point of a Newton step: for each row, the slope that its curvature predicts after the step.

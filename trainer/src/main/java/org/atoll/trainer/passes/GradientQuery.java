@@ -2,9 +2,9 @@ package org.atoll.trainer.passes;
 
 import java.io.IOException;
 import java.util.List;
+import org.atoll.operators.Sums;
 import org.atoll.trainer.libsvm.Block;
 import org.atoll.trainer.libsvm.Rows;
-import org.atoll.operators.Sums;
 
 /**
  * Asks for the mean loss of a model, and its gradient. Nearly all of training's time is spent here.

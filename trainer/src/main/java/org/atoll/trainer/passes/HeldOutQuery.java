@@ -3,11 +3,11 @@ package org.atoll.trainer.passes;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import org.atoll.operators.Sums;
+import org.atoll.tasks.BadInputException;
 import org.atoll.trainer.libsvm.Block;
 import org.atoll.trainer.libsvm.Rows;
 import org.atoll.trainer.model.Softmax;
-import org.atoll.operators.Sums;
-import org.atoll.tasks.BadInputException;
 
 /**
  * Asks how well a model does on rows that it was not trained on. Their values may be of any size, so a first pass finds
@@ -105,7 +105,9 @@ public record HeldOutQuery(Columns columns, RowLoss loss, double[] labels, doubl
 
         @Override
         public Aggregate finish() {
-            return exponent == UNKNOWN ? new Aggregate.Maxima(new short[] {(short) largest}) : new Aggregate.Sums(sums.units());
+            return exponent == UNKNOWN
+                    ? new Aggregate.Maxima(new short[] {(short) largest})
+                    : new Aggregate.Sums(sums.units());
         }
     }
 }

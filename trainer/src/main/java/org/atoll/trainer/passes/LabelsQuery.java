@@ -21,8 +21,8 @@ public record LabelsQuery() implements Query {
     public Aggregate answer(List<Rows> share, WorkerThreads threads) {
         return new Aggregate.Keys(share.stream()
                 .flatMap(rows -> rows.blocks().stream())
-                .flatMapToDouble(
-                        block -> Arrays.stream(WorkerThreads.unlessInterrupted(block).labels()))
+                .flatMapToDouble(block ->
+                        Arrays.stream(WorkerThreads.unlessInterrupted(block).labels()))
                 .mapToLong(Double::doubleToLongBits)
                 .distinct()
                 .limit(FittedModel.MAX_CLASSES + 1)

@@ -2,10 +2,10 @@ package org.atoll.trainer.passes;
 
 import java.io.IOException;
 import java.util.List;
+import org.atoll.operators.Sums;
 import org.atoll.trainer.libsvm.Block;
 import org.atoll.trainer.libsvm.Rows;
 import org.atoll.trainer.libsvm.Tile;
-import org.atoll.operators.Sums;
 
 /** Asks for the means of each feature and of its square, with each row weighted by the loss's curvature at zero. */
 public record MomentsQuery(Columns columns, RowLoss loss) implements Query {

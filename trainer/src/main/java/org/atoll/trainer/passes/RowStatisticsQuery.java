@@ -14,7 +14,10 @@ public record RowStatisticsQuery() implements Query {
 
     @Override
     public Aggregate answer(List<Rows> share, WorkerThreads threads) {
-        return share.stream().map(WorkerThreads::unlessInterrupted).map(RowStatistics::of).reduce(RowStatistics.EMPTY, RowStatistics::merge);
+        return share.stream()
+                .map(WorkerThreads::unlessInterrupted)
+                .map(RowStatistics::of)
+                .reduce(RowStatistics.EMPTY, RowStatistics::merge);
     }
 
     @Override

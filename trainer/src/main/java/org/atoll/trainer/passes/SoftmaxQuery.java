@@ -3,11 +3,11 @@ package org.atoll.trainer.passes;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import org.atoll.operators.Sums;
 import org.atoll.trainer.libsvm.Block;
 import org.atoll.trainer.libsvm.Rows;
 import org.atoll.trainer.libsvm.Tile;
 import org.atoll.trainer.model.Softmax;
-import org.atoll.operators.Sums;
 
 /**
  * Asks for the mean softmax loss of a model, and its gradient. A feature's weights lie side by side, one for each

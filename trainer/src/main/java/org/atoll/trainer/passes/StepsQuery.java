@@ -3,9 +3,9 @@ package org.atoll.trainer.passes;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import org.atoll.operators.Sums;
 import org.atoll.trainer.libsvm.Block;
 import org.atoll.trainer.libsvm.Rows;
-import org.atoll.operators.Sums;
 
 /**
  * Asks, in one pass, for the mean loss after each of several steps from a model along a direction.

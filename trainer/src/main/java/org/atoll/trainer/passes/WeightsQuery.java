@@ -2,8 +2,8 @@ package org.atoll.trainer.passes;
 
 import java.io.IOException;
 import java.util.List;
-import org.atoll.trainer.libsvm.Rows;
 import org.atoll.operators.Sums;
+import org.atoll.trainer.libsvm.Rows;
 
 /** Asks for the total weight of the rows that have a label, and of the rest. */
 public record WeightsQuery(long rows, double label) implements Query {

@@ -9,11 +9,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.atoll.tasks.BadInputException;
 import org.atoll.trainer.libsvm.Excerpt;
 import org.atoll.trainer.model.Cells;
 import org.atoll.trainer.model.Feature;
 import org.atoll.trainer.model.Times;
-import org.atoll.tasks.BadInputException;
 import org.jspecify.annotations.Nullable;
 
 /** What one column's cells are. Summaries of parts merge into the same, however the rows were divided. */

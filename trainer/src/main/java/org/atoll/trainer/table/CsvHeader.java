@@ -10,8 +10,8 @@ import java.util.Set;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
-import org.atoll.trainer.libsvm.Excerpt;
 import org.atoll.tasks.BadInputException;
+import org.atoll.trainer.libsvm.Excerpt;
 
 /**
  * A text table's first row that has the wanted names. It is read a line at a time, so that a pipe is never waited on

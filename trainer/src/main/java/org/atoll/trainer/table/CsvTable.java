@@ -19,9 +19,9 @@ import org.apache.commons.csv.CSVRecord;
 import org.apache.commons.csv.QuoteMode;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
+import org.atoll.tasks.BadInputException;
 import org.atoll.trainer.libsvm.Excerpt;
 import org.atoll.trainer.model.Cells;
-import org.atoll.tasks.BadInputException;
 
 /** A table of text, with commas, semicolons or tabs between its cells. */
 final class CsvTable extends Table {

@@ -14,8 +14,8 @@ import java.time.temporal.TemporalAccessor;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import org.atoll.trainer.libsvm.Excerpt;
 import org.atoll.tasks.BadInputException;
+import org.atoll.trainer.libsvm.Excerpt;
 
 /** The pattern of {@code --date-format}. It rewrites a cell in the form that needs no pattern. */
 public final class DateFormat {

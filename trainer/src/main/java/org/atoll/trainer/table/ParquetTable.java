@@ -36,8 +36,8 @@ import org.apache.parquet.io.SeekableInputStream;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.Type;
-import org.atoll.trainer.libsvm.Excerpt;
 import org.atoll.tasks.BadInputException;
+import org.atoll.trainer.libsvm.Excerpt;
 import org.jspecify.annotations.Nullable;
 
 /**

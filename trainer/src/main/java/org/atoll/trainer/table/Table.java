@@ -11,10 +11,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.atoll.trainer.libsvm.Excerpt;
-import org.atoll.trainer.model.Cells;
 import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.DataFiles;
+import org.atoll.trainer.libsvm.Excerpt;
+import org.atoll.trainer.model.Cells;
 import org.jspecify.annotations.Nullable;
 
 /** A cursor over a table's rows, whose cells are text whatever the kind of file. */

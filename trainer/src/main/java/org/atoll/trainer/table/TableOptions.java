@@ -5,8 +5,8 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
-import org.atoll.trainer.libsvm.Excerpt;
 import org.atoll.tasks.BadInputException;
+import org.atoll.trainer.libsvm.Excerpt;
 
 /**
  * What the user has said of a table's columns. Every other column is a feature.

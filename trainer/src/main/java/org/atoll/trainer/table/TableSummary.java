@@ -17,11 +17,11 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
+import org.atoll.tasks.BadInputException;
 import org.atoll.trainer.libsvm.Excerpt;
 import org.atoll.trainer.model.Cells;
 import org.atoll.trainer.model.Feature;
 import org.atoll.trainer.model.FittedModel;
-import org.atoll.tasks.BadInputException;
 
 /** What a first reading finds in some files of a table: all that is needed to give its columns their features. */
 public final class TableSummary {

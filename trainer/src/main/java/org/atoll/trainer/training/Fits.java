@@ -4,11 +4,11 @@ import java.io.DataInput;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
+import org.atoll.trainer.passes.Aggregate;
 import org.atoll.trainer.passes.Data;
 import org.atoll.trainer.passes.GradientQuery;
 import org.atoll.trainer.passes.MomentsQuery;
 import org.atoll.trainer.passes.SoftmaxQuery;
-import org.atoll.trainer.passes.Aggregate;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses how a problem is trained. */

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.function.ToDoubleBiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.atoll.tasks.BadInputException;
 import org.atoll.trainer.input.Encoding;
 import org.atoll.trainer.model.Feature;
 import org.atoll.trainer.model.Features;
@@ -18,7 +19,6 @@ import org.atoll.trainer.model.Solver;
 import org.atoll.trainer.model.SparseIndices;
 import org.atoll.trainer.passes.Columns;
 import org.atoll.trainer.table.TableOptions;
-import org.atoll.tasks.BadInputException;
 import org.jspecify.annotations.Nullable;
 
 /**

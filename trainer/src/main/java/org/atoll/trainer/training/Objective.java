@@ -2,6 +2,7 @@ package org.atoll.trainer.training;
 
 import java.io.IOException;
 import java.util.Arrays;
+import org.atoll.tasks.BadInputException;
 import org.atoll.trainer.passes.Columns;
 import org.atoll.trainer.passes.Data;
 import org.atoll.trainer.passes.GradientQuery;
@@ -9,7 +10,6 @@ import org.atoll.trainer.passes.MomentsQuery;
 import org.atoll.trainer.passes.RowLoss;
 import org.atoll.trainer.passes.SoftmaxQuery;
 import org.atoll.trainer.passes.StepsQuery;
-import org.atoll.tasks.BadInputException;
 
 /**
  * The mean loss plus {@code (λ/2)‖w‖² + A‖w‖₁}, as a function of the weights and the intercepts, which come last. A

@@ -7,19 +7,15 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.stream.Collectors;
+import org.atoll.tasks.BadInputException;
 import org.atoll.trainer.libsvm.IndexRange;
 import org.atoll.trainer.libsvm.RowReader;
 import org.atoll.trainer.model.Classes;
 import org.atoll.trainer.model.Features;
 import org.atoll.trainer.model.FittedModel;
-import org.atoll.trainer.model.LinearModel;
 import org.atoll.trainer.model.Numbers;
-import org.atoll.trainer.model.Solver;
-import org.atoll.trainer.passes.RowStatistics;
-import org.atoll.trainer.passes.RowStatisticsQuery;
 import org.atoll.trainer.passes.Columns;
 import org.atoll.trainer.passes.Data;
 import org.atoll.trainer.passes.DigestQuery;
@@ -27,8 +23,9 @@ import org.atoll.trainer.passes.ExponentsQuery;
 import org.atoll.trainer.passes.LabelsQuery;
 import org.atoll.trainer.passes.Loss;
 import org.atoll.trainer.passes.RowLoss;
+import org.atoll.trainer.passes.RowStatistics;
+import org.atoll.trainer.passes.RowStatisticsQuery;
 import org.atoll.trainer.passes.WeightsQuery;
-import org.atoll.tasks.BadInputException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,7 +68,8 @@ public record Problem(
         return survey(data, settings, new RowStatisticsQuery().ask(data));
     }
 
-    static Problem survey(Data data, Settings settings, RowStatistics statistics) throws IOException, InterruptedException {
+    static Problem survey(Data data, Settings settings, RowStatistics statistics)
+            throws IOException, InterruptedException {
         if (statistics.rows() == 0) {
             throw noRows();
         }
@@ -79,7 +77,9 @@ public record Problem(
             case SQUARED_ERROR -> new double[0];
             case SOFTMAX -> new LabelsQuery().ask(data);
             case LOGISTIC, WEIGHTED_LOGISTIC ->
-                statistics.labels().keySet().stream().mapToDouble(label -> label).toArray();
+                statistics.labels().keySet().stream()
+                        .mapToDouble(label -> label)
+                        .toArray();
         };
         checkClasses(
                 settings.loss(),
@@ -96,7 +96,12 @@ public record Problem(
         return new Problem(
                 settings,
                 columns,
-                classifying(settings.loss(), labels[1], statistics.rows(), positives, (double) statistics.rows() - positives),
+                classifying(
+                        settings.loss(),
+                        labels[1],
+                        statistics.rows(),
+                        positives,
+                        (double) statistics.rows() - positives),
                 new Classes((int) labels[1], (int) labels[0]));
     }
 

@@ -7,13 +7,13 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
+import org.atoll.tasks.BadInputException;
+import org.atoll.tasks.Checkpoints;
 import org.atoll.trainer.model.Features;
 import org.atoll.trainer.model.FittedModel;
 import org.atoll.trainer.passes.Data;
 import org.atoll.trainer.passes.NewtonStep;
 import org.atoll.trainer.passes.RowLoss;
-import org.atoll.tasks.BadInputException;
-import org.atoll.tasks.Checkpoints;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -22,7 +22,12 @@ class ModelFileTest {
     @Test
     void aModelIsWrittenAndReadBackExactly() throws IOException {
         FittedModel model = new FittedModel(
-                Solver.L2R_LR, List.of("2", "4"), new Features.Range(0, 3), new double[] {0.1, 0, -2.5e-300}, new double[] {12.25}, FittedModel.Origin.UNKNOWN);
+                Solver.L2R_LR,
+                List.of("2", "4"),
+                new Features.Range(0, 3),
+                new double[] {0.1, 0, -2.5e-300},
+                new double[] {12.25},
+                FittedModel.Origin.UNKNOWN);
         ByteArrayOutputStream out = new ByteArrayOutputStream();
 
         ModelWriter.write(model, out);

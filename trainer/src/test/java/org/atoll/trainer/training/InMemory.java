@@ -14,21 +14,21 @@ import java.util.stream.Collectors;
 import org.apache.reef.tang.Injector;
 import org.apache.reef.tang.Tang;
 import org.apache.reef.tang.exceptions.InjectionException;
+import org.atoll.tasks.internal.input.InputPlan;
+import org.atoll.tasks.internal.input.SplitReader;
+import org.atoll.tasks.internal.shards.ShardDirectory;
 import org.atoll.trainer.libsvm.IndexRange;
 import org.atoll.trainer.libsvm.RowLoader;
 import org.atoll.trainer.libsvm.Rows;
 import org.atoll.trainer.model.ModelWriter;
+import org.atoll.trainer.passes.Aggregate;
 import org.atoll.trainer.passes.Data;
 import org.atoll.trainer.passes.Decoder;
 import org.atoll.trainer.passes.Encoder;
-import org.atoll.trainer.passes.WorkerThreads;
 import org.atoll.trainer.passes.Loss;
 import org.atoll.trainer.passes.Query;
 import org.atoll.trainer.passes.QueryParts;
-import org.atoll.trainer.passes.Aggregate;
-import org.atoll.tasks.internal.input.SplitReader;
-import org.atoll.tasks.internal.input.InputPlan;
-import org.atoll.tasks.internal.shards.ShardDirectory;
+import org.atoll.trainer.passes.WorkerThreads;
 
 /**
  * The slaves of a job, in this thread. For every query the shards are reassigned, and it passes through an encoded
@@ -108,7 +108,8 @@ public final class InMemory implements Data, AutoCloseable {
                 shards.stream().collect(Collectors.groupingBy(shard -> random.nextInt(workers)));
         List<Aggregate> answers = new ArrayList<>();
         for (int worker = 0; worker < workers; worker++) {
-            answers.add(Aggregate.readFrom(wire(received.answer(shares.getOrDefault(worker, List.of()), threads)::writeTo)));
+            answers.add(Aggregate.readFrom(
+                    wire(received.answer(shares.getOrDefault(worker, List.of()), threads)::writeTo)));
         }
         return answers.stream().reduce(Aggregate::merge).orElseThrow();
     }

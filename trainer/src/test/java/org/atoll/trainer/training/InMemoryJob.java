@@ -12,20 +12,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
+import org.atoll.tasks.DataFiles;
 import org.atoll.trainer.input.Encoding;
 import org.atoll.trainer.input.ShardLoader;
 import org.atoll.trainer.libsvm.Rows;
 import org.atoll.trainer.model.FittedModel;
 import org.atoll.trainer.model.ModelWriter;
-import org.atoll.trainer.passes.WorkerThreads;
+import org.atoll.trainer.passes.Aggregate;
 import org.atoll.trainer.passes.Loss;
 import org.atoll.trainer.passes.Query;
 import org.atoll.trainer.passes.QueryParts;
-import org.atoll.trainer.passes.Aggregate;
+import org.atoll.trainer.passes.WorkerThreads;
 import org.atoll.trainer.table.Dialect;
 import org.atoll.trainer.table.TableOptions;
 import org.atoll.trainer.table.Texts;
-import org.atoll.tasks.DataFiles;
 import org.jspecify.annotations.Nullable;
 
 /** A whole job in this thread. Each file is a shard, and they are dealt anew for every query. */

@@ -16,13 +16,13 @@ import java.util.Map;
 import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
+import org.atoll.examples.model.Model;
+import org.atoll.trainer.harness.Needs;
 import org.atoll.trainer.libsvm.IndexRange;
 import org.atoll.trainer.libsvm.RowReader;
-import org.atoll.trainer.model.LibsvmExamples;
-import org.atoll.trainer.harness.Needs;
 import org.atoll.trainer.model.Evaluation;
 import org.atoll.trainer.model.FittedModel;
-import org.atoll.examples.model.Model;
+import org.atoll.trainer.model.LibsvmExamples;
 import org.atoll.trainer.model.ModelReader;
 import org.atoll.trainer.passes.Loss;
 import org.atoll.trainer.table.Dialect;
@@ -184,7 +184,9 @@ class PenaltiesTest {
         Search.Result chosen = ((Search) outcome.fit()).chosen();
         FittedModel model = ModelReader.read(file(outcome.text()).toString());
         Evaluation evaluation = new Evaluation(model, Evaluation.Labels.REQUIRED);
-        evaluation.addAll(new LibsvmExamples(RowReader.open(test.toString(), IndexRange.ANY), model.features()), (row, scores) -> {});
+        evaluation.addAll(
+                new LibsvmExamples(RowReader.open(test.toString(), IndexRange.ANY), model.features()),
+                (row, scores) -> {});
         Map<String, Object> figures = evaluation.figures();
         assertThat(chosen.lambda()).isEqualTo(1e-2);
         assertThat(outcome.text()).endsWith(" loss logLoss lambda 0.01 l1 0\n");

@@ -83,7 +83,8 @@ final class SharedExchange extends Exchange {
             startPipeline();
         } else if (gathers) {
             parts.add(0, own());
-            announce(Slice.of(PackedArrays.pack(parts.stream().map(PackedArrays::bytes).toList())));
+            announce(Slice.of(
+                    PackedArrays.pack(parts.stream().map(PackedArrays::bytes).toList())));
         } else {
             combine(own(), parts, this::announce);
         }

@@ -73,8 +73,10 @@ public record Shares(List<String> tasks, List<Integer> counts) {
     /** Reduces lists that {@link #packWith} wrote, element by element, and keeps the first one's division. */
     public static Slice<?> combine(Operator.Combiner combiner, Slice<?> first, List<Slice<?>> others) {
         List<byte[]> items = PackedArrays.unpack(PackedArrays.bytes(first));
-        List<List<byte[]>> lists =
-                others.stream().map(PackedArrays::bytes).map(PackedArrays::unpack).toList();
+        List<List<byte[]>> lists = others.stream()
+                .map(PackedArrays::bytes)
+                .map(PackedArrays::unpack)
+                .toList();
         for (List<byte[]> list : lists) {
             if (list.size() != items.size()) {
                 throw new GroupException("The members of a reduce-scatter gave lists of " + (items.size() - 1)

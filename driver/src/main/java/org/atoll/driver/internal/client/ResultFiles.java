@@ -9,8 +9,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.atoll.core.internal.json.JsonChannel;
 import org.atoll.driver.internal.folder.JobFolder;
-import org.atoll.driver.internal.monitoring.rpc.Reply;
 import org.atoll.driver.internal.monitoring.rpc.ClientRequest;
+import org.atoll.driver.internal.monitoring.rpc.Reply;
 import org.atoll.tasks.internal.storage.AtomicFile;
 import org.atoll.tasks.internal.storage.WriteException;
 

@@ -182,7 +182,9 @@ public final class Planner {
                     input.shards(),
                     settings.configuration());
             PlanCheck.run(plan);
-            return JobBindings.get(plan.settings(), CheckpointDirectory.class).isEmpty() ? plan : withDigests(plan, input);
+            return JobBindings.get(plan.settings(), CheckpointDirectory.class).isEmpty()
+                    ? plan
+                    : withDigests(plan, input);
         }
     }
 

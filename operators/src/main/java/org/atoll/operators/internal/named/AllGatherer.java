@@ -23,8 +23,8 @@ final class AllGatherer<T> extends Handle<T> implements AllGather<T> {
                 () -> new Call.Send(Slice.of(own.get())),
                 delivery -> result.apply(OperatorEnd.byTask(
                         delivery.contributors(),
-                        PackedArrays.values(
-                                PackedArrays.unpack(PackedArrays.bytes(delivery.values().get(0)))))));
+                        PackedArrays.values(PackedArrays.unpack(
+                                PackedArrays.bytes(delivery.values().get(0)))))));
     }
 
     @Override

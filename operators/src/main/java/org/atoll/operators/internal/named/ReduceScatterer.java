@@ -48,6 +48,7 @@ final class ReduceScatterer<T> extends Handle<T> implements ReduceScatter<T> {
     }
 
     private List<T> ownShare(Slice<?> result) {
-        return end.values().decodeAll(PackedArrays.values(Shares.shareOf(end.group().task(), PackedArrays.bytes(result))));
+        return end.values()
+                .decodeAll(PackedArrays.values(Shares.shareOf(end.group().task(), PackedArrays.bytes(result))));
     }
 }

@@ -16,7 +16,7 @@ final class ScatterReceiver<T> extends Handle<T> implements Scatter.Receiver<T> 
         return end.run(
                 () -> new Call.Receive(false),
                 delivery -> end.values()
-                        .decodeAll(PackedArrays.values(
-                                PackedArrays.unpack(PackedArrays.bytes(delivery.values().get(0))))));
+                        .decodeAll(PackedArrays.values(PackedArrays.unpack(
+                                PackedArrays.bytes(delivery.values().get(0))))));
     }
 }

@@ -81,7 +81,8 @@ final class ClientPort implements Closeable {
         }
     }
 
-    private void answer(ClientRequest request, JsonChannel<ClientRequest, Reply> client) throws IOException, InterruptedException {
+    private void answer(ClientRequest request, JsonChannel<ClientRequest, Reply> client)
+            throws IOException, InterruptedException {
         if (request instanceof ClientRequest.Follow follow) {
             delivery.followerJoined();
             try {

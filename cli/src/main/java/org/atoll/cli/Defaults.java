@@ -1,0 +1,88 @@
+package org.atoll.cli;
+
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import org.atoll.driver.command.CommandDefaults;
+import org.atoll.driver.command.JobOptions;
+import org.atoll.driver.internal.folder.AtollHome;
+import org.atoll.tasks.BadInputException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+
+/**
+ * The user's own defaults for one command: {@code workers=8} for all that start a job, and {@code bgd.lambda=1} for
+ * one. A default for all does not apply to a command that has an option of its own by that name.
+ */
+final class Defaults implements CommandDefaults {
+    /** An option, and the other ways to give it. One of those on the command line must not clash with a default. */
+    private static final Map<String, List<String>> OTHER_FORMS = Map.of(
+            "--workers",
+            List.of("--receivers", "-receivers"),
+            "--runtime",
+            List.of("-local"),
+            "--min-workers",
+            List.of("-rampup"));
+
+    private final Map<String, String> byOption = new HashMap<>();
+    private final Set<String> ownOptions = new HashSet<>();
+
+    private Defaults() {}
+
+    static Defaults read(CommandLine.Model.CommandSpec command, List<String> words) throws IOException {
+        Path file = AtollHome.current().defaults();
+        Defaults defaults = new Defaults();
+        if (!Files.exists(file)) {
+            return defaults;
+        }
+        Properties given = new Properties();
+        try {
+            given.load(new StringReader(Files.readString(file).replace("\uFEFF", "")));
+        } catch (CharacterCodingException | IllegalArgumentException e) {
+            throw new BadInputException(file + " must be NAME=VALUE lines, in UTF-8.", e);
+        }
+        String prefix = command.name().replace("atoll ", "") + ".";
+        Set<String> shared = JobOptions.namesIn(command);
+        for (String key : given.stringPropertyNames()) {
+            boolean own = key.startsWith(prefix);
+            String option = "--" + (own ? key.substring(prefix.length()) : key);
+            // As two defaults, or beside --workers, these two names of one option would clash.
+            option = option.equals("--receivers") && shared.contains(option) ? "--workers" : option;
+            if (own ? command.optionsMap().containsKey(option) : shared.contains(option)) {
+                defaults.byOption.merge(
+                        option, given.getProperty(key).strip(), (earlier, later) -> own ? later : earlier);
+                if (own) {
+                    defaults.ownOptions.add(option);
+                }
+            } else if (own || !(key.contains(".") || shared.isEmpty() || option.equals(JobOptions.OUTPUT))) {
+                throw new BadInputException(
+                        file + " sets " + key + ", but " + (own ? command.name() + " has" : "jobs have") + " no option "
+                                + option + ". Give one of a single command as COMMAND.OPTION.");
+            }
+        }
+        OTHER_FORMS.forEach((option, forms) -> {
+            if (words.stream().anyMatch(word -> forms.contains(word.replaceFirst("=.*", "")))) {
+                defaults.byOption.remove(option);
+            }
+        });
+        return defaults;
+    }
+
+    @Override
+    public boolean isOwn(String option) {
+        return ownOptions.contains(option);
+    }
+
+    @Override
+    public @Nullable String defaultValue(CommandLine.Model.ArgSpec argument) {
+        return argument instanceof CommandLine.Model.OptionSpec option ? byOption.get(option.longestName()) : null;
+    }
+}

@@ -1,0 +1,61 @@
+package org.atoll.cli.bgd;
+
+import org.apache.reef.tang.annotations.Name;
+import org.apache.reef.tang.annotations.NamedParameter;
+import org.atoll.trainer.training.Settings;
+
+/** The named parameters that only {@code bgd} has. */
+final class BgdParameters {
+    static final String DEFAULT_LOSS = "logLoss";
+    static final String DEFAULT_LAMBDA = "1e-4";
+    static final String DEFAULT_OPTIMIZER = "lbfgs";
+    static final String DEFAULT_ITERATIONS = "1000";
+    static final String DEFAULT_EPS = "" + Settings.DEFAULT_EPS;
+
+    private BgdParameters() {}
+
+    @NamedParameter(doc = "The loss: logLoss, weightedLogLoss, softmax or squaredError.", default_value = DEFAULT_LOSS)
+    static final class LossName implements Name<String> {}
+
+    @NamedParameter(doc = "The weights of the L2 penalty, with commas.", default_value = DEFAULT_LAMBDA)
+    static final class Lambda implements Name<String> {}
+
+    @NamedParameter(doc = "The weights of the L1 penalty, with commas.", default_value = "0")
+    static final class L1 implements Name<String> {}
+
+    @NamedParameter(doc = "The folds over which penalties are compared; 0 for none.", default_value = "0")
+    static final class Folds implements Name<Integer> {}
+
+    @NamedParameter(doc = "The first of the inputs that are held out; 0 for none.", default_value = "0")
+    static final class FirstValidationInput implements Name<Integer> {}
+
+    @NamedParameter(doc = "The options for a table; empty for LIBSVM text.", default_value = "")
+    static final class Table implements Name<String> {}
+
+    @NamedParameter(doc = "The model to start from; empty for zeros.", default_value = "")
+    static final class InitialModel implements Name<String> {}
+
+    @NamedParameter(doc = "Whether the model has an intercept.", default_value = "false")
+    static final class Intercept implements Name<Boolean> {}
+
+    @NamedParameter(doc = "The optimiser: lbfgs or gd.", default_value = DEFAULT_OPTIMIZER)
+    static final class OptimizerName implements Name<String> {}
+
+    @NamedParameter(doc = "The most updates of the model.", default_value = DEFAULT_ITERATIONS)
+    static final class Iterations implements Name<Integer> {}
+
+    @NamedParameter(doc = "The relative gradient norm at which training may stop.", default_value = DEFAULT_EPS)
+    static final class Eps implements Name<Double> {}
+
+    @NamedParameter(doc = "The index of the first feature; -1 leaves it to the data.", default_value = "-1")
+    static final class IndexBase implements Name<Integer> {}
+
+    @NamedParameter(doc = "Where the master writes the model; empty for nowhere.", default_value = "")
+    static final class ModelPath implements Name<String> {}
+
+    @NamedParameter(doc = "What the test rows need of the model; empty without any.", default_value = "")
+    static final class TestNeeds implements Name<String> {}
+
+    @NamedParameter(doc = "The copies of the test tables, in their order; empty without any.", default_value = "")
+    static final class TestTables implements Name<String> {}
+}

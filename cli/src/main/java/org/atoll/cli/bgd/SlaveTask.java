@@ -1,0 +1,133 @@
+package org.atoll.cli.bgd;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import javax.inject.Inject;
+import org.apache.reef.exception.evaluator.NetworkException;
+import org.apache.reef.io.network.group.api.operators.Broadcast;
+import org.apache.reef.io.network.group.api.operators.Reduce;
+import org.apache.reef.tang.annotations.Parameter;
+import org.apache.reef.task.Task;
+import org.atoll.parameters.Cores;
+import org.atoll.tasks.ElasticGroup;
+import org.atoll.tasks.ElasticGroups;
+import org.atoll.tasks.InjectedFailure;
+import org.atoll.tasks.JobInfo;
+import org.atoll.tasks.Reporter;
+import org.atoll.tasks.Shard;
+import org.atoll.tasks.Shards;
+import org.atoll.trainer.input.Encoding;
+import org.atoll.trainer.input.ShardLoader;
+import org.atoll.trainer.libsvm.Rows;
+import org.atoll.trainer.passes.Aggregate;
+import org.atoll.trainer.passes.Columns;
+import org.atoll.trainer.passes.Query;
+import org.atoll.trainer.passes.QueryParts;
+import org.atoll.trainer.passes.WorkerThreads;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds shards and answers queries about their rows. Between queries it keeps only the rows and how they are numbered.
+ */
+final class SlaveTask implements Task {
+    static final String PASSES = "passes";
+
+    private final Broadcast.Receiver<RoundRequest> requests;
+    private final Broadcast.Receiver<double[]> vectors;
+    private final Reduce.Sender<Contribution> answers;
+    private final Reduce.Sender<long[]> sums;
+    private final Shards shards;
+    private final Footprint footprint;
+    private final TaskSettings settings;
+    private final ShardLoader loader;
+    private final JobInfo job;
+    private final Reporter reporter;
+    private final int cores;
+    private int features;
+    private @Nullable Columns columns;
+    private @Nullable Encoding encoding;
+
+    @Inject
+    SlaveTask(
+            ElasticGroups groups,
+            Shards shards,
+            TaskSettings settings,
+            Footprint footprint,
+            JobInfo job,
+            Reporter reporter,
+            @Parameter(Cores.class) int cores) {
+        ElasticGroup group = groups.getCommunicationGroup(BgdGroups.Everyone.class);
+        requests = group.broadcastReceiver(BgdGroups.Requests.class);
+        vectors = group.broadcastReceiver(BgdGroups.Vectors.class);
+        answers = group.reduceSender(BgdGroups.Answers.class);
+        sums = group.reduceSender(BgdGroups.Sums.class);
+        this.shards = shards;
+        this.footprint = footprint;
+        this.job = job;
+        this.reporter = reporter;
+        this.cores = cores;
+        this.settings = settings;
+        loader = settings.plan().loader(footprint.loadingBytes() / cores);
+    }
+
+    @Override
+    public byte @Nullable [] call(byte @Nullable [] memento)
+            throws IOException, InterruptedException, NetworkException {
+        // A newcomer's first operation asks to join, so the others need not wait while it loads.
+        load();
+        try (WorkerThreads threads = new WorkerThreads(cores)) {
+            while (requests.receive() instanceof RoundRequest.Ask ask) {
+                if (ask.victim().equals(job.task())) {
+                    throw new InjectedFailure("--psuccess chose this task");
+                }
+                answer(ask.round(), receiveQuery(ask), threads);
+            }
+        }
+        return null;
+    }
+
+    private Query receiveQuery(RoundRequest.Ask ask) throws IOException, InterruptedException, NetworkException {
+        if (!ask.encoded()) {
+            encoding = null;
+        } else if (ask.encoding().length > 0) {
+            encoding = Encoding.fromBytes(ask.encoding());
+        } else if (encoding == null) {
+            throw new IllegalStateException("The query came without its encoding");
+        }
+        if (ask.columns() != null) {
+            columns = ask.columns();
+        }
+        List<double[]> received = new ArrayList<>();
+        while (received.size() < ask.vectors()) {
+            received.add(vectors.receive());
+        }
+        return new QueryParts(ask.header(), columns, received).join();
+    }
+
+    private void answer(long round, Query query, WorkerThreads threads)
+            throws IOException, InterruptedException, NetworkException {
+        features = Math.max(features, query.width());
+        Map<Integer, Rows> share = load();
+        Aggregate aggregate = query.answer(List.copyOf(share.values()), threads);
+        reporter.count(PASSES, 1);
+        long[] counted = share.keySet().stream().mapToLong(shard -> shard).toArray();
+        answers.send(new Contribution(
+                round, counted, aggregate instanceof Aggregate.Sums ? Contribution.NO_SUMS : aggregate));
+        sums.send((aggregate instanceof Aggregate.Sums all ? all : Contribution.NO_SUMS).values());
+    }
+
+    private Map<Integer, Rows> load() throws IOException, InterruptedException {
+        shards.capacity(footprint.rowBytes(features));
+        Encoding numbering = encoding;
+        // Every master of a job arrives at the same encoding, so the keys need not tell one from another.
+        return numbering == null
+                ? shards.load(Rows.class, "as written", shard -> loader.read(part(shard)))
+                : shards.load(Rows.class, "encoded", shard -> loader.read(part(shard), numbering));
+    }
+
+    private ShardLoader.Part part(Shard shard) throws IOException {
+        return new ShardLoader.Part(shard.open(), shard.file(), settings.isForValidation(shard), shard::reserve);
+    }
+}

@@ -1,0 +1,151 @@
+package org.atoll.cli.bgd;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import javax.inject.Inject;
+import org.apache.reef.exception.evaluator.NetworkException;
+import org.apache.reef.io.network.group.api.operators.Broadcast;
+import org.apache.reef.io.network.group.api.operators.Reduce;
+import org.apache.reef.tang.annotations.Parameter;
+import org.atoll.parameters.SuccessProbability;
+import org.atoll.parameters.TopologyUpdateInterval;
+import org.atoll.tasks.ElasticGroup;
+import org.atoll.tasks.ElasticGroups;
+import org.atoll.tasks.JobInfo;
+import org.atoll.trainer.input.Encoding;
+import org.atoll.trainer.passes.Aggregate;
+import org.atoll.trainer.passes.Columns;
+import org.atoll.trainer.passes.Query;
+import org.atoll.trainer.passes.QueryParts;
+import org.atoll.trainer.training.Input;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The master's view of the slaves. It accepts only an answer that counts every shard once. After any other, it has the
+ * shards reassigned and repeats the round, so the optimiser never learns that a slave has died.
+ */
+final class Slaves implements Input {
+    /** Only the round after an update can miss the cover with no change pending, so any more would never end. */
+    private static final int MAX_IDLE_REPEATS = 100;
+
+    private final ElasticGroup group;
+    private final Broadcast.Sender<RoundRequest> requests;
+    private final Broadcast.Sender<double[]> vectors;
+    private final Reduce.Receiver<Contribution> answers;
+    private final Reduce.Receiver<long[]> sums;
+    private final JobInfo job;
+    private final int updateInterval;
+    private final double successProbability;
+    private long round;
+    private String victim = "";
+
+    /** Those that every slave has. Only an update of the topology adds slaves. */
+    private @Nullable Columns sentColumns;
+
+    private boolean encodingSent;
+    private byte[] encoding = {};
+
+    @Inject
+    Slaves(
+            ElasticGroups groups,
+            JobInfo job,
+            @Parameter(TopologyUpdateInterval.class) int updateInterval,
+            @Parameter(SuccessProbability.class) double successProbability) {
+        group = groups.getCommunicationGroup(BgdGroups.Everyone.class);
+        requests = group.broadcastSender(BgdGroups.Requests.class);
+        vectors = group.broadcastSender(BgdGroups.Vectors.class);
+        answers = group.reduceReceiver(BgdGroups.Answers.class);
+        sums = group.reduceReceiver(BgdGroups.Sums.class);
+        this.job = job;
+        this.updateInterval = updateInterval;
+        this.successProbability = successProbability;
+    }
+
+    @Override
+    public Aggregate ask(Query query) throws IOException, InterruptedException {
+        QueryParts parts = QueryParts.of(query);
+        for (int idleRepeats = 0; idleRepeats < MAX_IDLE_REPEATS; ) {
+            try {
+                broadcast(parts);
+                Optional<Aggregate> answer = reduce();
+                if (answer.isPresent()) {
+                    return answer.get();
+                }
+            } catch (NetworkException e) {
+                throw new IOException(e);
+            }
+            idleRepeats = group.getTopologyChanges().exist() ? 0 : idleRepeats + 1;
+            updateTopology();
+        }
+        throw new IOException("The slaves do not hold each shard once, and the driver has no change to make");
+    }
+
+    @Override
+    public void use(Encoding next) {
+        encoding = next.toBytes();
+        encodingSent = false;
+    }
+
+    /** Lets newcomers in, if it is time to, and draws the next iteration's injected failure. */
+    void endIteration(int iteration) {
+        ThreadLocalRandom random = ThreadLocalRandom.current();
+        if (random.nextDouble() >= successProbability) {
+            List<String> slaves = group.contributors();
+            victim = slaves.get(random.nextInt(slaves.size()));
+        }
+        if (iteration % updateInterval == 0 && group.getTopologyChanges().exist()) {
+            updateTopology();
+        }
+    }
+
+    void stop() throws NetworkException, InterruptedException {
+        requests.send(new RoundRequest.Stop());
+    }
+
+    private void broadcast(QueryParts query) throws NetworkException, InterruptedException {
+        Columns unsent = sentColumns != null && Objects.equals(query.columns(), sentColumns) ? null : query.columns();
+        requests.send(new RoundRequest.Ask(
+                ++round,
+                victim,
+                query.header(),
+                query.vectors().size(),
+                unsent,
+                encoding.length > 0,
+                encodingSent ? new byte[0] : encoding));
+        encodingSent = true;
+        for (double[] vector : query.vectors()) {
+            vectors.send(vector);
+        }
+        if (unsent != null) {
+            sentColumns = unsent;
+        }
+        // The repeat has no victim, so an iteration ends whatever the odds.
+        victim = "";
+    }
+
+    /** Returns nothing unless the answer counts each shard once. */
+    private Optional<Aggregate> reduce() throws NetworkException, InterruptedException {
+        Contribution answer = answers.reduce();
+        List<String> answered = group.contributors();
+        long[] values = sums.reduce();
+        // A slave that dies between the two reduces is in only one, and then the shards do not describe the sums.
+        if (answer == null || values == null || !group.contributors().equals(answered)) {
+            return Optional.empty();
+        }
+        if (answer.round() != round) {
+            throw new IllegalStateException("Round " + round + " got the answer to round " + answer.round());
+        }
+        Aggregate aggregate =
+                answer.aggregate() instanceof Aggregate.Sums ? new Aggregate.Sums(values) : answer.aggregate();
+        return answer.covers(job.shardCount()) ? Optional.of(aggregate) : Optional.empty();
+    }
+
+    private void updateTopology() {
+        group.updateTopology();
+        sentColumns = null;
+        encodingSent = false;
+    }
+}

@@ -1,0 +1,168 @@
+package org.atoll.cli.bgd;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.atoll.trainer.model.FittedModel;
+import org.atoll.trainer.model.Numbers;
+import org.atoll.trainer.passes.Decoder;
+import org.atoll.trainer.passes.Encoder;
+import org.atoll.trainer.training.Fit;
+import org.atoll.trainer.training.Problem;
+import org.atoll.trainer.training.Search;
+import org.atoll.trainer.training.Training;
+
+/**
+ * What the master returns to the client.
+ *
+ * @param classes 0 for a regression
+ * @param modelChecksum the CRC-32C of the model's file
+ * @param path how each pair of penalties did, if they were compared
+ */
+record Summary(
+        long rows,
+        int features,
+        int iterations,
+        double objective,
+        Training.Ending ending,
+
+        int classes,
+        double lambda,
+        double l1,
+        long nonZeros,
+        long modelChecksum,
+        List<Search.Result> path) {
+    static Summary of(Problem problem, Fit fit, FittedModel model, long modelChecksum) {
+        return new Summary(
+                problem.columns().rows(),
+                problem.features(),
+                fit.iteration(),
+                fit.objective(),
+                fit.ending().orElseThrow(),
+                model.classes().size(),
+                model.origin().lambda(),
+                model.origin().l1(),
+                Arrays.stream(model.weights()).filter(weight -> weight != 0).count(),
+                modelChecksum,
+                fit instanceof Search search ? search.results() : List.of());
+    }
+
+    static Summary decode(byte[] bytes) {
+        Decoder in = new Decoder(bytes);
+        return new Summary(
+                in.getLong(),
+                in.getInt(),
+                in.getInt(),
+                in.getDouble(),
+                Training.Ending.valueOf(in.getString()),
+                in.getInt(),
+                in.getDouble(),
+                in.getDouble(),
+                in.getLong(),
+                in.getLong(),
+                decodePath(in));
+    }
+
+    private static List<Search.Result> decodePath(Decoder in) {
+        List<Search.Result> path = new ArrayList<>();
+        for (int left = in.getInt(); left > 0; left--) {
+            path.add(new Search.Result(
+                    in.getDouble(),
+                    in.getDouble(),
+                    in.getDouble(),
+                    in.getDouble(),
+                    in.getInt(),
+                    in.getInt(),
+                    in.getBoolean()));
+        }
+        return path;
+    }
+
+    byte[] encode() {
+        Encoder out =
+                new Encoder().putLong(rows).putInt(features).putInt(iterations).putDouble(objective);
+        out.putString(ending.name()).putInt(classes);
+        out.putDouble(lambda)
+                .putDouble(l1)
+                .putLong(nonZeros)
+                .putLong(modelChecksum)
+                .putInt(path.size());
+        for (Search.Result each : path) {
+            out.putDouble(each.lambda())
+                    .putDouble(each.l1())
+                    .putDouble(each.loss())
+                    .putDouble(each.accuracy());
+            out.putInt(each.nonZeros()).putInt(each.iterations()).putBoolean(each.converged());
+        }
+        return out.toBytes();
+    }
+
+    Map<String, Object> figures() {
+        Map<String, Object> figures = new LinkedHashMap<>();
+        figures.put("rows", rows);
+        figures.put("features", features);
+        figures.put("iterations", iterations);
+        figures.put("objective", objective);
+        figures.put("converged", ending == Training.Ending.CONVERGED);
+        figures.put("lambda", lambda);
+        figures.put("l1", l1);
+        figures.put("nonzeros", nonZeros);
+        if (!path.isEmpty()) {
+            figures.put("path", path.stream().map(this::figures).toList());
+        }
+        return figures;
+    }
+
+    private Map<String, Object> figures(Search.Result result) {
+        Map<String, Object> figures = new LinkedHashMap<>();
+        figures.put("lambda", result.lambda());
+        figures.put("l1", result.l1());
+        figures.put("loss", result.loss());
+        if (classes > 0) {
+            figures.put("accuracy", result.accuracy());
+        }
+        figures.put("nonzeros", result.nonZeros());
+        figures.put("iterations", result.iterations());
+        figures.put("converged", result.converged());
+        return figures;
+    }
+
+    /** Returns the table of results, a line each; none unless penalties were compared. */
+    List<String> pathLines() {
+        String format = "%-10s %-10s %14s %9s %9s %10s%s";
+        Stream<String> lines = path.stream()
+                .map(each -> String.format(
+                        Locale.ROOT,
+                        format,
+                        Numbers.text(each.lambda()),
+                        Numbers.text(each.l1()),
+                        String.format(Locale.ROOT, "%.6g", each.loss()),
+                        classes == 0 ? "-" : String.format(Locale.ROOT, "%.2f%%", 100 * each.accuracy()),
+                        each.nonZeros(),
+                        each.iterations(),
+                        (each.lambda() == lambda && each.l1() == l1 ? "  best" : "")
+                                + (each.converged() ? "" : "  not converged")));
+        String heading = String.format(
+                Locale.ROOT, format, "lambda", "l1", "held-out loss", "accuracy", "non-zeros", "iterations", "");
+        return path.isEmpty()
+                ? List.of()
+                : Stream.concat(Stream.of(heading), lines).toList();
+    }
+
+    @Override
+    public String toString() {
+        return String.format(
+                Locale.ROOT,
+                "%s after %d iterations: objective %.12g on %d rows of %d features%s",
+                ending == Training.Ending.CONVERGED ? "Converged" : "Stopped",
+                iterations,
+                objective,
+                rows,
+                features,
+                l1 > 0 ? ", with " + nonZeros + " weights that are not zero" : "");
+    }
+}

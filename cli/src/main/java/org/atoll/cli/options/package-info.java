@@ -1,0 +1,2 @@
+/** Options that {@code bgd} and {@code predict} share. */
+package org.atoll.cli.options;

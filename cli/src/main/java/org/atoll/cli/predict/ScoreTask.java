@@ -1,0 +1,132 @@
+package org.atoll.cli.predict;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import javax.inject.Inject;
+import org.apache.reef.tang.annotations.Name;
+import org.apache.reef.tang.annotations.NamedParameter;
+import org.apache.reef.tang.annotations.Parameter;
+import org.apache.reef.task.Task;
+import org.atoll.operators.Elastic;
+import org.atoll.operators.Group;
+import org.atoll.operators.Sums;
+import org.atoll.tasks.BadInputException;
+import org.atoll.tasks.DataFiles;
+import org.atoll.tasks.JobInfo;
+import org.atoll.tasks.Reporter;
+import org.atoll.tasks.ResultFolder;
+import org.atoll.tasks.Shard;
+import org.atoll.tasks.Shards;
+import org.atoll.trainer.model.Evaluation;
+import org.atoll.trainer.model.ModelReader;
+import org.atoll.trainer.passes.Decoder;
+import org.atoll.trainer.passes.Encoder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Scores its shards into a part file each. After a loss the shards are dealt again, and whoever gets one that is not
+ * its own writes the same bytes once more.
+ */
+final class ScoreTask implements Task {
+    @NamedParameter(doc = "The model's file.")
+    static final class ModelPath implements Name<String> {}
+
+    @NamedParameter(doc = "The folder for the part files.")
+    static final class Folder implements Name<String> {}
+
+    @NamedParameter(doc = "The key of the job's claim on that folder.")
+    static final class FolderKey implements Name<String> {}
+
+    @NamedParameter(doc = "What predict was asked for.")
+    static final class Asked implements Name<String> {}
+
+    private final Elastic elastic;
+    private final Group group;
+    private final Shards shards;
+    private final Reporter reporter;
+    private final JobInfo job;
+    private final Scorer scorer;
+    private final ResultFolder folder;
+    private final Map<Integer, Evaluation.Totals> scored = new HashMap<>();
+
+    @Inject
+    ScoreTask(
+            Elastic elastic,
+            Group group,
+            Shards shards,
+            Reporter reporter,
+            JobInfo job,
+            @Parameter(ModelPath.class) String model,
+            @Parameter(Folder.class) String folder,
+            @Parameter(FolderKey.class) String key,
+            @Parameter(Asked.class) String asked)
+            throws IOException {
+        this.elastic = elastic;
+        this.group = group;
+        this.shards = shards;
+        this.reporter = reporter;
+        this.folder = new ResultFolder(folder, key);
+        this.job = job;
+        scorer = new Scorer(ModelReader.read(model), Scorer.Options.decode(asked));
+    }
+
+    static String partName(int shard) {
+        return String.format(Locale.ROOT, "part-%06d", shard);
+    }
+
+    /** Reads what every task returns. */
+    static Evaluation.Totals totals(byte[] result) {
+        return Evaluation.Totals.of(new Decoder(result).getDoubles());
+    }
+
+    @Override
+    public byte[] call(byte @Nullable [] memento) throws Exception {
+        double[] totals = new double[Evaluation.Totals.TERMS];
+        // A step only writes the parts that are missing, so a loss in the first one need not start the job again.
+        elastic.declareNondeterministic();
+        elastic.keep(totals);
+        elastic.run(step -> {
+            if (group.rank() == 0 && job.jobId().isPresent()) {
+                folder.recordJob(job.jobId().get());
+            }
+            Sums sums = new Sums(totals.length + 1);
+            for (Shard shard : shards.current()) {
+                double[] terms = score(shard).terms();
+                IntStream.range(0, terms.length).forEach(i -> sums.add(i, terms[i]));
+                sums.add(totals.length, 1);
+            }
+            group.allReduce(sums);
+            Arrays.setAll(totals, sums::get);
+            return sums.get(totals.length) < job.shardCount();
+        });
+        elastic.once(folder::markWhole);
+        // Apart from the mark, which needs the claim if a loss has it made again.
+        elastic.once(folder::release);
+        return new Encoder().putDoubles(totals).toBytes();
+    }
+
+    private Evaluation.Totals score(Shard shard) throws IOException {
+        if (!scored.containsKey(shard.number())) {
+            folder.write(partName(shard.number()), out -> {
+                Evaluation evaluation = scorer.newEvaluation();
+                try {
+                    scorer.score(shard.open(), shard.file(), evaluation, Scorer.linesOf(out));
+                } catch (BadInputException e) {
+                    // Only a reader that starts at the top knows the line's number in the file.
+                    scorer.score(DataFiles.open(shard.file()), shard.file(), scorer.newEvaluation(), line -> {});
+                    throw e;
+                }
+                evaluation
+                        .warning()
+                        .ifPresent(warning -> reporter.warn("in a part of " + shard.file() + ": " + warning));
+                scored.put(shard.number(), evaluation.totals());
+            });
+        }
+        return Objects.requireNonNull(scored.get(shard.number()));
+    }
+}

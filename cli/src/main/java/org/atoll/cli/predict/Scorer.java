@@ -1,0 +1,150 @@
+package org.atoll.cli.predict;
+
+import java.io.DataInput;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.commons.csv.CSVFormat;
+import org.atoll.tasks.BadInputException;
+import org.atoll.trainer.libsvm.IndexRange;
+import org.atoll.trainer.libsvm.RowReader;
+import org.atoll.trainer.model.Cells;
+import org.atoll.trainer.model.Evaluation;
+import org.atoll.trainer.model.Examples;
+import org.atoll.trainer.model.Features;
+import org.atoll.trainer.model.FittedModel;
+import org.atoll.trainer.model.LibsvmExamples;
+import org.atoll.trainer.model.NamedFeatures;
+import org.atoll.trainer.model.Numbers;
+import org.atoll.trainer.table.Dialect;
+import org.atoll.trainer.table.TableExamples;
+import org.atoll.trainer.table.TableOptions;
+import org.atoll.trainer.table.Texts;
+
+/** Turns a file's rows into lines of predictions, in a command or in a task. */
+final class Scorer {
+    /**
+     * What the user has asked for.
+     *
+     * @param id a table's column to keep; empty for the one named in training, if it is there
+     * @param weight the column by which rows count in the figures; empty for none
+     * @param indexBase 0 or 1 to shift the weights, or -1
+     */
+    record Options(
+            boolean probabilities,
+            boolean ignoreLabels,
+            boolean strict,
+            String id,
+            String weight,
+            int indexBase,
+            Dialect dialect) {
+        String encode() {
+            return Base64.getEncoder().encodeToString(Texts.bytes(out -> {
+                out.writeBoolean(probabilities);
+                out.writeBoolean(ignoreLabels);
+                out.writeBoolean(strict);
+                out.writeUTF(id);
+                out.writeUTF(weight);
+                out.writeInt(indexBase);
+                dialect.writeTo(out);
+            }));
+        }
+
+        static Options decode(String text) throws IOException {
+            DataInput in = Texts.input(Base64.getDecoder().decode(text));
+            return new Options(
+                    in.readBoolean(),
+                    in.readBoolean(),
+                    in.readBoolean(),
+                    in.readUTF(),
+                    in.readUTF(),
+                    in.readInt(),
+                    Dialect.readFrom(in));
+        }
+    }
+
+    /** Takes each line, without its end. */
+    @FunctionalInterface
+    interface Lines {
+        void accept(String line) throws IOException;
+    }
+
+    private final FittedModel model;
+    private final Options options;
+
+    /** The classes whose probabilities are written, as the model numbers them: in order, or of two the later. */
+    private final int[] shown;
+
+    Scorer(FittedModel stored, Options options) {
+        this.options = options;
+        if (options.indexBase >= 0 && !(stored.features() instanceof Features.Range)) {
+            throw new BadInputException("--index-base is for models in LIBLINEAR's format. Leave that option out.");
+        } else if (!options.id.isEmpty() && !(stored.features() instanceof NamedFeatures)) {
+            throw new BadInputException("--id needs a model that was trained on a table. Leave that option out.");
+        } else if (!options.weight.isEmpty() && !(stored.features() instanceof NamedFeatures)) {
+            throw new BadInputException("--weight needs a model that was trained on a table. Leave that option out.");
+        } else if (options.probabilities && !stored.solver().isLogistic()) {
+            throw new BadInputException(
+                    "--probabilities needs a logistic model, and this one's solver is " + stored.solver() + ".");
+        }
+        model = options.indexBase < 0
+                ? stored
+                : stored.withFeatures(
+                        new Features.Range(options.indexBase, stored.features().count()));
+        shown = Cells.sorted(model.classes()).stream()
+                .skip(model.outputs() == 1 ? 1 : 0)
+                .mapToInt(model.classes()::indexOf)
+                .toArray();
+    }
+
+    boolean readsTables() {
+        return model.features() instanceof NamedFeatures;
+    }
+
+    Evaluation newEvaluation() {
+        return new Evaluation(model, options.ignoreLabels ? Evaluation.Labels.IGNORED : Evaluation.Labels.OPTIONAL);
+    }
+
+    /** Scores all the rows of a stream, and closes it. */
+    void score(InputStream content, String file, Evaluation evaluation, Lines lines) throws IOException {
+        evaluation.addAll(open(content, file), (row, scores) -> lines.accept(line(row, scores)));
+    }
+
+    static Lines linesOf(OutputStream out) {
+        return line -> out.write((line + "\n").getBytes(StandardCharsets.UTF_8));
+    }
+
+    private Examples open(InputStream content, String file) throws IOException {
+        if (model.features() instanceof NamedFeatures named) {
+            String id = options.id.isEmpty() ? model.origin().id() : options.id;
+            TableOptions table = new TableOptions(model.origin().label(), options.weight, id, options.dialect);
+            return new TableExamples(content, file, named, table, List.of(options.id, options.weight))
+                    .strict(options.strict)
+                    .withEmptyRows();
+        }
+        IndexRange indices = options.indexBase == 1
+                ? IndexRange.ANY.withoutZero("index 0 contradicts --index-base 1. Leave that option out")
+                : IndexRange.ANY;
+        return new LibsvmExamples(
+                new RowReader(content, file, indices).allowWideIndices().allowNoLabel(), model.features());
+    }
+
+    private String line(Examples row, double[] scores) {
+        String prediction;
+        if (options.probabilities) {
+            double[] all = model.probabilities(scores);
+            prediction =
+                    Arrays.stream(shown).mapToObj(k -> Numbers.text(all[k])).collect(Collectors.joining(","));
+        } else {
+            prediction = readsTables() ? CSVFormat.RFC4180.format(model.label(scores)) : model.label(scores);
+        }
+        return row.id()
+                .map(id -> CSVFormat.RFC4180.format(id) + "," + prediction)
+                .orElse(prediction);
+    }
+}

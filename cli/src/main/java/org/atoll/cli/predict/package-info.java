@@ -1,0 +1,2 @@
+/** {@code atoll predict}: applies a model to rows, in this process. */
+package org.atoll.cli.predict;

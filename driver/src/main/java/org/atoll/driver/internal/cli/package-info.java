@@ -1,2 +1,0 @@
-/** The {@code atoll} program and its built-in commands. */
-package org.atoll.driver.internal.cli;

@@ -1,2 +1,0 @@
-/** {@code atoll bgd}: batch gradient descent, with the optimiser on a master and the rows on slaves. */
-package org.atoll.examples.bgd;

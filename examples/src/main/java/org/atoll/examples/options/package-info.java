@@ -1,2 +1,0 @@
-/** Options that {@code bgd} and {@code predict} share. */
-package org.atoll.examples.options;

@@ -1,2 +1,0 @@
-/** {@code atoll predict}: applies a model to rows, in this process. */
-package org.atoll.examples.predict;
