@@ -8,16 +8,16 @@ import java.util.Random;
 import org.atoll.trainer.model.Logistic;
 
 /** The rows that {@code bgd} trains on when it has no input: always the same, and labelled by a hidden model. */
-final class SyntheticSample {
+public final class SyntheticSample {
     static final int ROWS = 2000;
-    static final int FEATURES = 20;
+    public static final int FEATURES = 20;
 
     private static final long SEED = 1;
 
     private SyntheticSample() {}
 
     /** Writes the sample. {@code --dim} may ask for fewer than the usual {@link #FEATURES}. */
-    static void write(Path file, int features) throws IOException {
+    public static void write(Path file, int features) throws IOException {
         Random random = new Random(SEED);
         double[] hidden = random.doubles(features, -2, 2).toArray();
         try (Writer out = Files.newBufferedWriter(file)) {

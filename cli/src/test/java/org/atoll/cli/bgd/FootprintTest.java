@@ -78,7 +78,7 @@ class FootprintTest {
         assertThat(footprint(2, 1, "auto", advisedMb).rowBytes(3_000_000)).isGreaterThan(refusing.rowBytes(0));
     }
 
-    static int advisedMb(String message) {
+    private static int advisedMb(String message) {
         assertThat(message).contains("needs about --memory ");
         return Integer.parseInt(message.split("needs about --memory ")[1].split(",")[0]);
     }

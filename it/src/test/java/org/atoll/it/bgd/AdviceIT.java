@@ -29,7 +29,8 @@ class AdviceIT {
         Path input = Files.writeString(atoll.folder().resolve("rows"), rows);
 
         Run refused = train(input, 128).exits(2);
-        Run advised = train(input, FootprintTest.advisedMb(refused.err())).succeeds();
+        int advisedMb = Integer.parseInt(refused.err().replaceFirst("(?s).*needs about --memory (\\d+),.*", "$1"));
+        Run advised = train(input, advisedMb).succeeds();
 
         assertThat(refused.err()).contains("line 200", "a model of 800000 features");
         assertThat(advised.events(JobEvent.TaskFailed.class)).isEmpty();

@@ -15,6 +15,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.zip.GZIPOutputStream;
+import org.atoll.cli.bgd.SyntheticSample;
 import org.atoll.driver.JobEvent;
 import org.atoll.it.harness.Atoll;
 import org.atoll.it.harness.Run;

@@ -131,7 +131,7 @@ class TrainingTest {
         assertThat(weights[1]).isPositive();
         assertThat(InMemory.modelText(training))
                 .startsWith("solver_type L2R_LR\nnr_class 2\nlabel 4 2\nnr_feature 4\nbias -1\nw\n0\n")
-                .endsWith("\n0\n# atoll format 1 index_base 0\n");
+                .contains("\n0\n# atoll format 1 index_base 0 loss logLoss ");
     }
 
     @ParameterizedTest
