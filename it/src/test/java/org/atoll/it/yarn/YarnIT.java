@@ -385,6 +385,20 @@ class YarnIT {
     }
 
     @Test
+    void theClassicBgdReachesItsOptimum() throws IOException {
+        Files.writeString(atoll.folder().resolve("odds.txt"), "1 1\n1 1\n1 1\n-1 1\n");
+        Run run = start(
+                "run",
+                "--groups=org.atoll.examples.bgd.BgdGroup",
+                "--master=org.atoll.examples.bgd.MasterTask",
+                "--task=org.atoll.examples.bgd.SlaveTask",
+                "--set=Dimensions=1",
+                "--set=LearningRate=4",
+                "--input=odds.txt");
+        assertThat(run.succeeds().out()).startsWith("[1.098612288668");
+    }
+
+    @Test
     void aUserWhoCannotStageIsToldWhy() throws IOException {
         atoll.environment("HADOOP_USER_NAME", "newcomer");
         assertThat(start("broadcast").exits(2).err()).contains("/user/newcomer", "Permission denied", "administrator");
