@@ -100,7 +100,7 @@ public final class ElasticSuite implements Suite {
                     }
                 }
             } else if (selection.peers()) {
-                System.err.println("Set " + Mpi.Kind.OPEN_MPI_5 + " to compare with Open MPI; see docs/performance.md");
+                System.err.println("Set " + Mpi.Kind.OPEN_MPI_5 + " to compare with Open MPI; see bench/README.md");
             }
         }
 
