@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * All that a model's file holds, in either format. Programs use a {@link Model}.
+ * All that a model's file holds, in either format. Programs use a {@code Model}.
  *
  * @param classes none for a regression; of two, a score above zero means the second
  * @param weights for each feature, one for each {@linkplain #outputs score}
