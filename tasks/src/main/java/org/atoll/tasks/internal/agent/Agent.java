@@ -11,8 +11,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import javax.inject.Inject;
 import org.apache.reef.tang.Injector;
@@ -24,7 +22,6 @@ import org.atoll.core.internal.control.Replies;
 import org.atoll.core.internal.elastic.ElasticLoop;
 import org.atoll.core.internal.elastic.Verification;
 import org.atoll.core.internal.group.StrictGroup;
-import org.atoll.core.internal.group.WarmUp;
 import org.atoll.core.internal.json.Json;
 import org.atoll.core.internal.member.MemberAgent;
 import org.atoll.core.internal.member.TerminationHook;
@@ -55,9 +52,6 @@ import org.jspecify.annotations.Nullable;
 final class Agent implements NamedGroup.TaskServices, MemberAgent.Extension, Closeable {
     private static final double DEFAULT_SHARD_SHARE_OF_HEAP = 0.7;
 
-    /** A job that forms sooner is starting its last processes, which may need this very core. */
-    private static final long WAIT_BEFORE_WARM_UP_MILLIS = 250;
-
     final TaskSpec spec;
     final DriverConnection link = new DriverConnection("the driver");
     final TaskMetrics metrics = new TaskMetrics(link);
@@ -75,7 +69,6 @@ final class Agent implements NamedGroup.TaskServices, MemberAgent.Extension, Clo
     volatile boolean isActingAlone;
 
     private final Injector injector;
-    private final String transportKind;
     private final boolean outlastsSigterm;
     private final Set<String> changedGroups = ConcurrentHashMap.newKeySet();
     private final Map<String, Object> instances = new ConcurrentHashMap<>();
@@ -97,7 +90,6 @@ final class Agent implements NamedGroup.TaskServices, MemberAgent.Extension, Clo
             throws IOException {
         this.injector = injector;
         outlastsSigterm = saveSeconds > 0;
-        this.transportKind = transportKind;
         spec = Json.read(specText, TaskSpec.class);
         member = new MemberAgent(
                 spec,
@@ -137,26 +129,9 @@ final class Agent implements NamedGroup.TaskServices, MemberAgent.Extension, Clo
 
     /** Waits until the job has formed, or throws if the attempt is stopped first. */
     void awaitStart() throws InterruptedException {
-        CountDownLatch started = member.started();
-        if (!started.await(WAIT_BEFORE_WARM_UP_MILLIS, TimeUnit.MILLISECONDS) && takesGroup(spec.taskClass())) {
-            WarmUp.once(transportKind, () -> started.getCount() == 0);
-        }
-        started.await();
+        member.started().await();
         if (stopped().isDone()) {
             throw new GroupException(stopped().join().reason());
-        }
-    }
-
-    private static boolean takesGroup(String taskClass) {
-        try {
-            Class<?> task =
-                    Class.forName(taskClass, false, Thread.currentThread().getContextClassLoader());
-            return Stream.of(task.getDeclaredConstructors())
-                    .flatMap(constructor -> Stream.of(constructor.getParameterTypes()))
-                    .anyMatch(Group.class::equals);
-        } catch (ClassNotFoundException | LinkageError e) {
-            // Tang will say so, in its own words.
-            return false;
         }
     }
 
