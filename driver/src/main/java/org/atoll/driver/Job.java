@@ -418,7 +418,7 @@ public final class Job {
         return new JobSpec(
                 new JobSpec.Program(
                         taskClass, masterClass, groupsClass, gang, List.copyOf(jars), List.copyOf(files), arguments),
-                new JobSpec.Settings(copy(parameters), List.copyOf(configurations), List.copyOf(configurationFiles)),
+                new JobSpec.Bindings(copy(parameters), List.copyOf(configurations), List.copyOf(configurationFiles)),
                 new JobSpec.Data(
                         List.copyOf(inputs),
                         inputFormat,

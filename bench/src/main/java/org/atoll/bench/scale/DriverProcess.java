@@ -67,7 +67,7 @@ public final class DriverProcess implements JobRuntime.Evaluators {
     private static JobSpec spec(String workers, String input) {
         return new JobSpec(
                 new JobSpec.Program(RejoiningTask.class.getName(), null, null, false, List.of(), List.of(), List.of()),
-                new JobSpec.Settings(Map.of(Workers.class.getName(), workers), List.of(), List.of()),
+                new JobSpec.Bindings(Map.of(Workers.class.getName(), workers), List.of(), List.of()),
                 new JobSpec.Data(List.of(input), null, false, Map.of(), Map.of(), Map.of(), null, false),
                 new JobSpec.Placement(
                         "local",

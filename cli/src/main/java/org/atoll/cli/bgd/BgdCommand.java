@@ -294,7 +294,7 @@ public final class BgdCommand implements Subcommand {
         validations.forEach(job::input);
         if (table != null) {
             job.wholeFiles(true);
-            job.set(BgdParameters.Table.class, Base64.getEncoder().encodeToString(Texts.bytes(table::writeTo)));
+            job.set(BgdParameters.TableSpec.class, Base64.getEncoder().encodeToString(Texts.bytes(table::writeTo)));
         }
         if (initialModel != null) {
             // A file that is no model is refused before any process starts.

@@ -24,7 +24,7 @@ final class BgdGroups implements GroupDefinition {
     static final class Requests implements Name<String> {}
 
     @NamedParameter(doc = "Broadcasts a query's vectors, such as the model.")
-    static final class Vectors implements Name<String> {}
+    static final class VectorBroadcast implements Name<String> {}
 
     @NamedParameter(doc = "Reduces the answers, less their sums.")
     static final class Answers implements Name<String> {}
@@ -39,7 +39,7 @@ final class BgdGroups implements GroupDefinition {
     public void define(GroupCommDriver driver, int tasks) {
         driver.newCommunicationGroup(Everyone.class, tasks)
                 .addBroadcast(Requests.class, new BroadcastOperatorSpec(JobInfo.MASTER, RoundRequest.Wire.class))
-                .addBroadcast(Vectors.class, new BroadcastOperatorSpec(JobInfo.MASTER, DoubleArrayCodec.class))
+                .addBroadcast(VectorBroadcast.class, new BroadcastOperatorSpec(JobInfo.MASTER, DoubleArrayCodec.class))
                 .addReduce(
                         Answers.class,
                         new ReduceOperatorSpec(JobInfo.MASTER, Contribution.Wire.class, Contribution.Merge.class))

@@ -30,7 +30,7 @@ final class BgdParameters {
     static final class FirstValidationInput implements Name<Integer> {}
 
     @NamedParameter(doc = "The options for a table; empty for LIBSVM text.", default_value = "")
-    static final class Table implements Name<String> {}
+    static final class TableSpec implements Name<String> {}
 
     @NamedParameter(doc = "The model to start from; empty for zeros.", default_value = "")
     static final class InitialModel implements Name<String> {}

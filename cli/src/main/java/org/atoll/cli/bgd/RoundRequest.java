@@ -15,7 +15,7 @@ sealed interface RoundRequest {
      * @param round counts this master's requests
      * @param victim the id of a slave that is to fail on purpose; empty for none
      * @param header the query, less its columns and vectors
-     * @param vectors how many broadcasts of {@link BgdGroups.Vectors} follow
+     * @param vectors how many broadcasts of {@link BgdGroups.VectorBroadcast} follow
      * @param columns null unless a slave may lack them
      * @param encoded whether the query is about the rows under the master's encoding
      * @param encoding empty unless a slave may lack it

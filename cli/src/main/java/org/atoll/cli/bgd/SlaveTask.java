@@ -60,7 +60,7 @@ final class SlaveTask implements Task {
             @Parameter(Cores.class) int cores) {
         ElasticGroup group = groups.getCommunicationGroup(BgdGroups.Everyone.class);
         requests = group.broadcastReceiver(BgdGroups.Requests.class);
-        vectors = group.broadcastReceiver(BgdGroups.Vectors.class);
+        vectors = group.broadcastReceiver(BgdGroups.VectorBroadcast.class);
         answers = group.reduceSender(BgdGroups.Answers.class);
         sums = group.reduceSender(BgdGroups.Sums.class);
         this.shards = shards;

@@ -56,7 +56,7 @@ final class Slaves implements Input {
             @Parameter(SuccessProbability.class) double successProbability) {
         group = groups.getCommunicationGroup(BgdGroups.Everyone.class);
         requests = group.broadcastSender(BgdGroups.Requests.class);
-        vectors = group.broadcastSender(BgdGroups.Vectors.class);
+        vectors = group.broadcastSender(BgdGroups.VectorBroadcast.class);
         answers = group.reduceReceiver(BgdGroups.Answers.class);
         sums = group.reduceReceiver(BgdGroups.Sums.class);
         this.job = job;

@@ -34,7 +34,7 @@ final class TaskSettings {
             @Parameter(BgdParameters.Eps.class) double eps,
             @Parameter(Dimensions.class) int dimensions,
             @Parameter(BgdParameters.IndexBase.class) int indexBase,
-            @Parameter(BgdParameters.Table.class) String table,
+            @Parameter(BgdParameters.TableSpec.class) String table,
             @Parameter(BgdParameters.Folds.class) int folds,
             @Parameter(BgdParameters.FirstValidationInput.class) int firstValidationInput)
             throws IOException {

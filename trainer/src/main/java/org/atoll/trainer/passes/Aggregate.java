@@ -8,7 +8,12 @@ import org.atoll.trainer.table.TableSummary;
 
 /** The answer to a {@link Query} for some of the rows. Merging is exact, so it commutes and associates. */
 public sealed interface Aggregate
-        permits RowStatistics, Aggregate.Sums, Aggregate.Maxima, Aggregate.Keys, Aggregate.Counts, Aggregate.Table {
+        permits RowStatistics,
+                Aggregate.Sums,
+                Aggregate.Maxima,
+                Aggregate.Keys,
+                Aggregate.Counts,
+                Aggregate.TableBytes {
     /** Returns the answer for the rows of both, which must answer the same query. Neither is changed. */
     Aggregate merge(Aggregate other);
 
@@ -23,7 +28,7 @@ public sealed interface Aggregate
             case Maxima.TAG -> new Maxima(in.getShorts());
             case Keys.TAG -> new Keys(in.getLongs());
             case Counts.TAG -> new Counts(in.getLongs(), in.getLongs(), in.getLongs());
-            case Table.TAG -> new Table(in.getBytes());
+            case TableBytes.TAG -> new TableBytes(in.getBytes());
             default -> throw new IllegalArgumentException("No aggregate has the tag " + tag);
         };
     }
@@ -70,18 +75,18 @@ public sealed interface Aggregate
     }
 
     /** The bytes of a {@link TableSummary}. */
-    record Table(byte[] summary) implements Aggregate {
+    record TableBytes(byte[] summary) implements Aggregate {
         static final int TAG = 'B';
 
-        static Table merged(Stream<byte[]> summaries) {
+        static TableBytes merged(Stream<byte[]> summaries) {
             TableSummary all = new TableSummary();
             summaries.map(TableSummary::fromBytes).forEach(all::merge);
-            return new Table(all.toBytes());
+            return new TableBytes(all.toBytes());
         }
 
         @Override
-        public Table merge(Aggregate other) {
-            return merged(Stream.of(summary, ((Table) other).summary));
+        public TableBytes merge(Aggregate other) {
+            return merged(Stream.of(summary, ((TableBytes) other).summary));
         }
 
         @Override

@@ -10,12 +10,12 @@ public record TableQuery() implements Query {
     static final int TAG = 'B';
 
     public TableSummary ask(Data data) throws IOException, InterruptedException {
-        return TableSummary.fromBytes(((Aggregate.Table) data.ask(this)).summary());
+        return TableSummary.fromBytes(((Aggregate.TableBytes) data.ask(this)).summary());
     }
 
     @Override
     public Aggregate answer(List<Rows> share, WorkerThreads threads) {
-        return Aggregate.Table.merged(share.stream().map(Rows::tableSummary));
+        return Aggregate.TableBytes.merged(share.stream().map(Rows::tableSummary));
     }
 
     @Override

@@ -46,7 +46,7 @@ public final class HealingGroup implements Closeable {
     }
 
     private final String name;
-    private final HealingMember.Settings settings;
+    private final HealingMember.GroupConfig settings;
     private final HealingMember.Resources host;
     private final Transport transport;
     private final Consumer<RuntimeException> faults;
@@ -75,7 +75,7 @@ public final class HealingGroup implements Closeable {
 
     /** What goes wrong between calls goes to {@code faults}, as well as to the program's next call. */
     public HealingGroup(
-            String name, HealingMember.Settings settings, Transport transport, Consumer<RuntimeException> faults) {
+            String name, HealingMember.GroupConfig settings, Transport transport, Consumer<RuntimeException> faults) {
         this.name = name;
         this.settings = settings;
         this.transport = transport;

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class HealingMember {
     /** What all members of a group agree on, and which of them this is. */
-    public record Settings(
+    public record GroupConfig(
             String task, Topology topology, List<Operator> operators, LogLimit logLimit, int chunkBytes) {}
 
     /**
@@ -28,14 +28,14 @@ public final class HealingMember {
      */
     public record Resources(Channel.Factory channels, Executor userCode, ArrayPool pool, Traffic traffic) {}
 
-    private final Settings settings;
+    private final GroupConfig settings;
     private final Resources host;
     private final OperationLog log;
     private Replay replay;
     private @Nullable Entry open;
 
     /** Starts in a view that has the task. */
-    public HealingMember(Settings settings, Resources host, View first) {
+    public HealingMember(GroupConfig settings, Resources host, View first) {
         this.settings = settings;
         this.host = host;
         long firstOperation = first.members().get(first.rankOf(settings.task())).firstOperation();

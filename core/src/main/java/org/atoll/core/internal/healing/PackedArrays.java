@@ -8,7 +8,7 @@ import org.atoll.operators.Slice;
 
 /** Several arrays as one: each follows its length. */
 public final class PackedArrays {
-    /** A parcel of nothing. */
+    /** No arrays at all. */
     static final byte[] EMPTY = {};
 
     /** The longest array that every JVM can make. */
@@ -35,14 +35,14 @@ public final class PackedArrays {
         return out.array();
     }
 
-    /** Returns a parcel's items as values of their own. */
+    /** Returns packed arrays as values of their own. */
     public static List<Slice<?>> values(List<byte[]> items) {
         return items.stream().<Slice<?>>map(Slice::of).toList();
     }
 
-    public static List<byte[]> unpack(byte[] parcel) {
+    public static List<byte[]> unpack(byte[] packed) {
         List<byte[]> items = new ArrayList<>();
-        for (ByteBuffer in = ByteBuffer.wrap(parcel); in.hasRemaining(); ) {
+        for (ByteBuffer in = ByteBuffer.wrap(packed); in.hasRemaining(); ) {
             int length = in.remaining() < Integer.BYTES ? -1 : in.getInt();
             if (length < 0 || length > in.remaining()) {
                 throw new GroupException("A peer sent a damaged list");

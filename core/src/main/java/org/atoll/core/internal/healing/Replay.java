@@ -34,7 +34,7 @@ final class Replay {
     final ValueRequests recalls;
     final Executor userCode;
 
-    private final HealingMember.Settings settings;
+    private final HealingMember.GroupConfig settings;
     private final OperationLog log;
     private final int rank;
     private final Channel channel;
@@ -49,7 +49,7 @@ final class Replay {
     private long cursor;
     private @Nullable Exchange exchange;
 
-    Replay(View view, HealingMember.Settings settings, OperationLog log, HealingMember.Resources host) {
+    Replay(View view, HealingMember.GroupConfig settings, OperationLog log, HealingMember.Resources host) {
         this.view = view;
         this.settings = settings;
         this.log = log;

@@ -64,8 +64,8 @@ final class Bootstrap {
             throw new GroupException(JoinSettings.COORDINATOR + " has port 0, so the members cannot find each other."
                     + " Give them the address that 'atoll coordinate' prints, or use Atoll.Builder.shareAddress");
         }
-        Registration.Request request =
-                new Registration.Request(settings.rank(), settings.size(), settings.launch(), settings.isFixedSize());
+        Registration.JoinRequest request = new Registration.JoinRequest(
+                settings.rank(), settings.size(), settings.launch(), settings.isFixedSize());
         long startNanos = System.nanoTime();
         String lastAnswer = "";
         for (int hangUps = 0;

@@ -169,7 +169,7 @@ public final class JoinCoordinator implements Closeable {
         registrants.forEach(each -> probe.sendOn(each.connection));
     }
 
-    private synchronized void request(Registrant registrant, Registration.Request request) throws IOException {
+    private synchronized void request(Registrant registrant, Registration.JoinRequest request) throws IOException {
         registrants.add(registrant);
         if (outcome.isDone()) {
             new Registration.Refused("its job had ended", true).sendOn(registrant.connection);
@@ -327,7 +327,7 @@ public final class JoinCoordinator implements Closeable {
         @Override
         public void received(byte[] frame) throws IOException {
             Registration message = Json.parse(frame, Registration.class);
-            if (message instanceof Registration.Request request) {
+            if (message instanceof Registration.JoinRequest request) {
                 connection.keepOpen();
                 request(this, request);
             } else if (message instanceof Registration.Probe probe && probe.number() > 0) {

@@ -30,7 +30,8 @@ final class Registrant {
     }
 
     /** Returns an admission or a refusal. The coordinator's own limits bound the wait. */
-    Registration ask(FrameLoop loop, PeerChannel channel, Registration.Request request) throws InterruptedException {
+    Registration ask(FrameLoop loop, PeerChannel channel, Registration.JoinRequest request)
+            throws InterruptedException {
         loop.serve(channel, connection -> {
             connection.closeAfter(silenceLimit);
             request.sendOn(connection);

@@ -11,7 +11,7 @@ import org.atoll.core.internal.spec.TaskSpec;
  */
 public sealed interface Registration {
     /** The first message. */
-    record Request(int rank, int size, Launch launch, boolean fixedSize) implements Registration {}
+    record JoinRequest(int rank, int size, Launch launch, boolean fixedSize) implements Registration {}
 
     /** The process is to run this attempt. */
     record Admitted(TaskSpec spec) implements Registration {}

@@ -135,7 +135,7 @@ final class NamedTask extends SimulatedTask {
         if (member == null) {
             Scenario scenario = simulation.scenario;
             member = new HealingMember(
-                    new HealingMember.Settings(
+                    new HealingMember.GroupConfig(
                             id.task(),
                             scenario.group().topology(),
                             simulation.operators,

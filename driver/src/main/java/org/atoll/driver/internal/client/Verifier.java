@@ -141,7 +141,7 @@ public final class Verifier {
         JobSpec.Data data = spec.data();
         return new JobSpec(
                 spec.program(),
-                new JobSpec.Settings(
+                new JobSpec.Bindings(
                         parameters,
                         spec.settings().configurations(),
                         spec.settings().files()),

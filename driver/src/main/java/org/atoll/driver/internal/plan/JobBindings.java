@@ -36,7 +36,7 @@ final class JobBindings {
      *
      * @param program the job's classes, whose parameters may go by short names
      */
-    JobBindings(JobSpec.Settings spec, List<String> program, JavaClassHierarchy classes) {
+    JobBindings(JobSpec.Bindings spec, List<String> program, JavaClassHierarchy classes) {
         this.classes = classes;
         shortNames = new ShortNames(program, classes);
         spec.configurations().forEach(configuration -> add(Binding.allOf(configuration), ""));

@@ -8,7 +8,7 @@ import org.atoll.core.internal.net.PortRange;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that a caller has said about a job, unchecked. {@code Job} documents each part. */
-public record JobSpec(Program program, Settings settings, Data data, Placement placement, Processes processes) {
+public record JobSpec(Program program, Bindings settings, Data data, Placement placement, Processes processes) {
     /** What runs. */
     public record Program(
             String taskClass,
@@ -20,7 +20,7 @@ public record JobSpec(Program program, Settings settings, Data data, Placement p
             List<String> arguments) {}
 
     /** Tang's bindings; the parameters go by the names of their classes. */
-    public record Settings(Map<String, String> parameters, List<Configuration> configurations, List<Path> files) {}
+    public record Bindings(Map<String, String> parameters, List<Configuration> configurations, List<Path> files) {}
 
     /** What is read and written; the maps go from the name of a parameter's class to a path. */
     public record Data(

@@ -23,7 +23,7 @@ class DebuggingTest {
     void anAgentGoesToAsManyTasksAsCanHaveIt(String agent, String task) {
         JobSpec.Processes placed = Debugging.placeAgent(new JobSpec(
                         new JobSpec.Program("Slave", "Master", null, false, List.of(), List.of(), List.of()),
-                        new JobSpec.Settings(Map.of(), List.of(), List.of()),
+                        new JobSpec.Bindings(Map.of(), List.of(), List.of()),
                         new JobSpec.Data(List.of(), null, false, Map.of(), Map.of(), Map.of(), null, false),
                         new JobSpec.Placement(
                                 "local",

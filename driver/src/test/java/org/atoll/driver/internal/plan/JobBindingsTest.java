@@ -137,7 +137,7 @@ class JobBindingsTest {
     }
 
     private static Configuration read(Map<String, String> parameters, Path... files) {
-        JobSpec.Settings spec = new JobSpec.Settings(parameters, List.of(), List.of(files));
+        JobSpec.Bindings spec = new JobSpec.Bindings(parameters, List.of(), List.of(files));
         return new JobBindings(
                         spec,
                         List.of(Program.class.getName()),

@@ -67,7 +67,7 @@ public final class NamedGroup implements Closeable {
                 Operators.of(spec, operator -> new Values<>(operator, host)::combine, Values::elementWise);
         healing = new HealingGroup(
                 spec.name(),
-                new HealingMember.Settings(
+                new HealingMember.GroupConfig(
                         task, spec.topology(), operators, LogLimit.DEFAULT, Participants.CHUNK_BYTES),
                 transport,
                 host::fault);
