@@ -48,6 +48,16 @@ class JobTest {
         }
     }
 
+    static final class Unannotated implements Task {
+        @Inject
+        Unannotated(int rounds) {}
+
+        @Override
+        public byte[] call(byte[] memento) {
+            return new byte[0];
+        }
+    }
+
     @NamedParameter
     static final class Model implements Name<String> {}
 
@@ -95,6 +105,7 @@ class JobTest {
                 mistake("--env has no effect", job -> job.runtime("threads").environment("ATOLL_UNSET", "1")),
                 mistake("--output has no effect", job -> job.runtime("threads").outputFolder("target")),
                 mistake("--file has no effect", job -> job.runtime("threads").file(Path.of("pom.xml"))),
+                mistake("type int lacks @Parameter", job -> job.master(Unannotated.class)),
                 mistake("demo.Misspelt", job -> job.master("demo.Misspelt")));
     }
 

@@ -77,7 +77,8 @@ final class JobBindings {
             } catch (NameResolutionException e) {
                 throw new BadInputException(
                         problem + "no such class is in the job's jars, and its tasks have no parameter"
-                                + " with that short name. Give its full name.",
+                                + " with that short name. Check its spelling, or give its full name,"
+                                + " which has a $ for a nested class, as in app.Master$Rounds.",
                         e);
             } catch (RuntimeException | LinkageError e) {
                 // Tang reports a wrong value with whatever its parser threw, wrapped once or more.

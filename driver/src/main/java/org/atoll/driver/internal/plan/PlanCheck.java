@@ -104,7 +104,9 @@ final class PlanCheck {
             return Set.of(
                     plan.getNode() instanceof NamedParameterNode
                             ? "the parameter " + name + " has no value (give it with --set)"
-                            : name + " has no @Inject constructor, and no implementation is bound to it");
+                            : name.matches("[a-z]+|(java\\.lang\\.)?(String|Integer|Long|Double|Float|Boolean)")
+                                    ? "an argument of type " + name + " lacks @Parameter"
+                                    : name + " has no @Inject constructor, and no implementation is bound to it");
         }
         // A constructor needs all its arguments; anything else needs one of its alternatives.
         return plan instanceof Constructor

@@ -212,7 +212,7 @@ final class Agent implements NamedGroup.TaskServices, MemberAgent.Extension, Clo
     private GroupException staleShare(String deed) {
         String reason = "its share of the input had changed, but it " + deed + " without asking for it again, so"
                 + " the job would have skipped or repeated part of the input. To carry on in place, call Shards.load()"
-                + " or Shards.current() after each rejoin() and before each pass over the data";
+                + " or Shards.current() after each rejoin(), or after the broadcast that begins each round";
         link.send(new ToDriver.Failed(ToDriver.Fault.STALE_SHARE, reason));
         return new GroupException(spec.task() + " starts again: " + reason);
     }
