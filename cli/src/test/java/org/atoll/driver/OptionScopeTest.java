@@ -46,7 +46,7 @@ class OptionScopeTest {
 
     private static final String PARTS_EVERYWHERE = """
             Program.taskClass Program.masterClass Program.groupsClass Program.gang Program.jars Program.arguments
-            Settings.parameters Settings.configurations Settings.files Data.inputs Data.inputFormat Data.wholeFiles
+            Bindings.parameters Bindings.configurations Bindings.files Data.inputs Data.inputFormat Data.wholeFiles
             Data.inputFiles Data.outputFiles Data.sharedFolders Data.showOutput Placement.runtime Placement.jobDir
             Placement.name Placement.commandLine Placement.warnings Processes.networkInterface Processes.ports""";
 
@@ -59,9 +59,9 @@ class OptionScopeTest {
                 new Limited("--tag", "Cluster.tags", "yarn", job -> job.tag("nightly")),
                 new Limited("--archive", "Cluster.archives", "yarn", job -> job.archive("pom.xml#python")),
                 new Limited("--detach", "Placement.detach", "yarn", job -> job.detach(true)),
-                new Limited("--memory", "Settings.parameters", PROCESSES, job -> job.set(Memory.class, 1024)),
+                new Limited("--memory", "Bindings.parameters", PROCESSES, job -> job.set(Memory.class, 1024)),
                 new Limited(
-                        "--driver-memory", "Settings.parameters", PROCESSES, job -> job.set(DriverMemory.class, 512)),
+                        "--driver-memory", "Bindings.parameters", PROCESSES, job -> job.set(DriverMemory.class, 512)),
                 new Limited("--jvm-option", "Processes.jvmOptions", PROCESSES, job -> job.jvmOption("-Xmx1g")),
                 new Limited(
                         "--task-jvm-option", "Processes.taskJvmOptions", PROCESSES, job -> job.jvmOption("*", "-ea")),
