@@ -25,8 +25,6 @@ public final class Interfaces {
     /** Any port will do, because connecting a datagram socket sends nothing. */
     private static final int DISCARD_PORT = 9;
 
-    private static final int PROBE_MILLIS = 3_000;
-
     private Interfaces() {}
 
     /**
@@ -105,17 +103,6 @@ public final class Interfaces {
 
     public static boolean isOwn(InetAddress address) throws SocketException {
         return address.isLoopbackAddress() || NetworkInterface.getByInetAddress(address) != null;
-    }
-
-    /** Tells whether a node's daemon takes a connection within a few seconds. */
-    public static boolean answers(Address daemon) {
-        try (Socket probe = new Socket()) {
-            probe.connect(new InetSocketAddress(daemon.host(), daemon.port()), PROBE_MILLIS);
-            return true;
-        } catch (IOException e) {
-            LOG.warning("The node at " + daemon + " does not answer: " + e.getMessage());
-            return false;
-        }
     }
 
     private static Optional<InetAddress> addressOf(NetworkInterface candidate) {
