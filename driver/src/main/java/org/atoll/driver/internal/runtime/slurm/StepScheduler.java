@@ -233,7 +233,7 @@ final class StepScheduler {
                                 : "");
     }
 
-    /** No request is ever taken back, so the membership may need fewer than it has asked for. */
+    /** The membership takes no request back, so it may need fewer evaluators than it has asked for. */
     private int missing() {
         return Math.max(0, Math.min(requested, coordinator.missingEvaluators() - promised));
     }
