@@ -166,6 +166,7 @@ public final class Atoll implements AutoCloseable {
         /**
          * {@code ATOLL_FIXED_SIZE}: whether the group never goes on with fewer members, so that each keeps its rank. It
          * then waits for a lost rank to be started again, for up to the join timeout. The default is false.
+         * If one member asks for a fixed size, that applies to all.
          */
         public Builder fixedSize(boolean fixed) {
             return set(JoinSettings.FIXED_SIZE, fixed);

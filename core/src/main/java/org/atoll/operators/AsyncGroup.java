@@ -22,6 +22,11 @@ import org.jspecify.annotations.Nullable;
  * arrays belong to it until its future is complete. Bad arguments are thrown at once; any other failure completes every
  * open future with the exception that a blocking call would throw. A call cannot be cancelled.
  *
+ * <p>Calls of different groups need no common order, and one that waits for a late member holds up no other. The
+ * operation timeout counts from the start of a call. A collective throws {@link GroupException} if it uses the values
+ * of an open call and either is an {@code allReduce}. A task's return waits for its open collectives and their
+ * callbacks.
+ *
  * <p>Callbacks run on a thread of Atoll's, or on one that waits for the future, and never hold up other calls. They may
  * call the group only while no other thread does. The program must take a callback's exception, by joining the future
  * that the callback returned or by giving it a handler. Otherwise the step of {@link Elastic} fails, or else the task's

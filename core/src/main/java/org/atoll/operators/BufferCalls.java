@@ -9,7 +9,8 @@ import java.nio.LongBuffer;
 
 /**
  * A {@link Group}'s calls on NIO buffers. Each covers the elements from a buffer's position to its limit, and changes
- * neither. The group's other calls take a buffer as a {@link Slice}.
+ * neither. The group's other calls take a buffer as a {@link Slice}. Members need not use the same kind of memory. Over
+ * TCP, a direct {@code ByteBuffer} saves a copy.
  */
 public interface BufferCalls {
     /** See {@link Group#broadcast(Slice, int)}. */
@@ -24,6 +25,10 @@ public interface BufferCalls {
     /**
      * Returns a vector of zeros that {@code broadcast}, {@code reduce} and {@code allReduce} need not copy: the members
      * of one host read it in place, and so does a socket. It is no collective, and the vector outlasts views.
+     *
+     * <p>Pass the returned buffer itself, because a {@code slice()} or {@code duplicate()} of it is copied between
+     * members. So is a vector under 32 KiB, a task's vectors beyond 1,024, and one for which {@code /dev/shm} has no
+     * room. Those lie in ordinary direct memory.
      *
      * @throws IllegalArgumentException if the length is negative, or the vector would take 2 GiB or more
      * @see #free
@@ -44,11 +49,11 @@ public interface BufferCalls {
 
     /**
      * Gives back the memory of an allocated vector, which otherwise lasts as long as the task. Neither it nor any view
-     * of it may be used afterwards.
+     * of it may be used afterwards. The memory is not given back at once if the vector's last call failed.
      *
      * @throws IllegalArgumentException if it is not the very buffer that an {@code allocate} method returned, or is
      *     freed already
-     * @throws GroupException if a call that may use it is still open
+     * @throws GroupException if a call is open on it, or on any direct buffer that is not an allocated vector
      */
     void free(Buffer vector);
 

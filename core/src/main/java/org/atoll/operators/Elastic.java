@@ -25,7 +25,9 @@ import java.io.IOException;
  * of the latest calls are remembered, so keep what a later call needs from an earlier one too.
  *
  * <p>After a change of members, and on resuming a checkpoint, the members first run the last finished step again. If
- * its outcome differs, the program has state that is not kept, and the job starts again from the top or fails.
+ * its outcome differs, the program has state that is not kept, and the job starts again from the top or fails. The
+ * repeated step reports no lines, figures or counts. If the members change in the first step of a later {@code run},
+ * they repeat the last step of the run before it, and run the new step twice.
  */
 public interface Elastic {
     /** One step of a program. It may be cut short and repeated, on other members and with other shards. */

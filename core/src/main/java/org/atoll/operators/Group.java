@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * <p>All members make the same calls in the same order, each from one thread at a time. Calls that differ in operation,
  * type, length or root end in a {@link GroupException} that names both sides. A call returns the whole result for its
  * view, or throws {@link ViewChangedException}. Values are combined in an order that the view, the topology and the
- * call decide, and never timing.
+ * call decide, and never timing. A member that only sends, such as the root of a short broadcast, may return before a
+ * difference between the calls is found.
  *
  * <p>Some collectives take a slice with one block for each member, in rank order: see {@link Slice#split}.
  */
@@ -481,7 +482,8 @@ public interface Group extends BufferCalls {
     List<byte[]> allGatherBytes(byte[] mine);
 
     /**
-     * Returns a copy of the root's object, made by Java serialization.
+     * Returns a copy of the root's object, made by Java serialization. It is read with the thread's context class
+     * loader and the JVM's serial filter.
      *
      * @param value read at the root; the others may pass null
      * @throws IllegalArgumentException if the root's object cannot be serialized

@@ -16,6 +16,12 @@ import org.apache.reef.tang.annotations.Name;
  * way to ask whom a result includes. Inject {@link ElasticGroups} to get one.
  *
  * <p>Members call a group's operators in one order, from one thread at a time.
+ *
+ * <p>A broadcast is pipelined with any codec. A gather or a scatter moves each value directly to or from the root. In
+ * an all-gather or a reduce-scatter, one member builds the whole result and broadcasts it.
+ *
+ * <p>Counts without an order apply to the latest members of that number. So a task may die between the counting and the
+ * sending, and cause no error.
  */
 public interface ElasticGroup extends CommunicationGroupClient {
     <T> Broadcast.Sender<T> broadcastSender(Class<? extends Name<String>> operator);
