@@ -177,6 +177,10 @@ class StaleShareTest {
                 assertThat(failures).isEmpty();
             } else {
                 assertThat(failures).singleElement().asString().contains(complaint, "Shards.load()");
+                assertThat(job.events(JobEvent.Warning.class))
+                        .singleElement()
+                        .asString()
+                        .contains(complaint, "Every task starts again");
             }
             return result;
         }

@@ -1,5 +1,6 @@
 package org.atoll.core.internal.elastic;
 
+import org.atoll.core.internal.protocol.ToDriver.StartAgain.Cause;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.Writer;
@@ -403,7 +404,7 @@ public final class ElasticLoop implements Elastic {
         @Override
         public RuntimeException startAgain(String reason, boolean isMistake) {
             if (!(observer instanceof Verification)) {
-                status.tell(new ToDriver.StartAgain(reason + host.advice(), isMistake));
+                status.tell(new ToDriver.StartAgain(Cause.ofRecovery(isMistake), reason + host.advice()));
             }
             return new GroupException(reason + host.advice());
         }

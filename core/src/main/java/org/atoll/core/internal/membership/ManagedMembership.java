@@ -277,29 +277,38 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
     }
 
     /**
-     * Stops every task, and gives up its process. That costs an attempt, unless the program is not at fault and the
-     * loss that led here has had its own account. The first member pays, so that the attempts are not spread over all.
+     * Stops every task. That costs an attempt, unless the program is not at fault and the loss that led here has had its
+     * own account. Under {@code Elastic} any member may ask, so the first pays, and the attempts are not spread over all.
      */
     @Override
     void startAgain(Attempt asker, ToDriver.StartAgain request) {
-        Attempt first =
-                attempts.in(Phase.RUNNING).stream().min(Attempt.RANK_ORDER).orElse(asker);
-        boolean costsAttempt = request.isMistake() || !hasLostMember;
-        String cause = request.isMistake() ? "a recovery failed its check" : request.reason();
-        String warning = request.isMistake()
+        Attempt payer = usesElastic()
+                ? attempts.in(Phase.RUNNING).stream().min(Attempt.RANK_ORDER).orElse(asker)
+                : asker;
+        boolean isMistake = request.cause() != ToDriver.StartAgain.Cause.UNCHECKED_RECOVERY;
+        boolean costsAttempt = isMistake || !hasLostMember;
+        String cause =
+                switch (request.cause()) {
+                    case UNCHECKED_RECOVERY -> request.reason();
+                    case FAILED_CHECK -> "a recovery failed its check";
+                    case MISCOUNTED_INPUT -> "the job would have skipped or repeated part of the input";
+                };
+        String warning = isMistake
                 ? request.reason() + " Every task starts again from the top."
                 : "Every task starts again from the top, because " + cause + ".";
         outbox.emit(new Notification.Reported(clock.now(), asker.task(), new ToDriver.Warning(warning)));
         if (costsAttempt) {
-            end(first, Phase.FAILED, request.isMistake() ? cause + "\n" + request.reason() : cause);
+            end(payer, Phase.FAILED, isMistake ? cause + "\n" + request.reason() : cause);
         }
         restartAll(cause);
-        attempts.where(each -> !each.live).forEach(evaluators::release);
-        if (costsAttempt) {
-            charge(first, ToDriver.Fault.ERROR, true);
+        if (usesElastic()) {
+            // No process may keep anything of its attempt, and a late worker would be one more change of members.
+            attempts.where(each -> !each.live).forEach(evaluators::release);
+            everFormed = false;
         }
-        // A late worker would be one more change of members.
-        everFormed = false;
+        if (costsAttempt) {
+            charge(payer, ToDriver.Fault.ERROR, true);
+        }
     }
 
     private void releaseTerminating(Attempt attempt) {

@@ -347,8 +347,7 @@ public abstract sealed class Membership permits ManagedMembership, OwnDriverMemb
             end(attempt, Phase.RETURNED, reason);
             leaveGroups(attempt, notice);
         } else {
-            boolean restart = fault == ToDriver.Fault.STALE_SHARE
-                    || (attempt.isMember() && (isRoot(attempt) || isLastOfAGroup(attempt)));
+            boolean restart = attempt.isMember() && (isRoot(attempt) || isLastOfAGroup(attempt));
             end(attempt, Phase.FAILED, reason);
             if (restart) {
                 restartAll(notice);

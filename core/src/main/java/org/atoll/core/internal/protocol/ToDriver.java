@@ -31,14 +31,24 @@ public sealed interface ToDriver {
     /** The program has had {@code Elastic} injected, and so lets members come and go between its steps. */
     record UsesElastic() implements ToDriver {}
 
-    /**
-     * Such a program cannot be trusted to go on from where it is, so every task is to start again in a new process.
-     *
-     * @param isMistake whether a recovery has failed its check, and was not just impossible to check
-     */
-    record StartAgain(String reason, boolean isMistake) implements ToDriver {}
+    /** The program cannot be trusted to go on from where it is, so every task is to start again. */
+    record StartAgain(Cause cause, String reason) implements ToDriver {
+        /** Why the program is not trusted. All but the first are mistakes of its own. */
+        public enum Cause {
+            /** A recovery under {@code Elastic} was impossible to check. */
+            UNCHECKED_RECOVERY,
+            /** A recovery under {@code Elastic} has failed its check. */
+            FAILED_CHECK,
+            /** The task went on with a stale share, or with a result that does not count each shard once. */
+            MISCOUNTED_INPUT;
 
-    /** The process of such a program is being ended, and has time to leave between two steps. */
+            public static Cause ofRecovery(boolean isMistake) {
+                return isMistake ? FAILED_CHECK : UNCHECKED_RECOVERY;
+            }
+        }
+    }
+
+    /** The process of a program under {@code Elastic} is being ended, and has time to leave between two steps. */
     record Terminating() implements ToDriver {}
 
     /** The task has saved a checkpoint since {@link ToTask.Preempted}. */
@@ -111,8 +121,6 @@ public sealed interface ToDriver {
         ERROR,
         /** Costs nothing. */
         INJECTED,
-        /** The task went on with shards that are no longer its share: costs an attempt, and all start again. */
-        STALE_SHARE,
         /** The program is wrong: the job fails. */
         FATAL,
         /** The program cannot cope with a new view: the job fails, for the reason that ended the last one. */

@@ -253,7 +253,7 @@ final class ElasticTask extends SimulatedTask implements ElasticMember.JobState 
     @Override
     public RuntimeException startAgain(String reason, boolean isMistake) {
         script.startsAgain(this, reason, isMistake);
-        tell(new ToDriver.StartAgain(reason, isMistake));
+        tell(new ToDriver.StartAgain(ToDriver.StartAgain.Cause.ofRecovery(isMistake), reason));
         return new ElasticScript.Ended(ToDriver.Fault.FATAL, reason);
     }
 }

@@ -208,13 +208,17 @@ final class Agent implements NamedGroup.TaskServices, MemberAgent.Extension, Clo
         return spec.groups().stream().anyMatch(group -> group.roots().contains(TaskIds.MASTER));
     }
 
-    /** Has the job start again. The driver hears of it first, so a program that catches the exception cannot go on. */
     private GroupException staleShare(String deed) {
-        String reason = "its share of the input had changed, but it " + deed + " without asking for it again, so"
-                + " the job would have skipped or repeated part of the input. To carry on in place, call Shards.load()"
-                + " or Shards.current() after each rejoin(), or after the broadcast that begins each round";
-        link.send(new ToDriver.Failed(ToDriver.Fault.STALE_SHARE, reason));
-        return new GroupException(spec.task() + " starts again: " + reason);
+        return startAgain("its share of the input had changed, but it " + deed + " without asking for it again. To"
+                + " carry on in place, call Shards.load() or Shards.current() after each rejoin(), or after the"
+                + " broadcast that begins each round.");
+    }
+
+    /** Has the job start again. The driver hears of it first, so a program that catches the exception cannot go on. */
+    private GroupException startAgain(String mistake) {
+        String reason = spec.task() + " cannot go on: " + mistake;
+        link.send(new ToDriver.StartAgain(ToDriver.StartAgain.Cause.MISCOUNTED_INPUT, reason));
+        return new GroupException(reason);
     }
 
     @Override
