@@ -119,6 +119,7 @@ public final class Checkpoints {
         if (!enabled()) {
             return;
         }
+        last.checkMaySave();
         long began = System.nanoTime();
         try {
             write(identity, state);

@@ -128,7 +128,7 @@ public final class Shards {
             hasLoaded = true;
             cache.dropChanged();
             // The first slave speaks for all of them.
-            if (job.shardCount() == 0
+            if (!assignment.hasInput()
                     && List.of(JobInfo.MASTER, JobInfo.slave(0)).contains(job.task())) {
                 reporter.warn("Shards.load returns no data, because the job has no input. Give it one with --input.");
             }

@@ -42,6 +42,12 @@ abstract class ShardsFixture {
         List<Integer> current = List.of();
         final Map<Integer, Long> sizes = new ConcurrentHashMap<>();
         long capacity;
+        boolean hasInput;
+
+        @Override
+        public boolean hasInput() {
+            return hasInput;
+        }
 
         @Override
         public List<Integer> current() {
@@ -71,6 +77,7 @@ abstract class ShardsFixture {
     Shards all(String format, String... paths) throws InjectionException {
         InputPlan plan = InputPlan.of(List.of(paths), format, 2, loader());
         assignment.current = IntStream.range(0, plan.shards().size()).boxed().toList();
+        assignment.hasInput = !plan.shards().isEmpty();
         Injector injector = Tang.Factory.getTang().newInjector(plan.configuration());
         injector.bindVolatileInstance(Assignment.class, assignment);
         injector.bindVolatileInstance(ShardCache.class, cache);

@@ -125,7 +125,8 @@ record Admissions(
     }
 
     private void assign(List<Attempt> holders, Map<String, List<Integer>> assignment, Boundary boundary) {
-        if (holders.stream().anyMatch(holder -> !holder.shards.equals(assignment.get(holder.task())))) {
+        boolean moves = holders.stream().anyMatch(holder -> !holder.shards.equals(assignment.get(holder.task())));
+        if (moves) {
             strict.end("updateTopology() has moved shards");
         }
         for (Attempt holder : holders) {
@@ -137,6 +138,21 @@ record Admissions(
                             .findFirst()
                             .map(first -> new ToTask.Assign(own, first.getKey().name(), first.getValue()))
                             .orElse(new ToTask.Assign(own, null, 0)));
+        }
+        if (!shards.isEmpty()) {
+            announceHolders(moves && boundary.isUpdate, boundary);
+        }
+    }
+
+    /** The first group of an update times the move. A group that is not at the boundary has the news at once. */
+    private void announceHolders(boolean isMoving, Boundary boundary) {
+        Optional<NamedViews> timing = boundary.firstOperations.keySet().stream().findFirst();
+        for (NamedViews group : named.values()) {
+            group.announceHolders(
+                    attempts.where(Attempt::isMember),
+                    shards.owners(),
+                    boundary.firstOperations.getOrDefault(group, 0L),
+                    isMoving && timing.equals(Optional.of(group)));
         }
     }
 

@@ -90,6 +90,16 @@ final class NamedViews extends GroupViews {
         changed = false;
     }
 
+    /** Tells those who decide what a result is used for: the roots, or everyone in a group without any. */
+    void announceHolders(Collection<Attempt> present, Set<String> owners, long operation, boolean isMoving) {
+        Collection<String> roots = plan.spec().roots();
+        ToTask.Holders holders = new ToTask.Holders(
+                name(), operation, owners.stream().filter(belongs).sorted().toList(), isMoving);
+        present.stream()
+                .filter(each -> expects(each) && (roots.isEmpty() || roots.contains(each.task())))
+                .forEach(each -> outbox.send(each, holders));
+    }
+
     void markChanged(boolean exist) {
         if (changed != exist) {
             changed = exist;

@@ -19,6 +19,13 @@ public sealed interface ToTask {
      */
     record Assign(List<Integer> shards, @Nullable String group, long operation) implements ToTask {}
 
+    /**
+     * Whose values a named group's results need to cover its shards, from an operation on.
+     *
+     * @param isMoving whether shards move during that operation, so that its own result cannot count each once
+     */
+    record Holders(String group, long operation, List<String> tasks, boolean isMoving) implements ToTask {}
+
     /** Where the shards that were asked for are. */
     record ShardDescriptions(List<String> descriptions) implements ToTask {}
 

@@ -42,7 +42,10 @@ public final class NamedGroup implements Closeable {
         void ready(String group);
 
         /** Hears of each call of an operator before it is made, and may throw to refuse it. */
-        void calling(String group, OperatorSpec operator, boolean sends);
+        void calling(String group, OperatorSpec operator, Call call);
+
+        /** Hears of a result that is made of these members' values, and may throw to withhold it. */
+        void combined(String group, OperatorSpec operator, List<String> contributors);
 
         /** Reports what went wrong while the program was outside any call. */
         void fault(RuntimeException fault);
@@ -188,7 +191,7 @@ public final class NamedGroup implements Closeable {
 
     Delivery perform(int operator, Call call) throws InterruptedException {
         // Each operator has two forms, the usual one and the ordered one.
-        host.calling(spec.name(), spec.operators().get(operator / 2), !(call instanceof Call.Receive));
+        host.calling(spec.name(), spec.operators().get(operator / 2), call);
         return healing.perform(operator, call);
     }
 
@@ -199,6 +202,11 @@ public final class NamedGroup implements Closeable {
 
     ArrayPool pool() {
         return healing.pool();
+    }
+
+    void combined(int operator, List<String> tasks) {
+        host.combined(spec.name(), spec.operators().get(operator / 2), tasks);
+        include(tasks);
     }
 
     void include(List<String> tasks) {

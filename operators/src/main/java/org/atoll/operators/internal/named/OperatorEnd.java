@@ -43,7 +43,7 @@ record OperatorEnd<T>(
     /** Runs an operation whose result is made of several members' values, and notes whose. */
     <R> R combine(Supplier<Call> call, Function<Delivery, R> result) throws InterruptedException {
         return run(call, delivery -> {
-            group.include(delivery.contributors());
+            group.combined(index, delivery.contributors());
             return result.apply(delivery);
         });
     }

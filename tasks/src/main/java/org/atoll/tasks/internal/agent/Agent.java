@@ -1,5 +1,6 @@
 package org.atoll.tasks.internal.agent;
 
+import org.atoll.core.internal.healing.Call;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -57,6 +58,7 @@ final class Agent implements NamedGroup.TaskServices, MemberAgent.Extension, Clo
     final TaskMetrics metrics = new TaskMetrics(link);
     final AssignedShards assignedShards = new AssignedShards();
     final StaleShardsDetector staleShards;
+    final PartialResultDetector partialResults = new PartialResultDetector(this::startAgain);
     final MemberAgent member;
     final StrictGroup strictGroup;
     final Map<String, NamedGroup> namedGroups = new LinkedHashMap<>();
@@ -146,6 +148,7 @@ final class Agent implements NamedGroup.TaskServices, MemberAgent.Extension, Clo
         if (staleShards.mustAsk() && !answersToMaster()) {
             throw staleShare("returned");
         }
+        partialResults.requireNone("returned");
         if (verification != null) {
             verification.returned(result);
         }
@@ -197,10 +200,18 @@ final class Agent implements NamedGroup.TaskServices, MemberAgent.Extension, Clo
     }
 
     @Override
-    public void calling(String group, OperatorSpec operator, boolean sends) {
-        if (staleShards.mustAskBefore(group, operator.name(), sends)) {
+    public void calling(String group, OperatorSpec operator, Call call) {
+        if (staleShards.mustAskBefore(group, operator.name(), !(call instanceof Call.Receive))) {
             throw staleShare("sent a value to " + operator.label());
         }
+        if (operator.kind() == OperatorSpec.Kind.BROADCAST && call instanceof Call.Send send) {
+            partialResults.broadcasts(send.value());
+        }
+    }
+
+    @Override
+    public void combined(String group, OperatorSpec operator, List<String> contributors) {
+        partialResults.receives(group, named(group).finished() - 1, operator, contributors);
     }
 
     /** Such a task's work is in what it has sent, and the master may tell it to stop just as its share changes. */
@@ -265,6 +276,8 @@ final class Agent implements NamedGroup.TaskServices, MemberAgent.Extension, Clo
     public void receive(ToTask message) {
         if (message instanceof ToTask.Assign assignment) {
             assignedShards.add(assignment);
+        } else if (message instanceof ToTask.Holders holders) {
+            partialResults.add(holders);
         } else if (message instanceof ToTask.BlockChecked checked) {
             blockChecks.answer(checked.accepted());
 

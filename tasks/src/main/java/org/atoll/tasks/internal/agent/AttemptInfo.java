@@ -49,6 +49,7 @@ final class AttemptInfo implements JobInfo {
 
     @Override
     public int shardCount() {
+        agent.partialResults.askedForShardCount();
         return agent.spec.shardCount();
     }
 

@@ -21,6 +21,11 @@ final class DriverAssignment implements Assignment {
     }
 
     @Override
+    public boolean hasInput() {
+        return agent.spec.shardCount() > 0;
+    }
+
+    @Override
     public void checkMayRead() {
         if (agent.isActingAlone) {
             throw new GroupException("The action of Elastic.once reads shards, but it runs on one member, which has"

@@ -20,6 +20,11 @@ final class DriverLastCheckpoint implements LastCheckpoint {
     }
 
     @Override
+    public void checkMaySave() {
+        agent.partialResults.requireNone("began to save a checkpoint");
+    }
+
+    @Override
     public void saved() {
         if (isWanted()) {
             saved = true;

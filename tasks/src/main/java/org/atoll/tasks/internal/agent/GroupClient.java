@@ -35,12 +35,14 @@ final class GroupClient extends Handles implements ElasticGroup {
 
     @Override
     public List<String> contributors() {
+        agent.partialResults.askedForContributors();
         return group.contributors();
     }
 
     @Override
     public GroupChanges getTopologyChanges() {
         boolean exist = agent.hasChanged(group.spec().name());
+        agent.partialResults.askedForChanges();
         return () -> exist;
     }
 
@@ -50,7 +52,7 @@ final class GroupClient extends Handles implements ElasticGroup {
      */
     @Override
     public void updateTopology() {
-        if (getTopologyChanges().exist()) {
+        if (agent.hasChanged(group.spec().name())) {
             Replies.unchecked(() -> {
                 // Asking for the members makes this thread the group's caller, and waits until the task is a member.
                 group.members();

@@ -10,6 +10,9 @@ public interface Assignment {
      */
     List<Integer> current();
 
+    /** Returns whether the job has any shards. */
+    boolean hasInput();
+
     /** Throws if the task is at a place in its program where its share would be taken for the whole input. */
     default void checkMayRead() {}
 
