@@ -97,16 +97,29 @@ class PipelineTest {
                 task -> task.group().<long[]>allReduce(AllSum.class).apply(terms.apply(task));
 
         assertLengthsDiffer(job(4, allReduce, allReduce));
-        assertLengthsDiffer(job(4, PipelineTest::reduce, slave -> {
+        String message = assertLengthsDiffer(job(4, PipelineTest::reduce, slave -> {
             slave.group().<long[]>reduceSender(Sum.class).send(terms.apply(slave));
             return "";
         }));
+        assertThat(message).contains("SlaveTask-2 has " + odd).doesNotContain(JobInfo.MASTER + " has");
     }
 
-    private static void assertLengthsDiffer(Job job) throws Exception {
+    @Test
+    void anArrayThatTheCodecCannotCarryFailsTheJob() throws Exception {
+        JobResult result = finish(job(1, PipelineTest::reduce, slave -> {
+            slave.group().<double[]>reduceSender(Sum.class).send(new double[1]);
+            return "";
+        }));
+
+        assertThat(result.exitStatus()).isEqualTo(1);
+        assertThat(result.message()).contains("reduce Sum is double[]", "LongArrayCodec, which carries long[]");
+    }
+
+    private static String assertLengthsDiffer(Job job) throws Exception {
         JobResult result = finish(job);
         assertThat(result.exitStatus()).isEqualTo(1);
         assertThat(result.message()).contains("lengths differ");
+        return result.message();
     }
 
     private static Job job(int workers, Scripted.Script master, Scripted.Script slave) {

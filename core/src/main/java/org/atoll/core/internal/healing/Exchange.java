@@ -59,6 +59,11 @@ abstract sealed class Exchange permits BroadcastExchange, ScatterExchange, Reduc
         return IntStream.of(root);
     }
 
+    /** Returns the rank whose value has the length that this member expects of the others'. */
+    int lengthOwner() {
+        return group.rank();
+    }
+
     /** Does what can be done at once, and returns whether that was anything. */
     final boolean advance() {
         boolean moved = false;

@@ -45,6 +45,12 @@ final class ReduceExchange extends Exchange {
         return missing(children, pipelining ? children.length : parts.size(), this::node);
     }
 
+    /** The root has no value of its own, and takes the length from its first child. */
+    @Override
+    int lengthOwner() {
+        return pipelining ? node(root).children()[0] : super.lengthOwner();
+    }
+
     private void contribute(Slice<?> own) {
         if (entry.operator.elementWise() != null) {
             pipeline(own, () -> {});

@@ -230,8 +230,9 @@ final class Replay {
         Header theirs = header(inbox);
         throw new GroupException("The members' lengths differ in "
                 + log.operators.get(theirs.operator()).name() + ": "
-                + settings.task() + " has " + (int) expected.extent() + " elements, but " + task(inbox.peer())
-                + " has " + theirs.length());
+                + task(exchange == null ? rank : exchange.lengthOwner()) + " has " + (int) expected.extent()
+                + " elements, but " + task(inbox.peer()) + " has " + theirs.length()
+                + ". An element-wise function needs arrays of one length from all tasks");
     }
 
     /** A value is free once it is trimmed, unless an exchange or the user's function may still be reading it. */

@@ -46,11 +46,13 @@ final class Values<T> {
     private final OperatorSpec spec;
     private final NamedGroup.TaskServices host;
     private final @Nullable ElementType<?> arrayType;
+    private final @Nullable Class<?> arrayClass;
 
     Values(OperatorSpec spec, NamedGroup.TaskServices host) {
         this.spec = spec;
         this.host = host;
         arrayType = ARRAY_CODECS.get(spec.codec());
+        arrayClass = arrayType == null ? null : arrayType.allocate(0).array().getClass();
     }
 
     /** Returns what the operator's function does to each element of an array, if that is known. */
@@ -72,12 +74,14 @@ final class Values<T> {
 
     /** Returns a copy for the log. */
     Slice<?> encode(T value, ArrayPool pool) {
+        requireCodecsType(value);
         Slice<?> borrowed = arrayType != null ? arrayType.wrap(value) : Slice.of(codec().encode(value));
         return pool.copyOf(borrowed);
     }
 
     /** Encodes an item of a list. */
     byte[] encodeItem(T value) {
+        requireCodecsType(value);
         byte[] bytes = codec().encode(value);
         return arrayType != null ? bytes : bytes.clone();
     }
@@ -129,6 +133,16 @@ final class Values<T> {
             return work.get();
         } catch (RuntimeException | Error e) {
             throw new GroupException("The reduce function or the codec of " + spec.label() + " threw " + e, e);
+        }
+    }
+
+    /** Every task and every attempt would make the same mistake, so it fails the job. */
+    private void requireCodecsType(@Nullable Object value) {
+        if (arrayClass != null && !arrayClass.isInstance(value)) {
+            String given = value == null ? "null" : value.getClass().getTypeName();
+            throw new GroupException("The value given to " + spec.label() + " is " + given + ", but the operator is"
+                    + " declared with " + OperatorSpec.shortName(spec.codec()) + ", which carries " + arrayType
+                    + "[]. Send that type, or declare the operator with another codec");
         }
     }
 
