@@ -93,7 +93,8 @@ class PartialResultTest {
             long rows = saved[1];
             for (long round = saved[0] + 1; round <= rounds; round++) {
                 rows += count(style, round);
-                byte[] state = ByteBuffer.allocate(16).putLong(round).putLong(rows).array();
+                byte[] state =
+                        ByteBuffer.allocate(16).putLong(round).putLong(rows).array();
                 checkpoints.save(Map.of(), out -> out.write(state));
             }
             group().<long[]>broadcastSender(Requests.class).send(new long[0]);
@@ -111,14 +112,15 @@ class PartialResultTest {
                             .sum();
                 }
                 long[] sum = group().<long[]>reduceReceiver(Sums.class).reduce();
-                boolean repeats =
-                        switch (style) {
-                            case REPEATS_WHILE_CHANGED -> group().getTopologyChanges().exist();
-                            case COUNTS_SHARDS -> sum[1] != job.shardCount();
-                            case ASKS_FOR_CONTRIBUTORS -> group().contributors().size() < 3;
-                            default -> false;
-                        };
-                if (repeats || (style == Style.ONLY_UPDATES && group().getTopologyChanges().exist())) {
+                boolean repeats = switch (style) {
+                    case REPEATS_WHILE_CHANGED -> group().getTopologyChanges().exist();
+                    case COUNTS_SHARDS -> sum[1] != job.shardCount();
+                    case ASKS_FOR_CONTRIBUTORS -> group().contributors().size() < 3;
+                    default -> false;
+                };
+                if (repeats
+                        || (style == Style.ONLY_UPDATES
+                                && group().getTopologyChanges().exist())) {
                     group().updateTopology();
                 }
                 if (!repeats) {
@@ -173,9 +175,11 @@ class PartialResultTest {
     })
     void eachRoundCountsEveryRow(Style style, int rounds, String deed) throws Exception {
         Job program = program(style, rounds)
-                .input(Files.writeString(folder.resolve("data"), "1\n".repeat(ROWS)).toString());
+                .input(Files.writeString(folder.resolve("data"), "1\n".repeat(ROWS))
+                        .toString());
         if (style == Style.SAVES) {
-            program = program.set(CheckpointDirectory.class, folder.resolve("saved").toString());
+            program = program.set(
+                    CheckpointDirectory.class, folder.resolve("saved").toString());
         }
         try (TestJob job = TestJob.start(program)) {
             JobResult result = job.await(LIMIT);

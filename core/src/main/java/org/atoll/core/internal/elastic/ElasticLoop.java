@@ -1,6 +1,5 @@
 package org.atoll.core.internal.elastic;
 
-import org.atoll.core.internal.protocol.ToDriver.StartAgain.Cause;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.Writer;
@@ -13,6 +12,7 @@ import org.atoll.core.internal.group.Purpose;
 import org.atoll.core.internal.group.Reductions;
 import org.atoll.core.internal.group.StrictGroup;
 import org.atoll.core.internal.protocol.ToDriver;
+import org.atoll.core.internal.protocol.ToDriver.StartAgain.Cause;
 import org.atoll.core.internal.view.Progress;
 import org.atoll.operators.Elastic;
 import org.atoll.operators.GroupException;

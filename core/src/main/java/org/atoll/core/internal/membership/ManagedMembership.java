@@ -287,12 +287,11 @@ public sealed class ManagedMembership extends Membership permits JoinedMembershi
                 : asker;
         boolean isMistake = request.cause() != ToDriver.StartAgain.Cause.UNCHECKED_RECOVERY;
         boolean costsAttempt = isMistake || !hasLostMember;
-        String cause =
-                switch (request.cause()) {
-                    case UNCHECKED_RECOVERY -> request.reason();
-                    case FAILED_CHECK -> "a recovery failed its check";
-                    case MISCOUNTED_INPUT -> "the job would have skipped or repeated part of the input";
-                };
+        String cause = switch (request.cause()) {
+            case UNCHECKED_RECOVERY -> request.reason();
+            case FAILED_CHECK -> "a recovery failed its check";
+            case MISCOUNTED_INPUT -> "the job would have skipped or repeated part of the input";
+        };
         String warning = isMistake
                 ? request.reason() + " Every task starts again from the top."
                 : "Every task starts again from the top, because " + cause + ".";

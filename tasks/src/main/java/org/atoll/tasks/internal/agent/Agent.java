@@ -1,6 +1,5 @@
 package org.atoll.tasks.internal.agent;
 
-import org.atoll.core.internal.healing.Call;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -23,6 +22,7 @@ import org.atoll.core.internal.control.Replies;
 import org.atoll.core.internal.elastic.ElasticLoop;
 import org.atoll.core.internal.elastic.Verification;
 import org.atoll.core.internal.group.StrictGroup;
+import org.atoll.core.internal.healing.Call;
 import org.atoll.core.internal.json.Json;
 import org.atoll.core.internal.member.MemberAgent;
 import org.atoll.core.internal.member.TerminationHook;
