@@ -3,8 +3,7 @@ package org.atoll.cli;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Stream;
+import java.util.Map;
 import org.atoll.driver.command.JobOptions;
 import picocli.CommandLine;
 
@@ -13,40 +12,19 @@ import picocli.CommandLine;
  * out.
  */
 final class CommandHelp extends CommandLine.Help {
-    private static final List<Section> SECTIONS = List.of(
-            new Section("Workers", "runtime workers min-workers memory cores driver-memory"),
-            new Section("Output", "name job-dir json output show-output detach"),
-            new Section(
-                    "Failures and time limits",
-                    "max-attempts failure-expiry heartbeat-timeout replacement-timeout"
-                            + " allocation-timeout operation-timeout"),
-            new Section("Network", "topology fanout topology-update-every transport encrypt interface port-range"),
-            new Section("Processes", "java-home jvm-option task-jvm-option env"),
-            new Section("On a cluster", "queue node-label resource priority tag archive"));
-
-    private record Section(String heading, String options) {}
-
     CommandHelp(CommandLine.Model.CommandSpec spec, ColorScheme colors) {
         super(spec, colors);
     }
 
     @Override
     public String optionList() {
-        Set<String> shared = JobOptions.namesIn(commandSpec());
         List<CommandLine.Model.OptionSpec> own = new ArrayList<>(commandSpec().options());
         own.removeIf(CommandLine.Model.OptionSpec::hidden);
         StringBuilder sections = new StringBuilder();
-        for (Section section : SECTIONS) {
-            List<CommandLine.Model.OptionSpec> options = Stream.of(section.options.split(" "))
-                    .map(name -> "--" + name)
-                    .filter(shared::contains)
-                    .map(commandSpec()::findOption)
-                    .toList();
+        JobOptions.of(commandSpec()).map(JobOptions::sections).orElse(Map.of()).forEach((heading, options) -> {
             own.removeAll(options);
-            if (!options.isEmpty()) {
-                sections.append('\n').append(section.heading).append(":\n").append(optionListExcludingGroups(options));
-            }
-        }
+            sections.append('\n').append(heading).append(":\n").append(optionListExcludingGroups(options));
+        });
         return optionListExcludingGroups(own) + sections;
     }
 

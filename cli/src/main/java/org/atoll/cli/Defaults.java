@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import org.atoll.driver.command.CommandDefaults;
@@ -23,21 +24,12 @@ import picocli.CommandLine;
  * one. A default for all does not apply to a command that has an option of its own by that name.
  */
 final class Defaults implements CommandDefaults {
-    /** An option, and the other ways to give it. One of those on the command line must not clash with a default. */
-    private static final Map<String, List<String>> OTHER_FORMS = Map.of(
-            "--workers",
-            List.of("--receivers", "-receivers"),
-            "--runtime",
-            List.of("-local"),
-            "--min-workers",
-            List.of("-rampup"));
-
     private final Map<String, String> byOption = new HashMap<>();
     private final Set<String> ownOptions = new HashSet<>();
 
     private Defaults() {}
 
-    static Defaults read(CommandLine.Model.CommandSpec command, List<String> words) throws IOException {
+    static Defaults read(CommandLine.Model.CommandSpec command) throws IOException {
         Path file = AtollHome.current().defaults();
         Defaults defaults = new Defaults();
         if (!Files.exists(file)) {
@@ -50,7 +42,8 @@ final class Defaults implements CommandDefaults {
             throw new BadInputException(file + " must be NAME=VALUE lines, in UTF-8.", e);
         }
         String prefix = command.name().replace("atoll ", "") + ".";
-        Set<String> shared = JobOptions.namesIn(command);
+        Optional<JobOptions> ofJobs = JobOptions.of(command);
+        List<String> shared = ofJobs.map(JobOptions::names).orElse(List.of());
         for (String key : given.stringPropertyNames()) {
             boolean own = key.startsWith(prefix);
             String option = "--" + (own ? key.substring(prefix.length()) : key);
@@ -62,17 +55,13 @@ final class Defaults implements CommandDefaults {
                 if (own) {
                     defaults.ownOptions.add(option);
                 }
-            } else if (own || !(key.contains(".") || shared.isEmpty() || option.equals(JobOptions.OUTPUT))) {
+            } else if (own
+                    || !(key.contains(".") || ofJobs.isEmpty() || ofJobs.get().has(option))) {
                 throw new BadInputException(
                         file + " sets " + key + ", but " + (own ? command.name() + " has" : "jobs have") + " no option "
                                 + option + ". Give one of a single command as COMMAND.OPTION.");
             }
         }
-        OTHER_FORMS.forEach((option, forms) -> {
-            if (words.stream().anyMatch(word -> forms.contains(word.replaceFirst("=.*", "")))) {
-                defaults.byOption.remove(option);
-            }
-        });
         return defaults;
     }
 

@@ -96,7 +96,7 @@ final class Dispatcher {
         CommandFailure failure;
         try {
             String[] words = ArgumentFiles.expand(syntax, arguments);
-            syntax.setDefaultValueProvider(Defaults.read(syntax.getCommandSpec(), List.of(words)));
+            syntax.setDefaultValueProvider(Defaults.read(syntax.getCommandSpec()));
             CommandLine.ParseResult parsed = syntax.parseArgs(words);
             json = parsed.hasMatchedOption("--json");
             if (parsed.isUsageHelpRequested()) {
@@ -195,18 +195,11 @@ final class Dispatcher {
     }
 
     private static void recordFailure(CommandLine syntax, CommandFailure failure) {
-        jobOptions(syntax).ifPresent(options -> options.recordFailure(failure));
+        JobOptions.of(syntax.getCommandSpec()).ifPresent(options -> options.recordFailure(failure));
     }
 
     private static Optional<Path> jobFolder(CommandLine syntax) {
-        return jobOptions(syntax).flatMap(JobOptions::folder);
-    }
-
-    private static Optional<JobOptions> jobOptions(CommandLine syntax) {
-        return syntax.getMixins().values().stream()
-                .filter(JobOptions.class::isInstance)
-                .map(JobOptions.class::cast)
-                .findFirst();
+        return JobOptions.of(syntax.getCommandSpec()).flatMap(JobOptions::folder);
     }
 
     private String overview() {

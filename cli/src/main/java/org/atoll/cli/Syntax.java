@@ -1,7 +1,6 @@
 package org.atoll.cli;
 
 import java.util.function.Function;
-import org.atoll.driver.command.JobOptions;
 import org.atoll.driver.command.Subcommand;
 import picocli.CommandLine;
 import picocli.CommandLine.ITypeConverter;
@@ -22,7 +21,6 @@ final class Syntax {
         CommandLine syntax = new CommandLine(command);
         CommandSpec spec = syntax.getCommandSpec();
         spec.name("atoll " + spec.name());
-        JobOptions.addOutputOption(spec);
         if (spec.findOption("--help") == null) {
             spec.addOption(OptionSpec.builder("-h", "--help")
                     .usageHelp(true)

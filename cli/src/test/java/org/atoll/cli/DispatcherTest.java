@@ -1,6 +1,7 @@
 package org.atoll.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -51,6 +52,9 @@ class DispatcherTest {
         @Option(names = "--output")
         String output;
 
+        @Option(names = "--tag")
+        int tag;
+
         @Override
         public void run(Terminal terminal) {}
     }
@@ -69,9 +73,29 @@ class DispatcherTest {
     @Test
     void aCommandKeepsItsOwnOptionWhenJobsGainOneOfThatName() {
         Export export = new Export();
-        CommandLine.ParseResult parsed = Syntax.of(export).parseArgs("--output", "table.csv", "--env", "A=1");
+        CommandLine.ParseResult parsed =
+                Syntax.of(export).parseArgs("--output", "table.csv", "--tag", "7", "--env", "A=1");
         assertThat(export.output).isEqualTo("table.csv");
+        assertThat(export.tag).isEqualTo(7);
         assertThat(parsed.hasMatchedOption("--env")).isTrue();
+        assertThat(export.options.names()).contains("--env", "--receivers").doesNotContain("--output", "--tag");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        --workers     | 5    | --receivers 0                | --workers must be at least 1, not 0
+        --runtime     | yarn | -local true --tag a          | no effect with --runtime local
+        --min-workers | 1    | -rampup true -minparts 3     | which is 2, not 3
+        --min-workers | 3    | -rampup false --port-range 9-1 | the lower first
+        """)
+    void anotherFormOfAnOptionOverridesItsDefault(String name, String value, String line, String message) {
+        ExecCommand exec = new ExecCommand();
+        CommandLine syntax = Syntax.of(exec);
+        syntax.setDefaultValueProvider(
+                        option -> option.equals(syntax.getCommandSpec().findOption(name)) ? value : null)
+                .parseArgs((line + " true").split(" "));
+        assertThatThrownBy(() -> exec.run(new Terminal(new PrintWriter(out), new PrintWriter(err), false)))
+                .hasMessageContaining(message);
     }
 
     @Test
@@ -152,6 +176,10 @@ class DispatcherTest {
         exec --port-range 5000 -- true                 | 40000-40100
         exec --port-range 9-1 -- true                  | the lower first
         exec -local true --runtime local -- true       | give one of them
+        exec -receivers 2 --workers 2 -- true          | another name for --workers
+        exec -rampup true --min-workers 1 -- true      | both say when the job starts
+        exec --resource gpu -- true                    | --resource takes NAME=AMOUNT
+        exec --resource gpu=one -- true                | --resource gpu must be a whole number
         exec --file absent.py -- true                  | absent.py
         exec -- caf\ufffd                              | LC_ALL=C.UTF-8
         """)

@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.atoll.driver.command.JobOptions;
 import org.atoll.driver.internal.runtime.JobRequest;
 import org.atoll.driver.internal.runtime.JobRuntime;
 import org.atoll.driver.internal.runtime.OptionScope;
@@ -21,11 +20,8 @@ import org.atoll.tasks.BadInputException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import picocli.CommandLine;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.OptionSpec;
 
-/** A new option, part of a job or runtime fails a test here until it is decided where each option has an effect. */
+/** A new part of a job, or a new runtime, fails a test here until it is decided where each part has an effect. */
 class OptionScopeTest {
     /** "allocation" is Slurm inside the user's own. */
     private static final List<String> PLACES = List.of("local", "threads", "yarn", "slurm", "allocation");
@@ -34,15 +30,6 @@ class OptionScopeTest {
 
     /** An option that has its effect in some places only, and the part of {@link JobSpec} that holds it. */
     record Limited(String option, String part, String places, UnaryOperator<Job> give) {}
-
-    private static final String OPTIONS_EVERYWHERE = """
-            --runtime --workers --min-workers --cores --topology --fanout --transport --max-attempts --heartbeat-timeout
-            --allocation-timeout --operation-timeout --replacement-timeout --failure-expiry --job-dir --json --name
-            --interface --port-range --show-output --encrypt --topology-update-every --receivers -local
-            -rampup -minparts""";
-
-    /** It has no effect in REEF either, whose command lines must run. */
-    private static final String OPTIONS_OF_REEF = "-timeout";
 
     private static final String PARTS_EVERYWHERE = """
             Program.taskClass Program.masterClass Program.groupsClass Program.gang Program.jars Program.arguments
@@ -92,23 +79,6 @@ class OptionScopeTest {
         for (String place : PLACES) {
             assertThat(check(Job.of(JobTest.Idle.class), place)).as(place).isNull();
         }
-    }
-
-    @Test
-    void everyOptionIsAccountedFor() {
-        CommandSpec command = CommandSpec.forAnnotatedObject(new Object() {
-            @CommandLine.Mixin
-            final JobOptions options = new JobOptions();
-        });
-        JobOptions.addOutputOption(command);
-
-        assertThat(command.options())
-                .extracting(OptionSpec::longestName)
-                .contains("--queue", "--tag")
-                .isSubsetOf(Stream.concat(
-                                words(OPTIONS_EVERYWHERE + " " + OPTIONS_OF_REEF),
-                                limited().map(Limited::option))
-                        .toList());
     }
 
     @Test

@@ -1,15 +1,19 @@
 package org.atoll.driver.command;
 
-import org.atoll.driver.Job;
-import org.atoll.parameters.TopologyUpdateInterval;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
 import org.atoll.tasks.BadInputException;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.Spec;
 
 /**
- * Options that say nothing new about a job, and that every command accepts because existing command lines have them:
- * REEF's, where they differ from Atoll's in more than the name, and one short form of {@code --set}. In Tang, each
- * option takes a value.
+ * Other forms of a job's options, which every command accepts because existing command lines have them: REEF's, where
+ * they differ from Atoll's in more than the name. In Tang, each option takes a value.
  */
 final class CompatibilityOptions {
     private static final int REEF_MIN_PARTS = 2;
@@ -32,15 +36,30 @@ final class CompatibilityOptions {
     @Option(names = "-timeout", hidden = true)
     private @Nullable Integer timeout;
 
-    @Option(
-            names = "--topology-update-every",
-            paramLabel = "N",
-            description = "Iterations between checks for newcomers (default: 1).")
-    private @Nullable Integer topologyUpdateInterval;
+    @Spec
+    private CommandSpec own;
 
-    void apply(Job job, Terminal terminal) {
-        if (topologyUpdateInterval != null) {
-            job.set(TopologyUpdateInterval.class, topologyUpdateInterval);
+    List<OptionSpec> options() {
+        return own.options();
+    }
+
+    /** Gives the job's options the values that these stand for, over any default. */
+    void translate(Function<String, OptionSpec> options, ParseResult parsed, Terminal terminal) {
+        if (local != null) {
+            refuse(parsed.hasMatchedOption("--runtime"), "-local and --runtime both choose the runtime");
+            options.apply("--runtime").setValue(local ? "local" : "yarn");
+        }
+        if (receivers != null) {
+            refuse(parsed.hasMatchedOption("--workers"), "--receivers is another name for --workers");
+            options.apply("--workers").setValue(receivers);
+        }
+        if (rampUp) {
+            refuse(parsed.hasMatchedOption("--min-workers"), "-rampup and --min-workers both say when the job starts");
+            Integer workers = options.apply("--workers").getValue();
+            int usual = workers == null ? REEF_MIN_PARTS : Math.min(REEF_MIN_PARTS, workers);
+            options.apply("--min-workers").setValue(Objects.requireNonNullElse(minParts, usual));
+        } else if (parsed.hasMatchedOption("-rampup") && !parsed.hasMatchedOption("--min-workers")) {
+            options.apply("--min-workers").setValue(null);
         }
         if (timeout != null) {
             terminal.warn("-timeout has no effect, as in REEF. --operation-timeout bounds the wait in a collective.");
@@ -50,36 +69,9 @@ final class CompatibilityOptions {
         }
     }
 
-    @Nullable
-    String runtime(@Nullable String runtime) {
-        if (local == null) {
-            return runtime;
+    private static void refuse(boolean both, String reason) {
+        if (both) {
+            throw new BadInputException(reason + "; give one of them.");
         }
-        if (runtime != null) {
-            throw new BadInputException("-local and --runtime both choose the runtime; give one of them.");
-        }
-        return local ? "local" : "yarn";
-    }
-
-    @Nullable
-    Integer workers(@Nullable Integer workers) {
-        if (workers != null && receivers != null) {
-            throw new BadInputException("--receivers is another name for --workers; give one of them.");
-        }
-        return workers == null ? receivers : workers;
-    }
-
-    @Nullable
-    Integer minWorkers(@Nullable Integer minWorkers, @Nullable Integer workers) {
-        if (!rampUp) {
-            return minWorkers;
-        }
-        if (minWorkers != null) {
-            throw new BadInputException("-rampup and --min-workers both say when the job starts; give one of them.");
-        }
-        if (minParts != null) {
-            return minParts;
-        }
-        return workers == null ? REEF_MIN_PARTS : Math.min(REEF_MIN_PARTS, workers);
     }
 }

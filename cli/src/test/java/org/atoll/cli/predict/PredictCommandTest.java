@@ -198,10 +198,10 @@ class PredictCommandTest {
 
     private String predict(Object... arguments) throws IOException {
         StringWriter out = new StringWriter();
-        CommandLine.populateCommand(
-                        new PredictCommand(),
-                        Stream.of(arguments).map(Object::toString).toArray(String[]::new))
-                .run(new Terminal(new PrintWriter(out), new PrintWriter(err), false));
+        PredictCommand command = new PredictCommand();
+        new CommandLine(command)
+                .parseArgs(Stream.of(arguments).map(Object::toString).toArray(String[]::new));
+        command.run(new Terminal(new PrintWriter(out), new PrintWriter(err), false));
         return out.toString();
     }
 

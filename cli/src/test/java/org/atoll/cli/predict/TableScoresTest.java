@@ -144,8 +144,9 @@ class TableScoresTest {
         String[] words = Stream.concat(Stream.of("--model=" + model, "--input=" + input), Stream.of(options))
                 .toArray(String[]::new);
         StringWriter out = new StringWriter();
-        CommandLine.populateCommand(new PredictCommand(), words)
-                .run(new Terminal(new PrintWriter(out), new PrintWriter(new StringWriter()), false));
+        PredictCommand command = new PredictCommand();
+        new CommandLine(command).parseArgs(words);
+        command.run(new Terminal(new PrintWriter(out), new PrintWriter(new StringWriter()), false));
         return out.toString();
     }
 }

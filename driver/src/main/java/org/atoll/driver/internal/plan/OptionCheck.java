@@ -10,35 +10,25 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.reef.tang.Configuration;
 import org.apache.reef.tang.Injector;
-import org.apache.reef.tang.JavaClassHierarchy;
 import org.apache.reef.tang.Tang;
 import org.apache.reef.tang.annotations.Name;
 import org.apache.reef.tang.exceptions.InjectionException;
-import org.apache.reef.tang.types.NamedParameterNode;
 import org.atoll.core.internal.net.PortRange;
 import org.atoll.driver.internal.reef.JvmCommand;
 import org.atoll.driver.internal.spi.JobSpec;
 import org.atoll.parameters.AllocationTimeout;
 import org.atoll.parameters.Cores;
 import org.atoll.parameters.DriverMemory;
-import org.atoll.parameters.Encrypt;
-import org.atoll.parameters.FailureExpiry;
-import org.atoll.parameters.HeartbeatTimeout;
 import org.atoll.parameters.MaxAttempts;
 import org.atoll.parameters.Memory;
 import org.atoll.parameters.MinWorkers;
-import org.atoll.parameters.OperationTimeout;
-import org.atoll.parameters.ReplacementTimeout;
-import org.atoll.parameters.TopologyKind;
-import org.atoll.parameters.TransportKind;
 import org.atoll.parameters.Workers;
-import org.atoll.parameters.internal.Range;
+import org.atoll.parameters.internal.JobOption;
 import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.JobInfo;
 
 /** Refuses values of Atoll's own options that no job can run with, each by its name on the command line. */
 final class OptionCheck {
-
     private static final int MAX_PORT = 65_535;
     /** About 30 years; any longer would overflow a count of nanoseconds once a time is added to it. */
     private static final double MAX_SECONDS = 1e9;
@@ -54,22 +44,15 @@ final class OptionCheck {
 
     /** Returns what the job asks of its runtime, or throws a {@link BadInputException}. */
     ResourceDemand check(JobSpec spec) {
-        checkRanges();
+        checkDeclaredValues();
         int workers = get(Workers.class);
         int minWorkers = get(MinWorkers.class);
         require(minWorkers <= workers, "--min-workers", "at most --workers, which is " + workers, minWorkers);
         require(workers < Integer.MAX_VALUE, "--workers", "smaller", workers);
-        oneOf(TopologyKind.class, "--topology", List.of("auto", "flat", "tree", "ring"));
-        oneOf(TransportKind.class, "--transport", List.of("auto", "tcp", "shm"));
-        oneOf(Encrypt.class, "--encrypt", List.of("auto", "always", "never"));
-        seconds(FailureExpiry.class, "--failure-expiry");
         spec.placement()
                 .cluster()
                 .resources()
                 .forEach((name, amount) -> require(amount > 0, "--resource " + name, "at least 1", amount));
-        seconds(HeartbeatTimeout.class, "--heartbeat-timeout");
-        seconds(OperationTimeout.class, "--operation-timeout");
-        seconds(ReplacementTimeout.class, "--replacement-timeout");
 
         PortRange ports = spec.processes().ports();
         require(
@@ -89,7 +72,7 @@ final class OptionCheck {
                 get(Cores.class),
                 get(DriverMemory.class),
                 get(MaxAttempts.class),
-                seconds(AllocationTimeout.class, "--allocation-timeout"));
+                Duration.ofNanos((long) (get(AllocationTimeout.class) * 1e9)));
     }
 
     private <T> T get(Class<? extends Name<T>> parameter) {
@@ -127,38 +110,32 @@ final class OptionCheck {
         }
     }
 
-    /** Checks each bound parameter that declares a {@link Range}. */
-    private void checkRanges() {
-        JavaClassHierarchy classes = (JavaClassHierarchy) settings.getClassHierarchy();
+    private void checkDeclaredValues() {
         Injector injector = Tang.Factory.getTang().newInjector(settings);
-        for (NamedParameterNode<?> parameter : settings.getNamedParameters()) {
+        for (Class<?> parameter : AtollParameters.options()) {
             try {
-                Range range = classes.classForName(parameter.getFullName()).getAnnotation(Range.class);
-                if (range != null) {
-                    checkRange(range, injector.<Number>getInstance(parameter.getFullName()));
-                }
-            } catch (ClassNotFoundException | InjectionException e) {
-                throw new IllegalStateException("Tang has accepted the binding of " + parameter.getFullName(), e);
+                checkValue(parameter.getAnnotation(JobOption.class), injector.getInstance(parameter.getName()));
+            } catch (InjectionException e) {
+                throw new IllegalStateException(parameter + " has a default", e);
             }
         }
     }
 
-    private static void checkRange(Range range, Number value) {
-        String rule = range.max() == Integer.MAX_VALUE
-                ? "at least " + range.min()
-                : "from " + range.min() + " to " + range.max();
-        require(range.min() <= value.doubleValue() && value.doubleValue() <= range.max(), range.option(), rule, value);
-    }
-
-    private void oneOf(Class<? extends Name<String>> parameter, String option, List<String> values) {
-        String value = get(parameter);
-        require(values.contains(value), option, "one of " + String.join(", ", values), "'" + value + "'");
-    }
-
-    private Duration seconds(Class<? extends Name<Double>> parameter, String option) {
-        double value = get(parameter);
-        require(value > 0 && value <= MAX_SECONDS, option, "above 0 seconds, and at most 1e9", value);
-        return Duration.ofNanos((long) (value * 1e9));
+    private static void checkValue(JobOption option, Object value) {
+        List<String> words = List.of(option.oneOf());
+        if (!words.isEmpty()) {
+            require(words.contains(value), option.flag(), "one of " + String.join(", ", words), "'" + value + "'");
+        } else if (value instanceof Number number) {
+            double amount = number.doubleValue();
+            if (option.seconds()) {
+                require(amount > 0 && amount <= MAX_SECONDS, option.flag(), "above 0 seconds, and at most 1e9", value);
+            } else {
+                String rule = option.max() == Long.MAX_VALUE
+                        ? "at least " + option.min()
+                        : "from " + option.min() + " to " + option.max();
+                require(option.min() <= amount && amount <= option.max(), option.flag(), rule, value);
+            }
+        }
     }
 
     private static void require(boolean holds, String option, String rule, Object value) {

@@ -11,33 +11,11 @@ import org.apache.reef.tang.Configuration;
 import org.apache.reef.tang.Injector;
 import org.apache.reef.tang.JavaClassHierarchy;
 import org.apache.reef.tang.Tang;
-import org.apache.reef.tang.annotations.Name;
 import org.apache.reef.tang.annotations.NamedParameter;
 import org.apache.reef.tang.exceptions.BindException;
 import org.apache.reef.tang.exceptions.ClassHierarchyException;
 import org.apache.reef.tang.implementation.InjectionPlan;
 import org.apache.reef.tang.types.NamedParameterNode;
-import org.atoll.parameters.AllocationTimeout;
-import org.atoll.parameters.CheckpointAnyFiles;
-import org.atoll.parameters.CheckpointAnyInput;
-import org.atoll.parameters.CheckpointDirectory;
-import org.atoll.parameters.Cores;
-import org.atoll.parameters.Dimensions;
-import org.atoll.parameters.DriverMemory;
-import org.atoll.parameters.Encrypt;
-import org.atoll.parameters.FailureExpiry;
-import org.atoll.parameters.Fanout;
-import org.atoll.parameters.HeartbeatTimeout;
-import org.atoll.parameters.MaxAttempts;
-import org.atoll.parameters.Memory;
-import org.atoll.parameters.MinWorkers;
-import org.atoll.parameters.OperationTimeout;
-import org.atoll.parameters.ReplacementTimeout;
-import org.atoll.parameters.SuccessProbability;
-import org.atoll.parameters.TopologyKind;
-import org.atoll.parameters.TopologyUpdateInterval;
-import org.atoll.parameters.TransportKind;
-import org.atoll.parameters.Workers;
 import org.atoll.tasks.BadInputException;
 
 /**
@@ -45,29 +23,6 @@ import org.atoll.tasks.BadInputException;
  * parameters, so the candidates are those that the job's classes have injected or declare, and then Atoll's own.
  */
 final class ShortNames {
-    private static final List<Class<? extends Name<?>>> ATOLLS = List.of(
-            AllocationTimeout.class,
-            CheckpointAnyFiles.class,
-            CheckpointAnyInput.class,
-            CheckpointDirectory.class,
-            Cores.class,
-            Dimensions.class,
-            DriverMemory.class,
-            Encrypt.class,
-            FailureExpiry.class,
-            Fanout.class,
-            HeartbeatTimeout.class,
-            MaxAttempts.class,
-            Memory.class,
-            MinWorkers.class,
-            OperationTimeout.class,
-            ReplacementTimeout.class,
-            SuccessProbability.class,
-            TopologyKind.class,
-            TopologyUpdateInterval.class,
-            TransportKind.class,
-            Workers.class);
-
     private final List<String> roots;
     private final JavaClassHierarchy classes;
 
@@ -90,8 +45,8 @@ final class ShortNames {
         Set<Class<?>> programs = programs(bound.get());
         return find(key, programs, ShortNames::shortName)
                 .or(() -> find(key, programs, Class::getSimpleName))
-                .or(() -> find(key, ATOLLS, ShortNames::shortName))
-                .or(() -> find(key, ATOLLS, Class::getSimpleName))
+                .or(() -> find(key, AtollParameters.ALL, ShortNames::shortName))
+                .or(() -> find(key, AtollParameters.ALL, Class::getSimpleName))
                 .orElse(key);
     }
 
@@ -131,7 +86,7 @@ final class ShortNames {
         found.removeIf(type -> !type.isAnnotationPresent(NamedParameter.class)
                 || type.getName()
                         .matches("org\\.atoll\\.(tasks|operators)\\..*|org\\.apache\\.reef\\.(runtime|wake)\\..*")
-                || ATOLLS.contains(type));
+                || AtollParameters.ALL.contains(type));
         return found;
     }
 

@@ -1,11 +1,12 @@
 package org.atoll.driver.internal.runtime;
 
-import static org.atoll.driver.internal.runtime.OptionScope.Place.ALLOCATION;
-import static org.atoll.driver.internal.runtime.OptionScope.Place.LOCAL;
-import static org.atoll.driver.internal.runtime.OptionScope.Place.SLURM;
-import static org.atoll.driver.internal.runtime.OptionScope.Place.THREADS;
-import static org.atoll.driver.internal.runtime.OptionScope.Place.YARN;
+import static org.atoll.parameters.internal.Place.ALLOCATION;
+import static org.atoll.parameters.internal.Place.LOCAL;
+import static org.atoll.parameters.internal.Place.SLURM;
+import static org.atoll.parameters.internal.Place.THREADS;
+import static org.atoll.parameters.internal.Place.YARN;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -13,10 +14,12 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.reef.tang.annotations.Name;
+import org.atoll.driver.internal.plan.AtollParameters;
 import org.atoll.driver.internal.reef.JvmCommand;
 import org.atoll.driver.internal.spi.JobSpec;
-import org.atoll.parameters.DriverMemory;
-import org.atoll.parameters.Memory;
+import org.atoll.parameters.internal.JobOption;
+import org.atoll.parameters.internal.Place;
 import org.atoll.tasks.BadInputException;
 
 /**
@@ -27,14 +30,13 @@ import org.atoll.tasks.BadInputException;
  */
 public record OptionScope(String option, Kind kind, Predicate<JobRequest> given, Map<Place, String> remedies) {
     private static final String NO_SCHEDULER = "It is for a cluster's scheduler; leave it out.";
-    private static final String ONE_HEAP = "All share this command's heap; set that with JDK_JAVA_OPTIONS=-Xmx...";
     private static final String OWN_JVM = "Give it to this command's JVM, as with JDK_JAVA_OPTIONS.";
     private static final String IN_PLACE = "The tasks see your files, so unpack it and give them its path.";
     private static final String IN_BACKGROUND =
             "It needs --runtime yarn. Any other job ends with its command; run that in the background, or with sbatch.";
 
-    /** Every other option has its effect everywhere. */
-    static final List<OptionScope> ALL = List.of(
+    /** The options that are a method of {@code Job}. A named parameter says this in its {@link JobOption}. */
+    private static final List<OptionScope> OF_METHODS = List.of(
             request("--queue", job -> cluster(job).queue() != null, scheduled("Give --partition to sbatch or salloc.")),
             request(
                     "--node-label",
@@ -54,8 +56,6 @@ public record OptionScope(String option, Kind kind, Predicate<JobRequest> given,
                     scheduled(
                             "Set SALLOC_WCKEY or SALLOC_ACCOUNT instead.",
                             "Give --comment or --wckey to sbatch or salloc.")),
-            request("--memory", job -> job.isSet(Memory.class), Map.of(THREADS, ONE_HEAP)),
-            request("--driver-memory", job -> job.isSet(DriverMemory.class), Map.of(THREADS, ONE_HEAP)),
             need("--archive", job -> !cluster(job).archives().isEmpty(), outsideYarn(IN_PLACE)),
             need("--detach", job -> job.spec().placement().detach(), outsideYarn(IN_BACKGROUND)),
             need(
@@ -90,32 +90,11 @@ public record OptionScope(String option, Kind kind, Predicate<JobRequest> given,
         NEED
     }
 
-    /** A runtime; Slurm's is two, since a job in the user's allocation asks for none of its own. */
-    enum Place {
-        LOCAL,
-        THREADS,
-        YARN,
-        SLURM,
-        ALLOCATION;
-
-        static Optional<Place> of(String runtime, Map<String, String> environment) {
-            return Optional.ofNullable(
-                    switch (runtime) {
-                        case "local" -> LOCAL;
-                        case "threads" -> THREADS;
-                        case "yarn" -> YARN;
-                        case "slurm" ->
-                            environment.getOrDefault("SLURM_JOB_ID", "").isEmpty() ? SLURM : ALLOCATION;
-                        default -> null;
-                    });
-        }
-    }
-
     /** Throws a {@link BadInputException} if a job has an option that has no effect on its runtime. */
     public static void check(JobRequest job, Map<String, String> environment) {
         String runtime = job.spec().placement().runtime();
-        Place.of(runtime, environment).ifPresent(place -> {
-            for (OptionScope scope : ALL) {
+        place(runtime, environment).ifPresent(place -> {
+            for (OptionScope scope : all()) {
                 String remedy = scope.remedies.get(place);
                 if (remedy != null && scope.given.test(job)) {
                     throw new BadInputException(scope.option + " has no effect with --runtime " + runtime
@@ -127,11 +106,33 @@ public record OptionScope(String option, Kind kind, Predicate<JobRequest> given,
 
     /** Returns the options whose defaults are meant for other runtimes than this one. */
     public static Set<String> foreignDefaults(String runtime, Map<String, String> environment) {
-        return Place.of(runtime, environment).stream()
+        return place(runtime, environment).stream()
                 .flatMap(place ->
-                        ALL.stream().filter(scope -> scope.kind == Kind.REQUEST && scope.remedies.containsKey(place)))
+                        all().stream().filter(scope -> scope.kind == Kind.REQUEST && scope.remedies.containsKey(place)))
                 .map(OptionScope::option)
                 .collect(Collectors.toSet());
+    }
+
+    /** Every other option has its effect everywhere. */
+    private static List<OptionScope> all() {
+        List<OptionScope> all = new ArrayList<>(OF_METHODS);
+        for (Class<? extends Name<?>> parameter : AtollParameters.options()) {
+            JobOption option = parameter.getAnnotation(JobOption.class);
+            all.add(request(
+                    option.flag(), job -> job.isSet(parameter), each(Stream.of(option.noEffectOn()), option.remedy())));
+        }
+        return all;
+    }
+
+    private static Optional<Place> place(String runtime, Map<String, String> environment) {
+        return Optional.ofNullable(
+                switch (runtime) {
+                    case "local" -> LOCAL;
+                    case "threads" -> THREADS;
+                    case "yarn" -> YARN;
+                    case "slurm" -> environment.getOrDefault("SLURM_JOB_ID", "").isEmpty() ? SLURM : ALLOCATION;
+                    default -> null;
+                });
     }
 
     private static OptionScope request(String option, Predicate<JobRequest> given, Map<Place, String> remedies) {
@@ -151,9 +152,11 @@ public record OptionScope(String option, Kind kind, Predicate<JobRequest> given,
     }
 
     private static Map<Place, String> outsideYarn(String remedy) {
-        return Stream.of(Place.values())
-                .filter(place -> place != YARN)
-                .collect(Collectors.toMap(place -> place, place -> remedy));
+        return each(Stream.of(Place.values()).filter(place -> place != YARN), remedy);
+    }
+
+    private static Map<Place, String> each(Stream<Place> places, String remedy) {
+        return places.collect(Collectors.toMap(place -> place, place -> remedy));
     }
 
     private static JobSpec.Cluster cluster(JobRequest job) {
