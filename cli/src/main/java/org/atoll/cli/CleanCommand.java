@@ -10,7 +10,6 @@ import java.util.regex.Pattern;
 import org.atoll.driver.command.Subcommand;
 import org.atoll.driver.command.Terminal;
 import org.atoll.driver.internal.client.JobIndex;
-import org.atoll.driver.internal.spi.Backend;
 import org.atoll.tasks.BadInputException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -49,7 +48,7 @@ public final class CleanCommand implements Subcommand {
         Duration least = age.equals("0")
                 ? Duration.ZERO
                 : Duration.of(Long.parseLong(parts.group(1)), UNITS.get(parts.group(2)));
-        List<Backend.Listed> jobs = new JobIndex().clean(least, dryRun);
+        List<JobIndex.Listed> jobs = new JobIndex().clean(least, dryRun);
         if (!jobs.isEmpty()) {
             terminal.out(ListCommand.table(jobs));
         }

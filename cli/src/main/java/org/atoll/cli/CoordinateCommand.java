@@ -7,17 +7,19 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.atoll.core.internal.join.JoinSettings;
+import org.atoll.core.internal.json.Json;
 import org.atoll.core.internal.net.Address;
 import org.atoll.driver.JobEvent;
-import org.atoll.driver.JobResult;
 import org.atoll.driver.command.CommandFailure;
 import org.atoll.driver.command.Subcommand;
 import org.atoll.driver.command.Terminal;
-import org.atoll.driver.internal.client.EventPrinter;
+import org.atoll.driver.command.internal.EventPrinter;
 import org.atoll.driver.internal.client.JobLauncher;
+import org.atoll.driver.internal.client.JobListeners;
+import org.atoll.driver.internal.client.RunResult;
+import org.atoll.driver.internal.client.RuntimeKind;
 import org.atoll.driver.internal.runtime.NewFolder;
 import org.atoll.driver.internal.runtime.joined.CoordinatedJob;
-import org.atoll.driver.internal.spi.Backend;
 import org.atoll.driver.internal.spi.Invocation;
 import org.atoll.operators.GroupException;
 import org.atoll.tasks.BadInputException;
@@ -62,7 +64,8 @@ public final class CoordinateCommand implements Subcommand {
         Optional.ofNullable(secretFile).ifPresent(given -> variables.put(JoinSettings.SECRET_FILE, given));
         JoinSettings settings = new JoinSettings(variables, null);
         CompletableFuture<Address> listening = new CompletableFuture<>();
-        Backend.Listeners<JobEvent> listeners = new Backend.Listeners<>(
+        EventPrinter printer = new EventPrinter(terminal::out, terminal::err);
+        JobListeners listeners = new JobListeners(
                 (id, folder) -> {
                     terminal.err("Job " + id + ", with its events in " + folder + ", awaits its members at "
                             + listening.join());
@@ -71,9 +74,11 @@ public final class CoordinateCommand implements Subcommand {
                     }
                 },
                 page -> terminal.err(EventPrinter.pageLine(page)),
-                new EventPrinter(terminal::out, terminal::err));
-        JobResult result = JobLauncher.run(
-                new NewFolder(jobDir, name, Invocation.ofCommand(List.of("coordinate"))), listeners, folder -> {
+                event -> printer.accept(Json.read(Json.write(event), JobEvent.class)));
+        RunResult result = JobLauncher.run(
+                new NewFolder(jobDir, name, Invocation.ofCommand(List.of("coordinate")), RuntimeKind::stillRuns),
+                listeners,
+                folder -> {
                     try {
                         CoordinatedJob job = CoordinatedJob.start(settings, folder);
                         listening.complete(job.address());

@@ -2,7 +2,6 @@ package org.atoll.cli;
 
 import java.io.IOException;
 import java.net.SocketTimeoutException;
-import org.atoll.driver.JobEndedException;
 import org.atoll.driver.command.CommandFailure;
 import org.atoll.driver.command.Subcommand;
 import org.atoll.driver.command.Terminal;
@@ -26,7 +25,7 @@ abstract class JobCommand implements Subcommand {
         try (AttachedJob attached = AttachedJob.find(
                 named != null ? named : new JobIndex().latest().path().toString())) {
             run(attached, terminal);
-        } catch (JobEndedException | SocketTimeoutException e) {
+        } catch (AttachedJob.EndedException | SocketTimeoutException e) {
             throw new CommandFailure(String.valueOf(e.getMessage()));
         }
     }

@@ -13,7 +13,6 @@ import org.atoll.driver.command.Subcommand;
 import org.atoll.driver.command.Terminal;
 import org.atoll.driver.internal.client.JobIndex;
 import org.atoll.driver.internal.folder.JobFolder;
-import org.atoll.driver.internal.spi.Backend;
 import org.atoll.driver.internal.spi.Invocation;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -33,7 +32,7 @@ public final class ListCommand implements Subcommand {
 
     @Override
     public void run(Terminal terminal) throws IOException, InterruptedException {
-        List<Backend.Listed> jobs = new JobIndex().list();
+        List<JobIndex.Listed> jobs = new JobIndex().list();
         if (json) {
             terminal.json(Map.of("jobs", jobs.stream().map(ListCommand::fields).toList()));
         } else {
@@ -41,11 +40,11 @@ public final class ListCommand implements Subcommand {
         }
     }
 
-    static String table(List<Backend.Listed> jobs) {
+    static String table(List<JobIndex.Listed> jobs) {
         DateTimeFormatter clock =
                 DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm", Locale.ROOT).withZone(ZoneId.systemDefault());
         TextTable table = new TextTable("JOB", "NAME", "STATE", "STARTED", "TIME", "COMMAND");
-        for (Backend.Listed job : jobs) {
+        for (JobIndex.Listed job : jobs) {
             String command = Invocation.forShell(job.commandLine());
             table.add(
                     job.id(),
@@ -59,7 +58,7 @@ public final class ListCommand implements Subcommand {
         return table.toString();
     }
 
-    private static Map<String, @Nullable Object> fields(Backend.Listed job) {
+    private static Map<String, @Nullable Object> fields(JobIndex.Listed job) {
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();
         fields.put("id", job.id());
         fields.put("name", job.name());

@@ -7,11 +7,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.ServiceLoader;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.atoll.driver.internal.client.RuntimeKind;
 import org.atoll.driver.internal.runtime.JobRequest;
-import org.atoll.driver.internal.runtime.JobRuntime;
 import org.atoll.driver.internal.runtime.OptionScope;
 import org.atoll.driver.internal.spi.JobSpec;
 import org.atoll.parameters.DriverMemory;
@@ -98,13 +97,13 @@ class OptionScopeTest {
     /** A joined job takes none of these options. */
     @Test
     void everyRuntimeIsAccountedFor() {
-        assertThat(ServiceLoader.load(JobRuntime.class))
-                .extracting(JobRuntime::name)
-                .containsExactlyInAnyOrder("local", "threads", "yarn", "slurm", "joined");
+        assertThat(RuntimeKind.values())
+                .extracting(RuntimeKind::name)
+                .containsExactlyInAnyOrder("LOCAL", "THREADS", "YARN", "SLURM", "JOINED");
     }
 
     private static Throwable check(Job job, String place) throws IOException {
-        try (JobRequest request = new JobRequest(job.runtime(runtime(place)).spec())) {
+        try (JobRequest request = new JobRequest(job.runtime(runtime(place)).spec(), RuntimeKind::stillRuns)) {
             return catchThrowable(() ->
                     OptionScope.check(request, place.equals("allocation") ? Map.of("SLURM_JOB_ID", "7") : Map.of()));
         }

@@ -1,9 +1,17 @@
 package org.atoll.driver;
 
+import java.util.List;
 import java.util.Set;
+import javax.inject.Inject;
 import org.apache.reef.tang.Configuration;
+import org.apache.reef.tang.ExternalConstructor;
+import org.apache.reef.tang.Tang;
 import org.apache.reef.tang.annotations.Name;
 import org.apache.reef.tang.annotations.NamedParameter;
+import org.apache.reef.tang.annotations.Parameter;
+import org.atoll.driver.internal.owndriver.OwnDriver;
+import org.atoll.driver.internal.runtime.local.LocalSubmitter;
+import org.atoll.driver.internal.runtime.yarn.YarnSubmitter;
 
 /**
  * Moves a REEF application that has a driver of its own to Atoll.
@@ -36,7 +44,7 @@ public final class AtollConfiguration {
      * {@code GroupCommDriver} or {@code GroupCommClient}.
      */
     public static Configuration local() {
-        return Backends.load().ownDriverLocally();
+        return withOptions(LocalSubmitter.configuration());
     }
 
     /**
@@ -44,6 +52,28 @@ public final class AtollConfiguration {
      * $HADOOP_CONF_DIR} describes, and the job's processes listen on their nodes' addresses.
      */
     public static Configuration yarn() {
-        return Backends.load().ownDriverOnYarn();
+        return withOptions(YarnSubmitter.configuration());
+    }
+
+    private static Configuration withOptions(Configuration runtime) {
+        return Tang.Factory.getTang()
+                .newConfigurationBuilder(runtime)
+                .bindConstructor(OwnDriver.Options.class, OptionReader.class)
+                .build();
+    }
+
+    /** Hands this class's parameters to the runtimes, which do not depend on this package. */
+    static final class OptionReader implements ExternalConstructor<OwnDriver.Options> {
+        private final OwnDriver.Options options;
+
+        @Inject
+        OptionReader(@Parameter(JavaHome.class) String javaHome, @Parameter(Archives.class) Set<String> archives) {
+            options = new OwnDriver.Options(javaHome.isEmpty() ? null : javaHome, List.copyOf(archives));
+        }
+
+        @Override
+        public OwnDriver.Options newInstance() {
+            return options;
+        }
     }
 }

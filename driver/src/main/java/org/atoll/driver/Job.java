@@ -16,7 +16,9 @@ import org.apache.reef.tang.Configuration;
 import org.apache.reef.tang.annotations.Name;
 import org.apache.reef.task.Task;
 import org.atoll.core.internal.net.PortRange;
-import org.atoll.driver.internal.spi.Backend;
+import org.atoll.driver.internal.client.JobLauncher;
+import org.atoll.driver.internal.client.JobListeners;
+import org.atoll.driver.internal.client.Verifier;
 import org.atoll.driver.internal.spi.JobSpec;
 import org.jspecify.annotations.Nullable;
 
@@ -405,10 +407,10 @@ public final class Job {
 
     private Supplier<JobResult> launch(Consumer<JobEvent> events) {
         JobSpec spec = spec();
-        Backend.Listeners<JobEvent> listeners = new Backend.Listeners<>(onSubmitted, onPage, events);
+        JobListeners listeners = new JobListeners(onSubmitted, onPage, event -> events.accept(PublicForms.of(event)));
         return verify
-                ? () -> Backends.load().verify(spec, listeners)
-                : () -> Backends.load().run(spec, listeners);
+                ? () -> PublicForms.of(Verifier.verify(spec, listeners))
+                : () -> PublicForms.of(JobLauncher.run(spec, listeners));
     }
 
     /** Returns a copy, which later calls of this object do not change. */

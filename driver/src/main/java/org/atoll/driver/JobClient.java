@@ -11,7 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.atoll.driver.internal.spi.Backend;
+import org.atoll.core.internal.json.Json;
+import org.atoll.driver.internal.client.AttachedJob;
+import org.atoll.driver.internal.client.JobIndex;
 import org.atoll.tasks.JobInfo;
 import org.atoll.tasks.MemberInfo;
 import org.jspecify.annotations.Nullable;
@@ -27,9 +29,9 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class JobClient implements Closeable {
-    private final Backend.Attached job;
+    private final AttachedJob job;
 
-    private JobClient(Backend.Attached job) {
+    private JobClient(AttachedJob job) {
         this.job = job;
     }
 
@@ -40,22 +42,22 @@ public final class JobClient implements Closeable {
      * @throws org.atoll.tasks.BadInputException if there is no such job
      */
     public static JobClient find(String job) throws IOException {
-        return new JobClient(Backends.load().attach(job));
+        return new JobClient(AttachedJob.find(job));
     }
 
     /** Returns this user's jobs, the newest first, as {@code atoll list} does. */
     public static List<Summary> list() throws IOException, InterruptedException {
-        return Backends.load().list().stream().map(Summary::new).toList();
+        return new JobIndex().list().stream().map(Summary::new).toList();
     }
 
     /** Removes the jobs that ended at least this long ago, as {@code atoll clean} does, and returns them. */
     public static List<Summary> clean(Duration age) throws IOException, InterruptedException {
-        return Backends.load().clean(age).stream().map(Summary::new).toList();
+        return new JobIndex().clean(age, false).stream().map(Summary::new).toList();
     }
 
     /** Returns what {@code atoll status --json} prints. */
     public String status() throws IOException, InterruptedException {
-        return job.statusJson();
+        return Json.write(job.status());
     }
 
     /**
@@ -77,7 +79,11 @@ public final class JobClient implements Closeable {
      * @throws JobEndedException if the job has ended
      */
     public void scale(int workers) throws IOException, InterruptedException {
-        job.scale(workers);
+        try {
+            job.scale(workers);
+        } catch (AttachedJob.EndedException e) {
+            throw new JobEndedException(String.valueOf(e.getMessage()));
+        }
     }
 
     /** Ends the job, unless it has ended, and waits for that. */
@@ -93,7 +99,11 @@ public final class JobClient implements Closeable {
      * @throws JobEndedException if the job has ended
      */
     public Optional<List<MemberInfo>> members(Duration timeout) throws IOException, InterruptedException {
-        return job.members(timeout);
+        try {
+            return job.members(timeout);
+        } catch (AttachedJob.EndedException e) {
+            throw new JobEndedException(String.valueOf(e.getMessage()));
+        }
     }
 
     /**
@@ -117,9 +127,9 @@ public final class JobClient implements Closeable {
 
     /** A job, as it was when it was listed. */
     public static final class Summary {
-        private final Backend.Listed job;
+        private final JobIndex.Listed job;
 
-        private Summary(Backend.Listed job) {
+        private Summary(JobIndex.Listed job) {
             this.job = job;
         }
 

@@ -3,9 +3,12 @@ package org.atoll.driver;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Predicate;
-import org.atoll.driver.internal.spi.Backend;
+import org.atoll.driver.internal.client.ThreadedJob;
+import org.atoll.driver.internal.client.Verifier;
 
 /**
  * A job whose tasks run on threads of this JVM, for unit tests. The driver, the operators and the recovery are those of
@@ -23,10 +26,11 @@ import org.atoll.driver.internal.spi.Backend;
  * no page, ships and saves no file, and ignores what it was told about runtimes and JVMs. Safe for many threads.
  */
 public final class TestJob implements AutoCloseable {
-    private final Backend.OnThreads<JobEvent, JobResult> job;
+    private final Queue<JobEvent> events = new ConcurrentLinkedQueue<>();
+    private final ThreadedJob job;
 
-    private TestJob(Backend.OnThreads<JobEvent, JobResult> job) {
-        this.job = job;
+    private TestJob(Job described) throws IOException {
+        job = new ThreadedJob(described.spec(), event -> events.add(PublicForms.of(event)));
     }
 
     /**
@@ -35,7 +39,7 @@ public final class TestJob implements AutoCloseable {
      * @throws org.atoll.tasks.BadInputException naming the class, parameter or path that is wrong
      */
     public static TestJob start(Job job) throws IOException {
-        return new TestJob(Backends.load().startOnThreads(job.spec()));
+        return new TestJob(job);
     }
 
     /**
@@ -45,12 +49,12 @@ public final class TestJob implements AutoCloseable {
      */
     public static JobResult verify(Job job, Duration timeout)
             throws IOException, InterruptedException, TimeoutException {
-        return Backends.load().verifyOnThreads(job.spec(), timeout);
+        return PublicForms.of(Verifier.verifyOnThreads(job.spec(), timeout));
     }
 
     /** Returns the events of one kind so far, in order; {@code JobEvent.class} gives all. */
     public <E extends JobEvent> List<E> events(Class<E> kind) {
-        return job.events(kind);
+        return events.stream().filter(kind::isInstance).map(kind::cast).toList();
     }
 
     /**
@@ -88,7 +92,7 @@ public final class TestJob implements AutoCloseable {
      * @throws TimeoutException saying what each task is waiting for
      */
     public JobResult await(Duration timeout) throws InterruptedException, TimeoutException {
-        return job.await(job::result, timeout);
+        return PublicForms.of(job.await(job::result, timeout));
     }
 
     /** Kills the job if it still runs, and waits up to ten seconds for its threads. */

@@ -11,12 +11,19 @@ import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.domain.JavaPackage;
 import com.tngtech.archunit.core.domain.JavaType;
+import com.tngtech.archunit.core.domain.ReferencedClassObject;
 import com.tngtech.archunit.core.domain.properties.HasModifiers;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
+import java.util.ServiceLoader;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.atoll.operators.Sums;
@@ -57,6 +64,42 @@ class ArchitectureTest {
     @Test
     void noPackagesFormACycle() {
         slices().matching("org.(**)").should().beFreeOfCycles().check(classes);
+    }
+
+    /** A package that loads a service depends on every provider, so no provider may lead back to it. */
+    @Test
+    void noServiceLoaderHidesACycle() {
+        List<JavaClass> loaders = classes.stream()
+                .filter(type -> type.getMethodCallsFromSelf().stream()
+                        .anyMatch(call -> call.getTargetOwner().isEquivalentTo(ServiceLoader.class)))
+                .toList();
+        assertThat(loaders).extracting(JavaClass::getSimpleName).contains("Main");
+        for (JavaClass loader : loaders) {
+            List<JavaClass> providers = loader.getReferencedClassObjects().stream()
+                    .map(ReferencedClassObject::getValue)
+                    .filter(service -> service.isInterface() && classes.contain(service.getName()))
+                    .flatMap(service -> service.getAllSubclasses().stream())
+                    .filter(provider -> !provider.getPackageName().equals(loader.getPackageName()))
+                    .toList();
+            for (JavaClass provider : providers) {
+                assertThat(packagesReachedFrom(provider.getPackage()))
+                        .as("%s loads %s", loader.getName(), provider.getName())
+                        .doesNotContain(loader.getPackageName());
+            }
+        }
+    }
+
+    private static Set<String> packagesReachedFrom(JavaPackage start) {
+        Set<String> reached = new HashSet<>();
+        Deque<JavaPackage> open = new ArrayDeque<>(List.of(start));
+        while (!open.isEmpty()) {
+            for (JavaPackage next : open.pop().getPackageDependenciesFromThisPackage()) {
+                if (next.getName().startsWith("org.atoll") && reached.add(next.getName())) {
+                    open.push(next);
+                }
+            }
+        }
+        return reached;
     }
 
     @Test

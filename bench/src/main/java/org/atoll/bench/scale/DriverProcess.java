@@ -16,6 +16,7 @@ import org.atoll.core.internal.control.ResultStore;
 import org.atoll.core.internal.net.Daemon;
 import org.atoll.core.internal.net.Network;
 import org.atoll.core.internal.net.PortRange;
+import org.atoll.driver.internal.client.RuntimeKind;
 import org.atoll.driver.internal.coordinator.Coordinator;
 import org.atoll.driver.internal.monitoring.rpc.JobService;
 import org.atoll.driver.internal.plan.JobPlan;
@@ -46,7 +47,7 @@ public final class DriverProcess implements JobRuntime.Evaluators {
         Path folder = Path.of(arguments[2]);
         Network network = ScaleSuite.network(folder);
         JobPlan plan;
-        try (JobRequest request = new JobRequest(spec(arguments[0], arguments[1]))) {
+        try (JobRequest request = new JobRequest(spec(arguments[0], arguments[1]), RuntimeKind::stillRuns)) {
             plan = request.plan("scale", LocalRuntime::stage);
         }
         ResultStore results = new ResultStore(folder.resolve("results"));

@@ -14,7 +14,7 @@ import java.util.logging.Logger;
 import org.atoll.driver.Job;
 import org.atoll.driver.JobEvent;
 import org.atoll.driver.JobResult;
-import org.atoll.driver.internal.client.EventPrinter;
+import org.atoll.driver.command.internal.EventPrinter;
 import org.atoll.driver.internal.client.LateEvents;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.tasks.BadInputException;

@@ -7,7 +7,7 @@ import java.io.StringWriter;
 import java.util.List;
 import java.util.Map;
 import org.atoll.driver.JobEvent;
-import org.atoll.driver.internal.client.EventPrinter;
+import org.atoll.driver.command.internal.EventPrinter;
 import org.atoll.driver.internal.json.Databind;
 import org.junit.jupiter.api.Test;
 

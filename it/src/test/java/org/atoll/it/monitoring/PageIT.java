@@ -13,7 +13,7 @@ import org.atoll.core.internal.membership.Snapshot;
 import org.atoll.core.internal.net.Network;
 import org.atoll.core.internal.net.Secret;
 import org.atoll.core.internal.protocol.Report;
-import org.atoll.driver.JobEvent;
+import org.atoll.driver.internal.events.LoggedEvent;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.monitoring.rpc.JobService;
 import org.atoll.driver.internal.monitoring.status.JobControl;
@@ -93,7 +93,7 @@ class PageIT {
     @Test
     void aSlipDoesNotZoomAndKeysReadValues() {
         for (int i = 0; i <= 100; i++) {
-            service.record(new JobEvent.Series(i, i, Map.of("loss", 100.0 - i)));
+            service.record(new LoggedEvent.Series(i, i, Map.of("loss", 100.0 - i)));
         }
         browser.open(service.pageUrl());
         String width = "curve.plot.scales.x.max - curve.plot.scales.x.min";
@@ -111,9 +111,9 @@ class PageIT {
 
     @Test
     void valuesThatAreNotFiniteAreShown() {
-        service.record(new JobEvent.Series(0, 0, Map.of("loss", 1.0)));
-        service.record(new JobEvent.Series(1, 1, Map.of("loss", Double.NaN)));
-        service.record(new JobEvent.Iteration(1, 1, Double.POSITIVE_INFINITY));
+        service.record(new LoggedEvent.Series(0, 0, Map.of("loss", 1.0)));
+        service.record(new LoggedEvent.Series(1, 1, Map.of("loss", Double.NaN)));
+        service.record(new LoggedEvent.Iteration(1, 1, Double.POSITIVE_INFINITY));
         browser.open(service.pageUrl());
 
         assertThat(browser.text("#figures")).contains("NaN", "Infinity");
@@ -121,10 +121,10 @@ class PageIT {
 
     @Test
     void aLogScaleEndsAtTheLatestValueAndShowsTheTarget() {
-        service.record(new JobEvent.Described(0, 10, Map.of("gradient", 1e-6), Map.of()));
+        service.record(new LoggedEvent.Described(0, 10, Map.of("gradient", 1e-6), Map.of()));
         for (int i = 0; i < 3; i++) {
-            service.record(new JobEvent.Iteration(i, i, 1));
-            service.record(new JobEvent.Series(i, i, Map.of("gradient", Math.pow(10, -i))));
+            service.record(new LoggedEvent.Iteration(i, i, 1));
+            service.record(new LoggedEvent.Series(i, i, Map.of("gradient", Math.pow(10, -i))));
         }
         browser.open(service.pageUrl());
         browser.find("#series option[value=gradient]").click();
@@ -153,7 +153,7 @@ class PageIT {
     void onAPhoneAReasonCanBeReadAndNamesStayInView() {
         String reason = "its process was ended by signal 9";
         addTask("SlaveTask-0", reason);
-        service.record(new JobEvent.TaskFailed(0, "SlaveTask-0", 1, reason));
+        service.record(new LoggedEvent.TaskFailed(0, "SlaveTask-0", 1, reason));
         browser.resize(390);
         browser.open(service.pageUrl());
         browser.evaluate("document.querySelector('#tasks').closest('.scrolls').scrollLeft = 1000");
@@ -175,7 +175,7 @@ class PageIT {
     void badInputIsToldOnceAndWholeButNotAtTheTrackingUrl() throws IOException {
         String message = "/data/rows, line 3, \"1 private\": \"private\" has no value.";
         addTask("SlaveTask-0", Snapshot.BAD_INPUT + message);
-        service.record(new JobEvent.TaskFailed(0, "SlaveTask-0", 1, Snapshot.BAD_INPUT + message));
+        service.record(new LoggedEvent.TaskFailed(0, "SlaveTask-0", 1, Snapshot.BAD_INPUT + message));
         JobFolder.Description job =
                 new JobFolder.Description(JobFolder.VERSION, "job-1", "test", "local", 0, null, null);
         service.finishAlone(Outcome.of(Outcome.Kind.BAD_INPUT, message), new JobFolder(folder, job));

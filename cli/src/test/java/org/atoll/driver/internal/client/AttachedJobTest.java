@@ -23,7 +23,6 @@ import org.atoll.core.internal.net.Daemon;
 import org.atoll.core.internal.net.Network;
 import org.atoll.core.internal.net.Secret;
 import org.atoll.core.internal.protocol.Report;
-import org.atoll.driver.JobEndedException;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.lease.Holder;
 import org.atoll.driver.internal.monitoring.analysis.FakeJob;
@@ -120,8 +119,8 @@ class AttachedJobTest {
         assertThat(folder.events()).content().containsOnlyOnce("job_finished");
         assertThat(job.status().state()).isEqualTo(JobStatus.State.KILLED);
         assertThat(job.status().tasks()).extracting(TaskStatus::state).containsExactly(TaskStatus.State.STOPPED);
-        assertThatThrownBy(() -> job.members(Duration.ofSeconds(30))).isInstanceOf(JobEndedException.class);
-        assertThatThrownBy(() -> job.scale(3)).isInstanceOf(JobEndedException.class);
+        assertThatThrownBy(() -> job.members(Duration.ofSeconds(30))).isInstanceOf(AttachedJob.EndedException.class);
+        assertThatThrownBy(() -> job.scale(3)).isInstanceOf(AttachedJob.EndedException.class);
     }
 
     /** As on YARN, where a job does not end with its client. */

@@ -10,11 +10,8 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.logging.Level;
 import java.util.logging.Logger;
-import org.atoll.core.internal.json.Json;
 import org.atoll.core.internal.membership.Outcome;
-import org.atoll.driver.JobEndedException;
-import org.atoll.driver.JobEvent;
-import org.atoll.driver.internal.coordinator.JobEvents;
+import org.atoll.driver.internal.events.LoggedEvent;
 import org.atoll.driver.internal.folder.EventLog;
 import org.atoll.driver.internal.folder.FolderLock;
 import org.atoll.driver.internal.folder.JobFolder;
@@ -29,13 +26,12 @@ import org.atoll.driver.internal.runtime.DriverState;
 import org.atoll.driver.internal.runtime.JobOutputs;
 import org.atoll.driver.internal.runtime.JobRuntime;
 import org.atoll.driver.internal.runtime.local.LocalFiles;
-import org.atoll.driver.internal.spi.Backend;
 import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.MemberInfo;
 import org.jspecify.annotations.Nullable;
 
 /** A job that was started earlier. Its driver is asked while there is one, and its folder and runtime otherwise. */
-public final class AttachedJob implements Backend.Attached {
+public final class AttachedJob implements Closeable {
     /** How long to go on trying a driver that should be there. */
     private static final Duration DRIVER_TIMEOUT = Duration.ofSeconds(30);
 
@@ -43,6 +39,15 @@ public final class AttachedJob implements Backend.Attached {
     private static final Duration KILL_TIMEOUT = Duration.ofSeconds(5);
     private static final Duration RETRY_INTERVAL = Duration.ofMillis(100);
     private static final Logger LOG = Logger.getLogger(AttachedJob.class.getName());
+
+    /** The job has ended, and was asked for something that only a running job can give. */
+    public static final class EndedException extends IOException {
+        private static final long serialVersionUID = 1L;
+
+        private EndedException(String message) {
+            super(message);
+        }
+    }
 
     /** A question for the driver; with no answer, it is asked again. */
     private interface Question<T> {
@@ -60,8 +65,7 @@ public final class AttachedJob implements Backend.Attached {
     /** Finds a job by its id or its folder, or throws {@code BadInputException}. */
     public static AttachedJob find(String job) throws IOException {
         JobFolder folder = JobFolder.find(job);
-        return new AttachedJob(
-                folder, JobRuntime.named(folder.description().runtime()).attach(folder));
+        return new AttachedJob(folder, RuntimeKind.attach(folder));
     }
 
     public JobFolder folder() {
@@ -102,9 +106,8 @@ public final class AttachedJob implements Backend.Attached {
     /**
      * Returns the members in rank order, or empty if the job has not formed when the time is up.
      *
-     * @throws JobEndedException if it never will
+     * @throws EndedException if it never will
      */
-    @Override
     public Optional<List<MemberInfo>> members(Duration timeout) throws IOException, InterruptedException {
         if (isUnreachable()) {
             requireReachable();
@@ -123,7 +126,6 @@ public final class AttachedJob implements Backend.Attached {
      *
      * @throws IllegalArgumentException with the reason, if the job cannot run on that many
      */
-    @Override
     public void scale(int workers) throws IOException, InterruptedException {
         Optional<Integer> accepted = ask(isUnreachable() ? Duration.ZERO : DRIVER_TIMEOUT, driver -> {
             driver.scale(workers);
@@ -138,7 +140,6 @@ public final class AttachedJob implements Backend.Attached {
     }
 
     /** Ends the job and waits for that: in good order if its driver obeys, and through the runtime if not. */
-    @Override
     public void kill() throws IOException, InterruptedException {
         Optional<Duration> grace = ask(Duration.ZERO, driver -> Optional.of(driver.kill()));
         if (!awaitEnd(grace.map(KILL_TIMEOUT::plus).orElse(Duration.ZERO))) {
@@ -188,12 +189,6 @@ public final class AttachedJob implements Backend.Attached {
         return state() instanceof DriverState.Ended;
     }
 
-    @Override
-    public String statusJson() throws IOException, InterruptedException {
-        return Json.write(status());
-    }
-
-    @Override
     public void logs(@Nullable String task, int tail, boolean follow, Consumer<String> lines)
             throws IOException, InterruptedException {
         new LogReader(this, task, lines).read(tail, follow);
@@ -277,7 +272,7 @@ public final class AttachedJob implements Backend.Attached {
 
     private void requireLive() throws IOException, InterruptedException {
         if (hasEnded()) {
-            throw new JobEndedException("Job " + folder.id() + " has ended. See 'atoll status " + folder.id() + "'.");
+            throw new EndedException("Job " + folder.id() + " has ended. See 'atoll status " + folder.id() + "'.");
         }
     }
 
@@ -339,8 +334,8 @@ public final class AttachedJob implements Backend.Attached {
                     EventLog.forEach(folder, timeline::add);
                     JobStatus last = saved();
                     Page.saveFinal(folder, last.state().isFinal() ? last : last.ended(outcome), timeline);
-                    events.finish(
-                            new JobEvent.JobFinished(System.currentTimeMillis(), JobEvents.state(outcome.kind())));
+                    events.finish(new LoggedEvent.JobFinished(
+                            System.currentTimeMillis(), LoggedEvent.State.of(outcome.kind())));
                 }
             }
         }

@@ -13,7 +13,7 @@ import java.util.logging.Logger;
 import org.atoll.core.internal.json.Json;
 import org.atoll.core.internal.json.JsonChannel;
 import org.atoll.core.internal.membership.Outcome;
-import org.atoll.driver.JobEvent;
+import org.atoll.driver.internal.events.LoggedEvent;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.monitoring.rpc.ClientRequest;
 import org.atoll.driver.internal.monitoring.rpc.DriverClient;
@@ -54,7 +54,7 @@ public final class JobFollower {
      * @param driverMayAnswer asked after each failed connection: whether a driver still runs, or is yet to start
      * @return empty if no driver will answer; the caller then finds out why, and calls {@link #conclude}
      */
-    public Optional<Outcome> follow(Consumer<JobEvent> events, BooleanSupplier driverMayAnswer)
+    public Optional<Outcome> follow(Consumer<LoggedEvent> events, BooleanSupplier driverMayAnswer)
             throws InterruptedException {
         while (true) {
             shareWarnings();
@@ -72,7 +72,7 @@ public final class JobFollower {
     }
 
     /** Puts a warning of the client's own into the status, the page and the report. */
-    void show(JobEvent.Warning warning) {
+    void show(LoggedEvent.Warning warning) {
         timeline.add(warning);
         if (status.state().isFinal()) {
             Page.saveFinal(folder, status, timeline);
@@ -100,7 +100,7 @@ public final class JobFollower {
         Page.saveFinal(folder, status, timeline);
     }
 
-    private Outcome read(JsonChannel<Reply, ClientRequest> driver, Consumer<JobEvent> events) throws IOException {
+    private Outcome read(JsonChannel<Reply, ClientRequest> driver, Consumer<LoggedEvent> events) throws IOException {
         while (true) {
             Reply reply = driver.receive();
             if (reply instanceof Reply.Events batch) {
@@ -108,7 +108,7 @@ public final class JobFollower {
                 position = batch.next();
                 batch.lines()
                         .lines()
-                        .map(line -> Json.read(line, JobEvent.class))
+                        .map(line -> Json.read(line, LoggedEvent.class))
                         .forEach(event -> {
                             timeline.add(event);
                             events.accept(event);

@@ -22,15 +22,13 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.atoll.core.internal.net.Daemon;
-import org.atoll.driver.JobEvent;
-import org.atoll.driver.internal.coordinator.JobEvents;
+import org.atoll.driver.internal.events.LoggedEvent;
 import org.atoll.driver.internal.folder.EventLog;
 import org.atoll.driver.internal.folder.FolderLock;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.runtime.DriverState;
 import org.atoll.driver.internal.runtime.JobRuntime;
 import org.atoll.driver.internal.runtime.local.LocalFiles;
-import org.atoll.driver.internal.spi.Backend;
 import org.atoll.driver.internal.spi.Invocation;
 import org.atoll.tasks.BadInputException;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +40,17 @@ public final class JobIndex {
     private static final Duration STATE_LIMIT = Duration.ofSeconds(10);
 
     private static final String UNKNOWN = "unknown";
+
+    /** A job, as it was when it was listed. Times are epoch milliseconds. */
+    public record Listed(
+            String id,
+            String name,
+            String state,
+            Path folder,
+            String runtime,
+            long startTime,
+            @Nullable Long endTime,
+            List<String> commandLine) {}
 
     private final Path index;
 
@@ -61,7 +70,7 @@ public final class JobIndex {
     }
 
     /** Returns the jobs, the newest first. It changes nothing. */
-    public List<Backend.Listed> list() throws IOException, InterruptedException {
+    public List<Listed> list() throws IOException, InterruptedException {
         List<JobFolder> folders = folders();
         ExecutorService askers = Executors.newFixedThreadPool(8, Daemon.factory("atoll-list"));
         try {
@@ -69,7 +78,7 @@ public final class JobIndex {
                     .<Callable<String>>map(folder -> () -> state(folder))
                     .toList();
             List<Future<String>> states = askers.invokeAll(questions, STATE_LIMIT.toMillis(), TimeUnit.MILLISECONDS);
-            List<Backend.Listed> jobs = new ArrayList<>();
+            List<Listed> jobs = new ArrayList<>();
             for (int i = 0; i < folders.size(); i++) {
                 jobs.add(listed(folders.get(i), answer(folders.get(i), states.get(i))));
             }
@@ -80,13 +89,13 @@ public final class JobIndex {
     }
 
     /** Removes the jobs that ended at least this long ago, unless this is a dry run, and returns them. */
-    public List<Backend.Listed> clean(Duration age, boolean dryRun) throws IOException, InterruptedException {
+    public List<Listed> clean(Duration age, boolean dryRun) throws IOException, InterruptedException {
         if (age.isNegative()) {
             throw new IllegalArgumentException("The age is negative: " + age);
         }
         long now = System.currentTimeMillis();
-        List<Backend.Listed> removed = new ArrayList<>();
-        for (Backend.Listed job : list()) {
+        List<Listed> removed = new ArrayList<>();
+        for (Listed job : list()) {
             if (job.endTime() != null
                     && Duration.ofMillis(now - job.endTime()).compareTo(age) >= 0
                     && (dryRun || remove(job))) {
@@ -120,15 +129,14 @@ public final class JobIndex {
     }
 
     private static String state(JobFolder folder) throws IOException, InterruptedException {
-        Optional<JobEvent.State> recorded = EventLog.finalState(folder);
+        Optional<LoggedEvent.State> recorded = EventLog.finalState(folder);
         if (recorded.isPresent()) {
             return name(recorded.get());
         }
-        try (JobRuntime.Handle job =
-                JobRuntime.named(folder.description().runtime()).attach(folder)) {
+        try (JobRuntime.Handle job = RuntimeKind.attach(folder)) {
             DriverState state = job.await(null, Duration.ZERO);
             if (state instanceof DriverState.Ended ended) {
-                return name(JobEvents.state(ended.outcome().kind()));
+                return name(LoggedEvent.State.of(ended.outcome().kind()));
             }
             if (new AttachedJob(folder, job).isOutOfSight(state)) {
                 return UNKNOWN;
@@ -146,14 +154,15 @@ public final class JobIndex {
         }
     }
 
-    private static String name(JobEvent.State state) {
+    private static String name(LoggedEvent.State state) {
         return state.name().toLowerCase(Locale.ROOT);
     }
 
-    private static Backend.Listed listed(JobFolder folder, String state) {
+    private static Listed listed(JobFolder folder, String state) {
         JobFolder.Description job = folder.description();
-        boolean ended = Stream.of(JobEvent.State.values()).map(JobIndex::name).anyMatch(state::equals);
-        return new Backend.Listed(
+        boolean ended =
+                Stream.of(LoggedEvent.State.values()).map(JobIndex::name).anyMatch(state::equals);
+        return new Listed(
                 job.id(),
                 job.name(),
                 state,
@@ -165,7 +174,7 @@ public final class JobIndex {
     }
 
     /** Deletes Atoll's own files, and then the folder if nothing else is in it. */
-    private boolean remove(Backend.Listed job) throws IOException, InterruptedException {
+    private boolean remove(Listed job) throws IOException, InterruptedException {
         // A detached job's model comes back when its end is first seen.
         try (AttachedJob attached = AttachedJob.find(job.folder().toString())) {
             if (!EventLog.isFinished(attached.folder())) {

@@ -7,14 +7,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.atoll.core.internal.membership.Outcome;
-import org.atoll.driver.JobEvent;
-import org.atoll.driver.JobResult;
 import org.atoll.driver.internal.reef.Preloader;
 import org.atoll.driver.internal.runtime.JobRequest;
 import org.atoll.driver.internal.runtime.JobRuntime;
 import org.atoll.driver.internal.runtime.NewFolder;
 import org.atoll.driver.internal.runtime.OptionScope;
-import org.atoll.driver.internal.spi.Backend;
 import org.atoll.driver.internal.spi.JobSpec;
 import org.atoll.tasks.BadInputException;
 
@@ -27,13 +24,13 @@ public final class JobLauncher {
 
     private JobLauncher() {}
 
-    public static JobResult run(JobSpec spec, Backend.Listeners<JobEvent> listeners) {
+    public static RunResult run(JobSpec spec, JobListeners listeners) {
         Preloader.begin();
         try (Interruption interruption = new Interruption()) {
             try {
                 Preloader.awaitTang();
-                JobRuntime runtime = JobRuntime.named(spec.placement().runtime());
-                try (JobRequest request = new JobRequest(spec)) {
+                JobRuntime runtime = RuntimeKind.named(spec.placement().runtime());
+                try (JobRequest request = new JobRequest(spec, RuntimeKind::stillRuns)) {
                     OptionScope.check(request, System.getenv());
                     return run(
                             request.folder(),
@@ -50,7 +47,7 @@ public final class JobLauncher {
     }
 
     /** Runs a job that has no plan, since Atoll does not start its tasks. */
-    public static JobResult run(NewFolder folder, Backend.Listeners<JobEvent> listeners, Starter starter) {
+    public static RunResult run(NewFolder folder, JobListeners listeners, Starter starter) {
         try (Interruption interruption = new Interruption()) {
             try (folder) {
                 return run(folder, starter, () -> new JobMonitor.Options(List.of(), false), listeners, interruption);
@@ -61,11 +58,11 @@ public final class JobLauncher {
     }
 
     /** The options is known only once the job has been submitted. */
-    private static JobResult run(
+    private static RunResult run(
             NewFolder folder,
             Starter starter,
             Supplier<JobMonitor.Options> options,
-            Backend.Listeners<JobEvent> listeners,
+            JobListeners listeners,
             Interruption interruption)
             throws IOException {
         JobRuntime.Handle job;

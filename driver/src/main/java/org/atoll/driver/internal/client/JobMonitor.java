@@ -11,9 +11,7 @@ import java.util.Optional;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.atoll.core.internal.membership.Outcome;
-import org.atoll.driver.JobEvent;
-import org.atoll.driver.JobResult;
-import org.atoll.driver.internal.coordinator.JobEvents;
+import org.atoll.driver.internal.events.LoggedEvent;
 import org.atoll.driver.internal.folder.EventLog;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.monitoring.rpc.DriverClient;
@@ -21,7 +19,6 @@ import org.atoll.driver.internal.runtime.DriverState;
 import org.atoll.driver.internal.runtime.EndUnknownException;
 import org.atoll.driver.internal.runtime.JobRuntime;
 import org.atoll.driver.internal.runtime.StepFailure;
-import org.atoll.driver.internal.spi.Backend;
 import org.atoll.tasks.BadInputException;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +39,7 @@ final class JobMonitor implements Closeable {
             "The tasks finished, but the driver exited before this client had their results. Run the job again.");
 
     private final JobFolder folder;
-    private final Backend.Listeners<JobEvent> listeners;
+    private final JobListeners listeners;
     private final Interruption interruption;
     private final EventLog log;
 
@@ -56,7 +53,7 @@ final class JobMonitor implements Closeable {
     private long silenceStartNanos;
     private long lastFailureNanos = System.nanoTime() - 2 * SILENCE_GAP.toNanos();
 
-    JobMonitor(JobFolder folder, Backend.Listeners<JobEvent> listeners, Interruption interruption) throws IOException {
+    JobMonitor(JobFolder folder, JobListeners listeners, Interruption interruption) throws IOException {
         this.folder = folder;
         this.listeners = listeners;
         this.interruption = interruption;
@@ -70,7 +67,7 @@ final class JobMonitor implements Closeable {
         follower = new JobFollower(client, folder);
     }
 
-    JobResult follow(JobRuntime.Handle job, Options options) throws IOException {
+    RunResult follow(JobRuntime.Handle job, Options options) throws IOException {
         try {
             listeners.submitted().accept(folder.id(), folder.path());
             options.warnings.forEach(this::warn);
@@ -131,8 +128,8 @@ final class JobMonitor implements Closeable {
         }
     }
 
-    private void record(JobEvent event) {
-        if (event instanceof JobEvent.JobFinished) {
+    private void record(LoggedEvent event) {
+        if (event instanceof LoggedEvent.JobFinished) {
             return;
         }
         log.append(event).ifPresent(this::show);
@@ -141,12 +138,12 @@ final class JobMonitor implements Closeable {
 
     /** Gives a warning of the client's own. */
     void warn(String text) {
-        JobEvent.Warning warning = EventLog.warning(text);
+        LoggedEvent.Warning warning = EventLog.warning(text);
         log.append(warning).ifPresent(this::show);
         show(warning);
     }
 
-    private void show(JobEvent.Warning warning) {
+    private void show(LoggedEvent.Warning warning) {
         follower.show(warning);
         listeners.events().accept(warning);
     }
@@ -179,7 +176,7 @@ final class JobMonitor implements Closeable {
     }
 
     /** {@code reported} says whether the outcome is the driver's own, which then exits by itself. */
-    private JobResult end(JobRuntime.Handle job, Outcome seen, boolean reported) throws IOException {
+    private RunResult end(JobRuntime.Handle job, Outcome seen, boolean reported) throws IOException {
         // A task's exit reaches this thread as an interrupt, as Ctrl-C does.
         Outcome outcome = reported ? seen : job.exitByTask().orElse(seen);
         boolean succeeded = outcome.kind() == Outcome.Kind.SUCCEEDED;
@@ -202,7 +199,7 @@ final class JobMonitor implements Closeable {
     /**
      * Gives up on a job whose runtime has not confirmed its end. A later command finds that, and fetches the output.
      */
-    private JobResult leaveOpen(Exception cause) {
+    private RunResult leaveOpen(Exception cause) {
         LOG.log(Level.WARNING, "Lost sight of the job", cause);
         String message = "Lost sight of the job, which may still run or may have succeeded: " + cause.getMessage()
                 + "\nOnce the cluster answers, 'atoll status --watch " + folder.id() + "' brings back its output.";
@@ -223,15 +220,15 @@ final class JobMonitor implements Closeable {
     }
 
     /** Records the end. {@code statusSaved} says whether the folder has the last status and the report already. */
-    JobResult finish(Outcome outcome, boolean statusSaved) {
+    RunResult finish(Outcome outcome, boolean statusSaved) {
         if (!statusSaved) {
             follower.conclude(outcome);
         }
         if (!Files.exists(folder.report())) {
             warn("could not write " + folder.report() + "; is its disk full?");
         }
-        JobEvent.JobFinished end =
-                new JobEvent.JobFinished(System.currentTimeMillis(), JobEvents.state(outcome.kind()));
+        LoggedEvent.JobFinished end =
+                new LoggedEvent.JobFinished(System.currentTimeMillis(), LoggedEvent.State.of(outcome.kind()));
         try {
             log.finish(end);
         } catch (IOException e) {

@@ -8,7 +8,7 @@ import java.util.function.UnaryOperator;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.atoll.core.internal.membership.Outcome;
-import org.atoll.driver.JobEvent;
+import org.atoll.driver.internal.events.LoggedEvent;
 import org.atoll.driver.internal.folder.EventLog;
 import org.atoll.driver.internal.folder.FolderLock;
 import org.atoll.driver.internal.folder.JobFolder;
@@ -36,7 +36,7 @@ public record LateEvents(Path path, String id) {
     /** Makes a failure the job's end. */
     public void fail(String message, boolean badInput) {
         Outcome outcome = Outcome.of(badInput ? Outcome.Kind.BAD_INPUT : Outcome.Kind.FAILED, message);
-        record(log -> log.replaceEnd(JobEvent.State.FAILED), status -> status.ended(outcome));
+        record(log -> log.replaceEnd(LoggedEvent.State.FAILED), status -> status.ended(outcome));
     }
 
     @SuppressWarnings("try") // The lock is only held.

@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.atoll.driver.JobEvent;
+import org.atoll.driver.internal.events.LoggedEvent;
 import org.atoll.driver.internal.folder.EventLog;
 import org.atoll.driver.internal.folder.GrowingFile;
 import org.atoll.driver.internal.folder.JobFolder;
@@ -74,7 +74,7 @@ final class LogReader {
         for (TaskStatus each : tasks) {
             for (TaskStatus.Attempt attempt : each.attempts()) {
                 String line = "==> " + each.task() + " failed in attempt " + attempt.attempt() + ": "
-                        + EventPrinter.headline(attempt.reason());
+                        + LoggedEvent.TaskFailed.headline(attempt.reason());
                 if (isWanted(each.task())
                         && attempt.state() == TaskStatus.State.FAILED
                         && !attempt.reason().isEmpty()
@@ -131,11 +131,11 @@ final class LogReader {
 
     /** What tasks print for the user, as every program under {@code exec} does, is in the events and in no log. */
     private Optional<String> output(String line) {
-        JobEvent event = EventLog.parse(line).orElse(null);
-        if (event instanceof JobEvent.Output output && isWanted(output.task())) {
+        LoggedEvent event = EventLog.parse(line).orElse(null);
+        if (event instanceof LoggedEvent.Output output && isWanted(output.task())) {
             return Optional.of(output.line());
         }
-        return event instanceof JobEvent.Warning warning && isWanted(warning.task())
+        return event instanceof LoggedEvent.Warning warning && isWanted(warning.task())
                 ? Optional.of("warning: " + warning.message())
                 : Optional.empty();
     }

@@ -4,21 +4,18 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import org.atoll.core.internal.membership.Outcome;
-import org.atoll.driver.JobEvent;
-import org.atoll.driver.JobResult;
-import org.atoll.driver.internal.coordinator.JobEvents;
+import org.atoll.driver.internal.events.LoggedEvent;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.jspecify.annotations.Nullable;
 
-/** A {@link JobResult}. The public type is an interface so that it can grow. */
-record RunResult(
-        Optional<JobEvent.State> state,
+/** How a run has ended. {@code JobResult} documents each part. */
+public record RunResult(
+        Optional<LoggedEvent.State> state,
         int exitStatus,
         String message,
         Map<String, byte @Nullable []> results,
         Optional<String> id,
-        Optional<Path> folder)
-        implements JobResult {
+        Optional<Path> folder) {
     private static final int FAILED = 1;
     private static final int BAD_INPUT = 2;
     private static final int INTERRUPTED = 130;
@@ -35,7 +32,7 @@ record RunResult(
             case KILLED -> INTERRUPTED;
         };
         return new RunResult(
-                Optional.of(JobEvents.state(outcome.kind())),
+                Optional.of(LoggedEvent.State.of(outcome.kind())),
                 exitStatus,
                 outcome.message(),
                 results,

@@ -4,12 +4,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.FileUtil;
@@ -19,35 +18,34 @@ import org.atoll.core.internal.membership.Snapshot;
 import org.atoll.core.internal.net.Network;
 import org.atoll.core.internal.net.Secret;
 import org.atoll.core.internal.view.Progress;
-import org.atoll.driver.JobEvent;
-import org.atoll.driver.JobResult;
 import org.atoll.driver.internal.coordinator.Coordinator;
+import org.atoll.driver.internal.events.LoggedEvent;
 import org.atoll.driver.internal.folder.EventLog;
 import org.atoll.driver.internal.plan.JobPlan;
 import org.atoll.driver.internal.runtime.JobRequest;
 import org.atoll.driver.internal.runtime.StepFailure;
 import org.atoll.driver.internal.runtime.threads.ThreadDriver;
-import org.atoll.driver.internal.spi.Backend;
 import org.atoll.driver.internal.spi.JobSpec;
 import org.jspecify.annotations.Nullable;
 
-/** A job on a {@link ThreadDriver}, with its events in memory. {@code TestJob} documents each method. */
-public final class ThreadedJob implements Backend.OnThreads<JobEvent, JobResult> {
+/** A job on a {@link ThreadDriver}, with no folder. {@code TestJob} documents each method. */
+public final class ThreadedJob implements AutoCloseable {
     private static final Duration THREAD_TIMEOUT = Duration.ofSeconds(10);
 
     private final ThreadDriver driver;
     private final Coordinator coordinator;
-    private final List<JobEvent> events = new ArrayList<>();
+    private final Consumer<LoggedEvent> events;
     private final Path work;
     private final ResultStore store;
     private Map<String, byte @Nullable []> results = Map.of();
     private @Nullable Outcome outcome;
 
-    public ThreadedJob(JobSpec spec) throws IOException {
+    public ThreadedJob(JobSpec spec, Consumer<LoggedEvent> events) throws IOException {
+        this.events = events;
         work = Files.createTempDirectory("atoll-job-");
-        try (JobRequest request = new JobRequest(spec)) {
+        try (JobRequest request = new JobRequest(spec, RuntimeKind::stillRuns)) {
             JobPlan plan = ThreadDriver.plan(request);
-            request.warnings().stream().map(EventLog::warning).forEach(events::add);
+            request.warnings().stream().map(EventLog::warning).forEach(events);
             store = new ResultStore(work.resolve("results"));
             driver = new ThreadDriver(
                     request,
@@ -65,17 +63,11 @@ public final class ThreadedJob implements Backend.OnThreads<JobEvent, JobResult>
         coordinator = driver.coordinator();
     }
 
-    @Override
-    public synchronized <E extends JobEvent> List<E> events(Class<E> kind) {
-        return events.stream().filter(kind::isInstance).map(kind::cast).toList();
-    }
-
-    @Override
-    public synchronized Optional<JobResult> result() {
+    public synchronized Optional<RunResult> result() {
         return Optional.ofNullable(outcome).map(ended -> RunResult.of(ended, results, Optional.empty()));
     }
 
-    @Override
+    /** Asks for the value again after each event. */
     public synchronized <T> T await(Supplier<Optional<T>> value, Duration timeout)
             throws InterruptedException, TimeoutException {
         long deadlineNanos = System.nanoTime() + timeout.toNanos();
@@ -98,7 +90,6 @@ public final class ThreadedJob implements Backend.OnThreads<JobEvent, JobResult>
         }
     }
 
-    @Override
     public void fail(String task) {
         driver.kill(coordinator.snapshot().tasks().stream()
                 .filter(state -> state.task().equals(task))
@@ -109,7 +100,6 @@ public final class ThreadedJob implements Backend.OnThreads<JobEvent, JobResult>
                 .evaluator());
     }
 
-    @Override
     public void scale(int workers) {
         coordinator.scale(workers);
     }
@@ -121,8 +111,8 @@ public final class ThreadedJob implements Backend.OnThreads<JobEvent, JobResult>
         FileUtil.fullyDelete(work.toFile());
     }
 
-    private synchronized void record(JobEvent event) {
-        events.add(event);
+    private synchronized void record(LoggedEvent event) {
+        events.accept(event);
         notifyAll();
     }
 

@@ -15,10 +15,8 @@ import org.atoll.core.internal.elastic.CalmRecord;
 import org.atoll.core.internal.elastic.Verification;
 import org.atoll.core.internal.json.Json;
 import org.atoll.core.internal.membership.Outcome;
-import org.atoll.driver.JobEvent;
-import org.atoll.driver.JobResult;
+import org.atoll.driver.internal.events.LoggedEvent;
 import org.atoll.driver.internal.runtime.StepFailure;
-import org.atoll.driver.internal.spi.Backend;
 import org.atoll.driver.internal.spi.JobSpec;
 import org.atoll.parameters.CheckpointDirectory;
 import org.atoll.parameters.MinWorkers;
@@ -46,27 +44,26 @@ public final class Verifier {
     }
 
     private interface Runner<X extends Exception> {
-        JobResult run(JobSpec spec, Stage stage) throws IOException, InterruptedException, X;
+        RunResult run(JobSpec spec, Stage stage) throws IOException, InterruptedException, X;
     }
 
     private Verifier() {}
 
     /** The listeners hear every job, but only what the first prints for the user. */
-    public static JobResult verify(JobSpec spec, Backend.Listeners<JobEvent> listeners) {
+    public static RunResult verify(JobSpec spec, JobListeners listeners) {
         if (!RUNTIMES.contains(spec.placement().runtime())) {
             return refusal("A job is verified on this machine, with --runtime local or threads. A sample of the input"
                     + " is enough for that.");
         }
         Consumer<String> say = line ->
-                listeners.events().accept(new JobEvent.Output(System.currentTimeMillis(), "client", true, line));
-        Backend.Listeners<JobEvent> quieter =
-                new Backend.Listeners<>(listeners.submitted(), listeners.page(), event -> {
-                    if (!(event instanceof JobEvent.Output || event instanceof JobEvent.DriverRunning)) {
-                        listeners.events().accept(event);
-                    }
-                });
+                listeners.events().accept(new LoggedEvent.Output(System.currentTimeMillis(), "client", true, line));
+        JobListeners quieter = new JobListeners(listeners.submitted(), listeners.page(), event -> {
+            if (!(event instanceof LoggedEvent.Output || event instanceof LoggedEvent.DriverRunning)) {
+                listeners.events().accept(event);
+            }
+        });
         try {
-            JobResult result = Verifier.<RuntimeException>runTwice(spec, (job, stage) -> {
+            RunResult result = Verifier.<RuntimeException>runTwice(spec, (job, stage) -> {
                 say.accept(stage.announcement);
                 return JobLauncher.run(job, stage == Stage.CALM ? listeners : quieter);
             });
@@ -83,19 +80,16 @@ public final class Verifier {
     }
 
     /** The timeout is for each job. */
-    public static JobResult verifyOnThreads(JobSpec spec, Duration timeout)
+    public static RunResult verifyOnThreads(JobSpec spec, Duration timeout)
             throws IOException, InterruptedException, TimeoutException {
         return runTwice(spec, (job, stage) -> {
-            ThreadedJob started = new ThreadedJob(job);
-            try {
+            try (ThreadedJob started = new ThreadedJob(job, event -> {})) {
                 return started.await(started::result, timeout);
-            } finally {
-                started.close();
             }
         });
     }
 
-    private static <X extends Exception> JobResult runTwice(JobSpec spec, Runner<X> runner)
+    private static <X extends Exception> RunResult runTwice(JobSpec spec, Runner<X> runner)
             throws IOException, InterruptedException, X {
         String checkpoints = CheckpointDirectory.class.getName();
         if (spec.data().sharedFolders().containsKey(checkpoints)
@@ -105,7 +99,7 @@ public final class Verifier {
         Path folder = Files.createTempDirectory("atoll-verify-");
         try {
             Path record = Files.createDirectory(folder.resolve("as-given"));
-            JobResult calm = runner.run(planned(spec, record, Stage.CALM, Map.of()), Stage.CALM);
+            RunResult calm = runner.run(planned(spec, record, Stage.CALM, Map.of()), Stage.CALM);
             if (calm.exitStatus() != 0) {
                 return calm;
             } else if (new CalmRecord(record).calls() == 0) {
@@ -115,12 +109,12 @@ public final class Verifier {
             if (!calm.results().containsKey(JobInfo.slave(1))) {
                 size = Map.of(Workers.class.getName(), "2");
                 record = Files.createDirectory(folder.resolve("on-two"));
-                JobResult wider = runner.run(planned(spec, record, Stage.CALM_ON_TWO, size), Stage.CALM_ON_TWO);
+                RunResult wider = runner.run(planned(spec, record, Stage.CALM_ON_TWO, size), Stage.CALM_ON_TWO);
                 if (wider.exitStatus() != 0) {
                     return failure(wider);
                 }
             }
-            JobResult disturbed = runner.run(planned(spec, record, Stage.DISTURBED, size), Stage.DISTURBED);
+            RunResult disturbed = runner.run(planned(spec, record, Stage.DISTURBED, size), Stage.DISTURBED);
             return disturbed.exitStatus() == 0 ? calm : failure(disturbed);
         } finally {
             FileUtil.fullyDelete(folder.toFile());
@@ -158,15 +152,15 @@ public final class Verifier {
                 spec.processes());
     }
 
-    private static JobResult failure(JobResult disturbed) {
-        if (disturbed.state().equals(Optional.of(JobEvent.State.KILLED))) {
+    private static RunResult failure(RunResult disturbed) {
+        if (disturbed.state().equals(Optional.of(LoggedEvent.State.KILLED))) {
             return disturbed;
         }
         String message = "The job succeeded when it was calm, and not when it was disturbed. " + disturbed.message();
         return new RunResult(disturbed.state(), 1, message, Map.of(), disturbed.id(), disturbed.folder());
     }
 
-    private static JobResult refusal(String message) {
+    private static RunResult refusal(String message) {
         return RunResult.of(Outcome.of(Outcome.Kind.BAD_INPUT, message), Optional.empty());
     }
 }

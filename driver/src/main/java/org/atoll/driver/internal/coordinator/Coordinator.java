@@ -18,7 +18,7 @@ import org.atoll.core.internal.membership.Outcome;
 import org.atoll.core.internal.membership.Snapshot;
 import org.atoll.core.internal.membership.Timeouts;
 import org.atoll.core.internal.net.Network;
-import org.atoll.driver.JobEvent;
+import org.atoll.driver.internal.events.LoggedEvent;
 import org.atoll.driver.internal.monitoring.status.JobControl;
 import org.atoll.driver.internal.plan.JobPlan;
 import org.atoll.driver.internal.plan.TaskConfigurations;
@@ -40,7 +40,7 @@ public final class Coordinator implements JobControl, Closeable {
     private final long saveMillis;
     private final TaskConfigurations tasks;
     private final JobRuntime.Evaluators evaluators;
-    private final Consumer<JobEvent> events;
+    private final Consumer<LoggedEvent> events;
     private final Consumer<Outcome> onFinished;
     private final ManagedMembership membership;
     private final ScaleCheck scaleCheck;
@@ -51,7 +51,7 @@ public final class Coordinator implements JobControl, Closeable {
             Network network,
             JobRuntime.Evaluators evaluators,
             ResultStore results,
-            Consumer<JobEvent> events,
+            Consumer<LoggedEvent> events,
             Consumer<Outcome> onFinished)
             throws IOException {
         this.evaluators = evaluators;
@@ -78,7 +78,7 @@ public final class Coordinator implements JobControl, Closeable {
             Network network,
             JobRuntime.Evaluators evaluators,
             ResultStore results,
-            Consumer<JobEvent> events,
+            Consumer<LoggedEvent> events,
             Consumer<Outcome> onFinished)
             throws IOException {
         Coordinator coordinator = new Coordinator(plan, network, evaluators, results, events, onFinished);
@@ -122,7 +122,7 @@ public final class Coordinator implements JobControl, Closeable {
 
     /** Tells the user something about the job as a whole. */
     public void warn(String message) {
-        events.accept(new JobEvent.Warning(System.currentTimeMillis(), "driver", message));
+        events.accept(new LoggedEvent.Warning(System.currentTimeMillis(), "driver", message));
     }
 
     /** Reports a dead evaluator. Repeats, and evaluators that were released, are ignored. */
@@ -184,7 +184,7 @@ public final class Coordinator implements JobControl, Closeable {
 
     private void carryOut(Command command) {
         if (command instanceof Command.Emit emit) {
-            events.accept(JobEvents.of(emit.notification()));
+            events.accept(LoggedEvent.of(emit.notification()));
         } else if (command instanceof Command.Allocate request) {
             evaluators.request(request.count());
         } else if (command instanceof Command.Launch launch) {

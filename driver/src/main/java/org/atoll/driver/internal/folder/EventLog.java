@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.atoll.core.internal.json.Json;
-import org.atoll.driver.JobEvent;
+import org.atoll.driver.internal.events.LoggedEvent;
 
 /**
  * Appends to {@code events.jsonl}, which holds whole lines only. Neither its cap nor a full disk ends a job or keeps
@@ -55,57 +55,57 @@ public final class EventLog implements Closeable {
     }
 
     /** Returns how the job ended, if that is the last event. */
-    public static Optional<JobEvent.State> finalState(JobFolder folder) {
-        return recordedEnd(folder.events()).map(JobEvent.JobFinished::state);
+    public static Optional<LoggedEvent.State> finalState(JobFolder folder) {
+        return recordedEnd(folder.events()).map(LoggedEvent.JobFinished::state);
     }
 
-    private static Optional<JobEvent.JobFinished> recordedEnd(Path events) {
+    private static Optional<LoggedEvent.JobFinished> recordedEnd(Path events) {
         try (RandomAccessFile file = new RandomAccessFile(events.toFile(), "r")) {
             byte[] tail = new byte[(int) Math.min(TAIL_BYTES, file.length())];
             file.seek(file.length() - tail.length);
             file.readFully(tail);
             String text = new String(tail, StandardCharsets.UTF_8).strip();
-            JobEvent last = Json.parse(text.substring(text.lastIndexOf('\n') + 1), JobEvent.class);
-            return last instanceof JobEvent.JobFinished finished ? Optional.of(finished) : Optional.empty();
+            LoggedEvent last = Json.parse(text.substring(text.lastIndexOf('\n') + 1), LoggedEvent.class);
+            return last instanceof LoggedEvent.JobFinished finished ? Optional.of(finished) : Optional.empty();
         } catch (IOException e) {
             return Optional.empty();
         }
     }
 
     /** Gives the events so far, less a line that is still being written and the kinds that a later release added. */
-    public static void forEach(JobFolder folder, Consumer<JobEvent> action) throws IOException {
+    public static void forEach(JobFolder folder, Consumer<LoggedEvent> action) throws IOException {
         new GrowingFile(folder.events()).read(line -> parse(line).ifPresent(action));
     }
 
-    public static Optional<JobEvent> parse(String line) {
+    public static Optional<LoggedEvent> parse(String line) {
         try {
-            return Optional.of(Json.parse(line, JobEvent.class));
+            return Optional.of(Json.parse(line, LoggedEvent.class));
         } catch (IOException e) {
             return Optional.empty();
         }
     }
 
     /** Tells whether a log of this length takes an event. */
-    public static boolean hasRoom(long length, JobEvent event) {
+    public static boolean hasRoom(long length, LoggedEvent event) {
         return hasRoom(length, event, MAX_BYTES);
     }
 
-    private static boolean hasRoom(long length, JobEvent event, long maxBytes) {
-        boolean frequent = event instanceof JobEvent.Output
-                || event instanceof JobEvent.Iteration
-                || event instanceof JobEvent.Series;
+    private static boolean hasRoom(long length, LoggedEvent event, long maxBytes) {
+        boolean frequent = event instanceof LoggedEvent.Output
+                || event instanceof LoggedEvent.Iteration
+                || event instanceof LoggedEvent.Series;
         return length < (frequent ? maxBytes : maxBytes + maxBytes / 16);
     }
 
     /** Returns a warning of the client's own. */
-    public static JobEvent.Warning warning(String text) {
-        return new JobEvent.Warning(System.currentTimeMillis(), CLIENT, text);
+    public static LoggedEvent.Warning warning(String text) {
+        return new LoggedEvent.Warning(System.currentTimeMillis(), CLIENT, text);
     }
 
     /** Tells whether a client made the event, and no driver. The folders of earlier releases have such output. */
-    private static boolean isClients(JobEvent event) {
-        return (event instanceof JobEvent.Warning warning && warning.task().equals(CLIENT))
-                || (event instanceof JobEvent.Output output && output.task().equals(CLIENT));
+    private static boolean isClients(LoggedEvent event) {
+        return (event instanceof LoggedEvent.Warning warning && warning.task().equals(CLIENT))
+                || (event instanceof LoggedEvent.Output output && output.task().equals(CLIENT));
     }
 
     /**
@@ -114,13 +114,13 @@ public final class EventLog implements Closeable {
      *
      * @return a warning for the user, the first time that the cap or the disk costs an event
      */
-    public Optional<JobEvent.Warning> append(JobEvent event) {
+    public Optional<LoggedEvent.Warning> append(LoggedEvent event) {
         try {
             if (hasRoom(end, event, maxBytes)) {
                 write(event);
             } else if (!capped) {
                 capped = true;
-                JobEvent.Warning warning = warning(path + " has reached " + (maxBytes >> 20)
+                LoggedEvent.Warning warning = warning(path + " has reached " + (maxBytes >> 20)
                         + " MiB. Further output and iterations are not recorded in it.");
                 write(warning);
                 return Optional.of(warning);
@@ -139,12 +139,12 @@ public final class EventLog implements Closeable {
      * Returns what appends a driver's events, and skips those that a client recorded before it died. It ignores the
      * job's end, which is for {@link #finish}.
      */
-    public Consumer<JobEvent> resume() throws IOException {
+    public Consumer<LoggedEvent> resume() throws IOException {
         long[] lastTime = {Long.MIN_VALUE};
-        List<JobEvent> atLastTime = new ArrayList<>();
+        List<LoggedEvent> atLastTime = new ArrayList<>();
         file.setLength(end);
         try (Stream<String> lines = Files.lines(path)) {
-            lines.map(line -> Json.read(line, JobEvent.class))
+            lines.map(line -> Json.read(line, LoggedEvent.class))
                     .filter(event -> !isClients(event))
                     .forEach(event -> {
                         if (event.time() != lastTime[0]) {
@@ -155,14 +155,16 @@ public final class EventLog implements Closeable {
                     });
         }
         return event -> {
-            if (event.time() >= lastTime[0] && !atLastTime.remove(event) && !(event instanceof JobEvent.JobFinished)) {
+            if (event.time() >= lastTime[0]
+                    && !atLastTime.remove(event)
+                    && !(event instanceof LoggedEvent.JobFinished)) {
                 append(event);
             }
         };
     }
 
     /** Records the job's end. On a full disk it takes the place of the last events, since commands rely on it. */
-    public void finish(JobEvent.JobFinished event) throws IOException {
+    public void finish(LoggedEvent.JobFinished event) throws IOException {
         try {
             write(event);
         } catch (IOException full) {
@@ -174,22 +176,22 @@ public final class EventLog implements Closeable {
 
     /** Records a warning of a client that has left the job. The job's end stays the last event. */
     public void appendLate(String text) throws IOException {
-        Optional<JobEvent.JobFinished> finished = recordedEnd(path);
+        Optional<LoggedEvent.JobFinished> finished = recordedEnd(path);
         if (finished.isEmpty()) {
             append(warning(text));
             return;
         }
         end = lineStart(end - 1);
-        append(new JobEvent.Warning(finished.get().time(), CLIENT, text));
+        append(new LoggedEvent.Warning(finished.get().time(), CLIENT, text));
         finish(finished.get());
     }
 
     /** Gives the job another end, in the place of the one that is recorded. */
-    public void replaceEnd(JobEvent.State state) throws IOException {
+    public void replaceEnd(LoggedEvent.State state) throws IOException {
         if (recordedEnd(path).isPresent()) {
             end = lineStart(end - 1);
         }
-        finish(new JobEvent.JobFinished(System.currentTimeMillis(), state));
+        finish(new LoggedEvent.JobFinished(System.currentTimeMillis(), state));
     }
 
     @Override
@@ -197,7 +199,7 @@ public final class EventLog implements Closeable {
         file.close();
     }
 
-    private void write(JobEvent event) throws IOException {
+    private void write(LoggedEvent event) throws IOException {
         byte[] line = (Json.write(event) + "\n").getBytes(StandardCharsets.UTF_8);
         try {
             file.seek(end);

@@ -31,8 +31,8 @@ import org.apache.reef.wake.time.event.StartTime;
 import org.atoll.core.internal.control.ResultStore;
 import org.atoll.core.internal.membership.Outcome;
 import org.atoll.core.internal.net.Network;
-import org.atoll.driver.JobEvent;
 import org.atoll.driver.internal.coordinator.Coordinator;
+import org.atoll.driver.internal.events.LoggedEvent;
 import org.atoll.driver.internal.monitoring.rpc.JobService;
 import org.atoll.driver.internal.plan.JobPlan;
 import org.atoll.driver.internal.reef.EvaluatorExit;
@@ -135,7 +135,7 @@ public final class JobDriver {
     final class Started implements EventHandler<StartTime> {
         @Override
         public void onNext(StartTime time) {
-            service.record(new JobEvent.DriverRunning(
+            service.record(new LoggedEvent.DriverRunning(
                     System.currentTimeMillis(),
                     ProcessHandle.current().pid(),
                     network.address().getHostAddress()));
@@ -204,7 +204,7 @@ public final class JobDriver {
             String task = message.getMessageSourceID();
             new String(message.get(), StandardCharsets.UTF_8)
                     .lines()
-                    .map(fault -> new JobEvent.Warning(System.currentTimeMillis(), task, task + ": " + fault))
+                    .map(fault -> new LoggedEvent.Warning(System.currentTimeMillis(), task, task + ": " + fault))
                     .forEach(service::record);
             evaluators.exited(message.getId());
         }

@@ -1,5 +1,6 @@
 package org.atoll.driver.internal.lease;
 
+import org.atoll.driver.internal.runtime.slurm.commands.BatchJob;
 import org.atoll.tasks.internal.storage.HostProcess;
 import org.jspecify.annotations.Nullable;
 
@@ -12,4 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param batchJob what the process runs in, if anything
  */
 public record Holder(
-        String token, String job, HostProcess process, String lockedFile, BatchSystem.@Nullable Job batchJob) {}
+        String token,
+        String job,
+        HostProcess process,
+        String lockedFile,
+        @Nullable BatchJob batchJob) {}

@@ -26,6 +26,7 @@ import org.atoll.core.internal.json.Json;
 import org.atoll.core.internal.net.Daemon;
 import org.atoll.core.internal.net.Quietly;
 import org.atoll.core.internal.net.Sleep;
+import org.atoll.driver.internal.runtime.slurm.commands.BatchJob;
 import org.atoll.tasks.internal.storage.HostProcess;
 
 /**
@@ -84,7 +85,7 @@ public final class Lease implements Closeable {
                 job,
                 HostProcess.current(),
                 lock() ? fileKey : "",
-                BatchSystem.load().enclosing().orElse(null));
+                BatchJob.enclosing().orElse(null));
         try {
             open.write(Json.bytes(holder));
             // The file stays open, and other hosts need not see what is in this one's cache.

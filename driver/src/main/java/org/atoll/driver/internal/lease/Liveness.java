@@ -16,6 +16,7 @@ import org.atoll.core.internal.json.Json;
 import org.atoll.core.internal.json.MalformedJsonException;
 import org.atoll.core.internal.net.Sleep;
 import org.atoll.driver.internal.lease.Presence.State;
+import org.atoll.driver.internal.runtime.slurm.commands.BatchJob;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,14 +40,14 @@ public final class Liveness {
 
     private static final int MAX_REMEMBERED = 1024;
     private static final Map<Sign, Long> FIRST_SEEN_NANOS = new ConcurrentHashMap<>();
-    private static final Map<BatchSystem.Job, Answer> ANSWERS = new ConcurrentHashMap<>();
+    private static final Map<BatchJob, Answer> ANSWERS = new ConcurrentHashMap<>();
 
     /** A lease's file at one time. */
     record Reading(@Nullable Holder holder, Instant renewed) {}
 
     private record Sign(Path file, Instant renewed) {}
 
-    private record Answer(BatchSystem.Verdict verdict, long timeNanos) {}
+    private record Answer(BatchJob.Verdict verdict, long timeNanos) {}
 
     private Liveness() {}
 
@@ -83,8 +84,8 @@ public final class Liveness {
             // One without a name died as it took the lease, before it had used it.
             return State.GONE;
         }
-        BatchSystem.Job batchJob = holder.batchJob();
-        return switch (batchJob == null ? BatchSystem.Verdict.UNKNOWN : verdict(batchJob)) {
+        BatchJob batchJob = holder.batchJob();
+        return switch (batchJob == null ? BatchJob.Verdict.UNKNOWN : verdict(batchJob)) {
             case ENDED -> State.GONE;
             case SUSPENDED -> State.SUSPENDED;
             case UNKNOWN -> hasLostItsLock(file, holder) ? State.GONE : State.SILENT;
@@ -116,12 +117,12 @@ public final class Liveness {
         return Files.getLastModifiedTime(file).toInstant();
     }
 
-    private static BatchSystem.Verdict verdict(BatchSystem.Job job) {
+    private static BatchJob.Verdict verdict(BatchJob job) {
         Answer answer = ANSWERS.get(job);
         if (answer == null || System.nanoTime() - answer.timeNanos > VERDICT_LIFE.toNanos()) {
-            BatchSystem.Verdict verdict = BatchSystem.Verdict.UNKNOWN;
+            BatchJob.Verdict verdict = BatchJob.Verdict.UNKNOWN;
             try {
-                verdict = BatchSystem.load().ask(job);
+                verdict = job.ask();
             } catch (IOException e) {
                 LOG.log(Level.FINE, "The batch system did not say what became of " + job, e);
             }

@@ -2,19 +2,20 @@ package org.atoll.driver.internal.plan;
 
 import java.util.List;
 import java.util.Objects;
+import java.util.function.ObjIntConsumer;
+import org.apache.reef.io.network.group.api.driver.GroupCommDriver;
 import org.apache.reef.tang.Configuration;
 import org.apache.reef.tang.Injector;
 import org.apache.reef.tang.Tang;
 import org.apache.reef.tang.exceptions.InjectionException;
 import org.atoll.core.internal.membership.GroupPlan;
 import org.atoll.core.internal.topology.Topology;
-import org.atoll.driver.GroupDefinition;
 import org.atoll.driver.internal.groups.GroupRegistry;
 import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.JobInfo;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a user's {@link GroupDefinition}. Whatever is wrong with it is a {@link BadInputException}. */
+/** Runs a user's {@code GroupDefinition}. Whatever is wrong with it is a {@link BadInputException}. */
 final class GroupDefinitions {
     private GroupDefinitions() {}
 
@@ -24,10 +25,10 @@ final class GroupDefinitions {
             return List.of();
         }
         Injector injector = Tang.Factory.getTang().newInjector(settings);
-        new PlanCheck(injector).require(definition, GroupDefinition.class);
+        new PlanCheck(injector).require(definition, ObjIntConsumer.class, "org.atoll.driver.GroupDefinition");
         GroupRegistry registry = new GroupRegistry(topology);
         try {
-            injector.<GroupDefinition>getInstance(definition).define(registry, tasks.size());
+            injector.<ObjIntConsumer<GroupCommDriver>>getInstance(definition).accept(registry, tasks.size());
             List<GroupPlan> plans = registry.plans();
             plans.forEach(group -> requireMembers(group, tasks));
             return plans;

@@ -67,11 +67,15 @@ final class PlanCheck {
         }
     }
 
-    /** Throws a {@link BadInputException} that names what is missing. */
-    void require(String className, Class<?> type) {
+    private void require(String className, Class<?> type) {
+        require(className, type, type.getName());
+    }
+
+    /** Throws a {@link BadInputException} that names what is missing. Users know the type by {@code typeName}. */
+    void require(String className, Class<?> type, String typeName) {
         try {
             if (!type.isAssignableFrom(Class.forName(className, false, loader()))) {
-                throw new BadInputException(className + " does not implement " + type.getName());
+                throw new BadInputException(className + " does not implement " + typeName);
             }
             InjectionPlan<?> plan = injector.getInjectionPlan(className);
             Set<String> missing = missing(plan);

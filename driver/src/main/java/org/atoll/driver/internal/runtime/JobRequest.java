@@ -9,8 +9,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.reef.tang.annotations.Name;
-import org.atoll.driver.JobEvent;
+import org.atoll.driver.internal.events.LoggedEvent;
 import org.atoll.driver.internal.folder.EventLog;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.plan.Debugging;
@@ -38,13 +39,13 @@ public final class JobRequest implements Closeable {
     private final JobOutputs outputs;
 
     /** Checks what needs no runtime, and throws a {@link BadInputException} that names what is wrong. */
-    public JobRequest(JobSpec spec) throws IOException {
+    public JobRequest(JobSpec spec, Predicate<JobFolder> stillRuns) throws IOException {
         keepOwnJarOpen();
         this.spec = Debugging.placeAgent(spec);
         warnings.addAll(spec.placement().warnings());
         planner = new Planner(this.spec);
         outputs = new JobOutputs(spec.data());
-        folder = new NewFolder(spec.placement().jobDir(), spec.placement().name(), Invocation.of(spec));
+        folder = new NewFolder(spec.placement().jobDir(), spec.placement().name(), Invocation.of(spec), stillRuns);
         allowSuspending(Debugging.tasks(this.spec.processes()));
     }
 
@@ -112,7 +113,7 @@ public final class JobRequest implements Closeable {
 
     @Override
     public void close() {
-        if (folder.get().flatMap(EventLog::finalState).equals(Optional.of(JobEvent.State.SUCCEEDED))) {
+        if (folder.get().flatMap(EventLog::finalState).equals(Optional.of(LoggedEvent.State.SUCCEEDED))) {
             outputs.deleteDrafts();
         }
         outputs.close();

@@ -4,42 +4,25 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.ServiceLoader;
 import java.util.function.Consumer;
 import org.apache.reef.tang.Configuration;
 import org.atoll.core.internal.membership.Outcome;
-import org.atoll.driver.JobEvent;
+import org.atoll.driver.internal.events.LoggedEvent;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.lease.Presence;
-import org.atoll.tasks.BadInputException;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A place where jobs run. A runtime starts a job's driver, gives clients a {@link Handle} on it, and gives the driver
  * its {@link Evaluators}; everything else is the same on all of them.
- *
- * <p>Implementations are found by {@link ServiceLoader}, and must be cheap to load and to make.
  */
 public interface JobRuntime {
-    /** Returns the runtime that {@code --runtime} calls by this name. */
-    static JobRuntime named(String name) {
-
-        for (JobRuntime runtime : ServiceLoader.load(JobRuntime.class, JobRuntime.class.getClassLoader())) {
-            if (runtime.name().equals(name)) {
-                return runtime;
-            }
-        }
-        throw new BadInputException("There is no runtime '" + name + "'; --runtime is local, threads, yarn or slurm.");
-    }
-
-    String name();
-
     /**
      * Starts a job's driver, or leaves nothing staged. The steps are: refuse a job that can never run here, choose an
      * id, call {@link JobRequest#plan} and {@link JobRequest#createFolder}, and start the driver with the folder's
      * secret.
      *
-     * @throws BadInputException for exit status 2
+     * @throws org.atoll.tasks.BadInputException for exit status 2
      */
     Handle submit(JobRequest request) throws IOException;
 
@@ -71,7 +54,7 @@ public interface JobRuntime {
         void collect(boolean succeeded) throws IOException;
 
         /** After the end, and before {@link #collect}: hands on the events that were kept for want of a client. */
-        default void replay(Consumer<JobEvent> events) throws IOException {}
+        default void replay(Consumer<LoggedEvent> events) throws IOException {}
 
         /** Brings the logs so far to the job's folder, if the runtime keeps them elsewhere. Works at any time. */
         default void fetchLogs() throws IOException {}

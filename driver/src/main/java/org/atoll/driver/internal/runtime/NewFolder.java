@@ -3,19 +3,16 @@ package org.atoll.driver.internal.runtime;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.atoll.core.internal.net.Quietly;
 import org.atoll.driver.internal.folder.AtollHome;
-import org.atoll.driver.internal.folder.EventLog;
 import org.atoll.driver.internal.folder.FolderLock;
 import org.atoll.driver.internal.folder.JobFolder;
-import org.atoll.driver.internal.lease.Presence;
 import org.atoll.driver.internal.reef.ProcessLog;
 import org.atoll.driver.internal.spi.Invocation;
-import org.atoll.tasks.BadInputException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,12 +22,14 @@ public final class NewFolder implements Closeable {
     private final @Nullable Path jobDir;
     private final String name;
     private final Invocation invocation;
+    private final Predicate<JobFolder> stillRuns;
     private @Nullable Closeable lock;
     private @Nullable Closeable clientLog;
     private @Nullable JobFolder folder;
 
-    /** Without a {@code jobDir}, it is the default for the job's id. */
-    public NewFolder(@Nullable Path jobDir, String name, Invocation invocation) {
+    /** Without a {@code jobDir}, it is the default for the job's id. {@code stillRuns} judges an earlier job there. */
+    public NewFolder(@Nullable Path jobDir, String name, Invocation invocation, Predicate<JobFolder> stillRuns) {
+        this.stillRuns = stillRuns;
         this.invocation = invocation;
         this.jobDir = jobDir;
         this.name = name;
@@ -47,7 +46,7 @@ public final class NewFolder implements Closeable {
                 path.toRealPath(),
                 new JobFolder.Description(
                         JobFolder.VERSION, id, name, runtime, System.currentTimeMillis(), invocation, null),
-                NewFolder::runs);
+                stillRuns);
         clientLog = ProcessLog.copyTo(created.logs().resolve("client.log"));
         folder = created;
         created.recordClient(taken);
@@ -62,28 +61,5 @@ public final class NewFolder implements Closeable {
     @Override
     public void close() {
         Stream.of(clientLog, lock).filter(Objects::nonNull).forEach(Quietly::close);
-    }
-
-    /** A detached job holds no lock on its folder, so its runtime is asked. */
-    private static boolean runs(JobFolder earlier) {
-        if (EventLog.isFinished(earlier)) {
-            return false;
-        }
-        try (JobRuntime.Handle job =
-                JobRuntime.named(earlier.description().runtime()).attach(earlier)) {
-            Optional<Presence> silent = job.remoteClient().filter(client -> client.state() == Presence.State.SILENT);
-            if (silent.isPresent()) {
-                throw FolderLock.silent(earlier.path(), silent.get());
-            }
-            return !(job.await(null, Duration.ZERO) instanceof DriverState.Ended);
-        } catch (IOException e) {
-            throw new BadInputException(
-                    "Cannot tell whether the job in " + earlier.path() + " still runs (" + e.getMessage()
-                            + "); choose another --job-dir.",
-                    e);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            return true;
-        }
     }
 }

@@ -1,2 +1,2 @@
-/** The seam between the public classes and their implementation. It depends on neither. */
+/** What a user has said about a job, before anything is checked. */
 package org.atoll.driver.internal.spi;

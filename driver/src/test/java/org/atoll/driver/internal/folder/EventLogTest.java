@@ -9,17 +9,18 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.atoll.core.internal.json.Json;
-import org.atoll.driver.JobEvent;
+import org.atoll.driver.internal.events.LoggedEvent;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class EventLogTest {
-    private static final JobEvent OUTPUT = new JobEvent.Output(1, "task", false, "a line");
-    private static final JobEvent FAILURE = new JobEvent.TaskFailed(2, "task", 1, "it died");
-    private static final JobEvent.JobFinished END = new JobEvent.JobFinished(Long.MAX_VALUE, JobEvent.State.SUCCEEDED);
+    private static final LoggedEvent OUTPUT = new LoggedEvent.Output(1, "task", false, "a line");
+    private static final LoggedEvent FAILURE = new LoggedEvent.TaskFailed(2, "task", 1, "it died");
+    private static final LoggedEvent.JobFinished END =
+            new LoggedEvent.JobFinished(Long.MAX_VALUE, LoggedEvent.State.SUCCEEDED);
 
-    private final List<JobEvent> warnings = new ArrayList<>();
+    private final List<LoggedEvent> warnings = new ArrayList<>();
     private JobFolder folder;
 
     @BeforeEach
@@ -54,7 +55,7 @@ class EventLogTest {
 
             assertThat(warnings).singleElement().asString().contains(folder.events() + ": No space left on device");
             assertThat(recorded()).isSubsetOf(OUTPUT, END).endsWith(END);
-            assertThat(EventLog.finalState(folder)).contains(JobEvent.State.SUCCEEDED);
+            assertThat(EventLog.finalState(folder)).contains(LoggedEvent.State.SUCCEEDED);
         }
     }
 
@@ -77,12 +78,12 @@ class EventLogTest {
             log.appendLate("late");
         }
 
-        assertThat(recorded()).containsExactly(OUTPUT, new JobEvent.Warning(END.time(), "client", "late"), END);
+        assertThat(recorded()).containsExactly(OUTPUT, new LoggedEvent.Warning(END.time(), "client", "late"), END);
     }
 
     @Test
     void aClientsWarningDoesNotCountAsHavingSeenTheDriversEvents() throws IOException {
-        JobEvent warning = EventLog.warning("its clock is ahead");
+        LoggedEvent warning = EventLog.warning("its clock is ahead");
         try (EventLog log = new EventLog(folder)) {
             log.append(warning);
             log.resume().accept(FAILURE);
@@ -91,15 +92,15 @@ class EventLogTest {
         assertThat(recorded()).containsExactly(warning, FAILURE);
     }
 
-    private void append(EventLog log, JobEvent event, int times) {
+    private void append(EventLog log, LoggedEvent event, int times) {
         for (int i = 0; i < times; i++) {
             log.append(event).ifPresent(warnings::add);
         }
     }
 
-    private List<JobEvent> recorded() throws IOException {
+    private List<LoggedEvent> recorded() throws IOException {
         return Files.readAllLines(folder.events()).stream()
-                .map(line -> Json.read(line, JobEvent.class))
+                .map(line -> Json.read(line, LoggedEvent.class))
                 .toList();
     }
 

@@ -11,7 +11,7 @@ import org.atoll.core.internal.membership.Snapshot;
 import org.atoll.core.internal.membership.Snapshot.AttemptState;
 import org.atoll.core.internal.protocol.MemberSummary;
 import org.atoll.core.internal.protocol.Report;
-import org.atoll.driver.JobEvent;
+import org.atoll.driver.internal.events.LoggedEvent;
 import org.atoll.driver.internal.monitoring.status.JobStatus;
 import org.atoll.driver.internal.monitoring.status.TaskStatus;
 import org.atoll.driver.internal.monitoring.status.Timeline;
@@ -37,7 +37,7 @@ final class StatusBuilder {
     }
 
     JobStatus status(String job, @Nullable String page, long startTime, Timeline timeline) {
-        JobEvent.Iteration last = timeline.last();
+        LoggedEvent.Iteration last = timeline.last();
         List<TaskStatus> tasks = snapshot.tasks().stream().map(this::task).toList();
         Map<String, Long> counters = new TreeMap<>();
         tasks.forEach(task -> task.counters().forEach((name, value) -> counters.merge(name, value, Long::sum)));

@@ -14,7 +14,7 @@ import org.atoll.core.internal.net.Address;
 import org.atoll.core.internal.net.Daemon;
 import org.atoll.core.internal.net.Network;
 import org.atoll.core.internal.net.Quietly;
-import org.atoll.driver.JobEvent;
+import org.atoll.driver.internal.events.LoggedEvent;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.monitoring.analysis.StatusTracker;
 import org.atoll.driver.internal.monitoring.status.JobControl;
@@ -91,7 +91,7 @@ public final class JobService implements Closeable {
     }
 
     /** Keeps an event for followers, and never waits for them. If it cannot be kept, the job fails. */
-    public void record(JobEvent event) {
+    public void record(LoggedEvent event) {
         tracker.timeline().add(event);
         try {
             journal.append(event);

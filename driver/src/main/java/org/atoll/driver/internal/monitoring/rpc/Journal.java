@@ -14,7 +14,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import org.atoll.core.internal.json.Json;
-import org.atoll.driver.JobEvent;
+import org.atoll.driver.internal.events.LoggedEvent;
 
 /**
  * A driver's events, kept on disk so that a slow or absent follower costs no memory, holds nobody up and misses
@@ -55,7 +55,7 @@ final class Journal implements Closeable {
     }
 
     /** Adds an event, unless the journal is sealed. */
-    void append(JobEvent event) throws IOException {
+    void append(LoggedEvent event) throws IOException {
         byte[] line = (Json.write(event) + "\n").getBytes(StandardCharsets.UTF_8);
         synchronized (this) {
             if (!sealed) {

@@ -6,7 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.atoll.driver.JobEvent;
+import org.atoll.driver.internal.events.LoggedEvent;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,29 +24,29 @@ public final class Timeline {
      *
      * @param iteration the last one before it; null if there was none
      */
-    public record Mark(@Nullable Long iteration, JobEvent event) {}
+    public record Mark(@Nullable Long iteration, LoggedEvent event) {}
 
     private final Map<String, Curve> curves = new LinkedHashMap<>();
     private final Deque<Mark> marks = new ArrayDeque<>();
     private final Warnings warnings = new Warnings();
-    private JobEvent.Described described = new JobEvent.Described(0, 0, Map.of(), Map.of());
-    private JobEvent.@Nullable Iteration last;
+    private LoggedEvent.Described described = new LoggedEvent.Described(0, 0, Map.of(), Map.of());
+    private LoggedEvent.@Nullable Iteration last;
     private @Nullable Long lastIteration;
     private boolean driverSeen;
 
-    public synchronized void add(JobEvent event) {
-        if (event instanceof JobEvent.Iteration it) {
+    public synchronized void add(LoggedEvent event) {
+        if (event instanceof LoggedEvent.Iteration it) {
             last = it;
             plot(OBJECTIVE, new Curve.Point(it.iteration(), it.objective(), it.time()));
-        } else if (event instanceof JobEvent.Series it) {
+        } else if (event instanceof LoggedEvent.Series it) {
             it.values().forEach((name, value) -> plot(name, new Curve.Point(it.iteration(), value, it.time())));
-        } else if (event instanceof JobEvent.Described it) {
+        } else if (event instanceof LoggedEvent.Described it) {
             described = it;
-        } else if (event instanceof JobEvent.Warning it) {
+        } else if (event instanceof LoggedEvent.Warning it) {
             warnings.add(it.message());
-        } else if (event instanceof JobEvent.TaskFailed || event instanceof JobEvent.Scaled) {
+        } else if (event instanceof LoggedEvent.TaskFailed || event instanceof LoggedEvent.Scaled) {
             mark(event);
-        } else if (event instanceof JobEvent.DriverRunning) {
+        } else if (event instanceof LoggedEvent.DriverRunning) {
             if (driverSeen) {
                 mark(event);
             }
@@ -59,7 +59,7 @@ public final class Timeline {
         messages.forEach(warnings::add);
     }
 
-    public synchronized JobEvent.@Nullable Iteration last() {
+    public synchronized LoggedEvent.@Nullable Iteration last() {
         return last;
     }
 
@@ -115,7 +115,7 @@ public final class Timeline {
         }
     }
 
-    private void mark(JobEvent event) {
+    private void mark(LoggedEvent event) {
         if (marks.size() == MAX_MARKS) {
             marks.removeFirst();
         }

@@ -8,7 +8,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.atoll.core.internal.json.Json;
 import org.atoll.core.internal.membership.Snapshot;
-import org.atoll.driver.JobEvent;
+import org.atoll.driver.internal.events.LoggedEvent;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.monitoring.status.Curve;
 import org.atoll.driver.internal.monitoring.status.JobStatus;
@@ -94,7 +94,7 @@ public record PageData(JobTitle title, JobStatus status, Timeline timeline) {
 
     private static Object mark(Timeline.Mark mark, UnaryOperator<String> shown) {
         Map<String, @Nullable Object> fields = Json.fields(mark.event());
-        if (mark.event() instanceof JobEvent.TaskFailed failed) {
+        if (mark.event() instanceof LoggedEvent.TaskFailed failed) {
             fields.put("reason", shown.apply(failed.reason()));
         }
         fields.put("iteration", mark.iteration());

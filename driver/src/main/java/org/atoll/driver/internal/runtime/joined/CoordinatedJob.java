@@ -12,7 +12,7 @@ import org.atoll.core.internal.membership.Timeouts;
 import org.atoll.core.internal.net.Address;
 import org.atoll.core.internal.net.Network;
 import org.atoll.core.internal.net.PortRange;
-import org.atoll.driver.internal.coordinator.JobEvents;
+import org.atoll.driver.internal.events.LoggedEvent;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.monitoring.status.JobControl;
 import org.atoll.driver.internal.runtime.NewFolder;
@@ -33,7 +33,7 @@ public final class CoordinatedJob extends InProcessJob implements JobControl {
             throws IOException {
         super(folder, new Network(folder.secret(), members.address(), members.ports(), members.encryption()));
         try {
-            coordinator = new JoinCoordinator(members, port, launch, timeouts, event -> record(JobEvents.of(event)));
+            coordinator = new JoinCoordinator(members, port, launch, timeouts, event -> record(LoggedEvent.of(event)));
         } catch (BindException e) {
             abandon();
             throw new BadInputException(

@@ -11,11 +11,6 @@ public final class JoinedRuntime implements JobRuntime {
     static final String NAME = "joined";
 
     @Override
-    public String name() {
-        return NAME;
-    }
-
-    @Override
     public Handle submit(JobRequest request) {
         throw new BadInputException("The members of a joined job start themselves; see 'atoll coordinate --help'.");
     }

@@ -23,8 +23,8 @@ import org.apache.reef.tang.annotations.NamedParameter;
 import org.apache.reef.tang.annotations.Parameter;
 import org.atoll.core.internal.membership.Outcome;
 import org.atoll.core.internal.net.Daemon;
-import org.atoll.driver.JobEvent;
 import org.atoll.driver.internal.coordinator.Coordinator;
+import org.atoll.driver.internal.events.LoggedEvent;
 import org.atoll.driver.internal.folder.EventLog;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.handlers.ReefEvaluators;
@@ -235,7 +235,7 @@ public class LocalEvaluators extends ReefEvaluators {
         cleanUp(outcome);
 
         try (EventLog events = new EventLog(folder)) {
-            events.finish(new JobEvent.JobFinished(System.currentTimeMillis(), JobEvent.State.KILLED));
+            events.finish(new LoggedEvent.JobFinished(System.currentTimeMillis(), LoggedEvent.State.KILLED));
         } catch (IOException e) {
             LOG.log(Level.WARNING, "Could not record the job's end", e);
         }

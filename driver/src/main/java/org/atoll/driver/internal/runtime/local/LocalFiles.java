@@ -15,7 +15,7 @@ import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.atoll.core.internal.json.Json;
 import org.atoll.core.internal.membership.Outcome;
-import org.atoll.driver.JobEvent;
+import org.atoll.driver.internal.events.LoggedEvent;
 import org.atoll.driver.internal.folder.EventLog;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.reef.CrashLog;
@@ -49,7 +49,7 @@ public final class LocalFiles {
 
     /** Returns the end that the client recorded, unless it was a failure. A full disk may leave no other account. */
     public static Optional<Outcome> recordedEnd(JobFolder folder) {
-        return switch (EventLog.finalState(folder).orElse(JobEvent.State.FAILED)) {
+        return switch (EventLog.finalState(folder).orElse(LoggedEvent.State.FAILED)) {
             case SUCCEEDED -> Optional.of(Outcome.of(Outcome.Kind.SUCCEEDED, ""));
             case KILLED -> Optional.of(Outcome.of(Outcome.Kind.KILLED, "The job was killed."));
             case FAILED -> Optional.empty();

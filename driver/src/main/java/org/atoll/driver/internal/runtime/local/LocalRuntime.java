@@ -50,14 +50,9 @@ public final class LocalRuntime implements JobRuntime {
             Class<? extends LocalEvaluators> evaluators, List<Binding> bindings, LocalNetwork.Peers peers) {}
 
     @Override
-    public String name() {
-        return "local";
-    }
-
-    @Override
     public Handle submit(JobRequest request) throws IOException {
         check(request);
-        JobPlan plan = request.plan(newId(name()), LocalRuntime::stage);
+        JobPlan plan = request.plan(newId("local"), LocalRuntime::stage);
         return start(
                 request,
                 request.createFolder(plan.id()),

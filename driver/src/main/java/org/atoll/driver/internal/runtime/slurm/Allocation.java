@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.atoll.driver.internal.runtime.slurm.commands.Slurm;
 
 /**
  * What {@code scontrol} says of one of Slurm's jobs, at one time.

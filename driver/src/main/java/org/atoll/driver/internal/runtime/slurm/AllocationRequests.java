@@ -9,6 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.atoll.core.internal.membership.Outcome;
+import org.atoll.driver.internal.runtime.slurm.commands.Slurm;
 
 /** Keeps as much room asked for in Slurm's queue as the job lacks. For one thread, but for {@link #releaseAll}. */
 final class AllocationRequests {

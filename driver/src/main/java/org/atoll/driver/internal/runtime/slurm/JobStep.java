@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.atoll.driver.internal.runtime.slurm.commands.Slurm;
 
 /**
  * An evaluator as a job step.

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.atoll.core.internal.net.Interfaces;
+import org.atoll.driver.internal.runtime.slurm.commands.Slurm;
 
 /** Finds hosts of the cluster, so that each process can listen where it faces them. */
 final class KnownHosts {

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.atoll.core.internal.net.Sleep;
+import org.atoll.driver.internal.runtime.slurm.commands.Slurm;
 
 /**
  * The result of a step that does nothing. Slurm takes minutes to call a node down, and a frozen node still accepts

@@ -12,6 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.atoll.core.internal.net.Daemon;
 import org.atoll.core.internal.net.Quietly;
+import org.atoll.driver.internal.runtime.slurm.commands.Slurm;
 import org.jspecify.annotations.Nullable;
 
 /**

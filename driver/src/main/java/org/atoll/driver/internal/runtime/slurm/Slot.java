@@ -2,6 +2,7 @@ package org.atoll.driver.internal.runtime.slurm;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.atoll.driver.internal.runtime.slurm.commands.Slurm;
 
 /** Room for one evaluator: the one with this index, of those that an allocation can hold on a node. */
 record Slot(String allocation, Node node, int index) {

@@ -27,6 +27,7 @@ import org.atoll.driver.internal.reef.Exit;
 import org.atoll.driver.internal.runtime.StepFailure;
 import org.atoll.driver.internal.runtime.local.LocalEvaluators;
 import org.atoll.driver.internal.runtime.local.LocalFiles;
+import org.atoll.driver.internal.runtime.slurm.commands.Slurm;
 
 /**
  * REEF's local runtime, with {@code srun} in front of each evaluator. A {@link StepScheduler} decides when and where,

@@ -7,6 +7,7 @@ import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.lease.Presence;
 import org.atoll.driver.internal.runtime.DriverState;
 import org.atoll.driver.internal.runtime.JobRuntime.Handle;
+import org.atoll.driver.internal.runtime.slurm.commands.Slurm;
 import org.jspecify.annotations.Nullable;
 
 /** A driver that was killed cannot end its steps, so the client does. */

@@ -15,6 +15,7 @@ import org.atoll.driver.internal.runtime.JobRuntime;
 import org.atoll.driver.internal.runtime.local.DriverProcess;
 import org.atoll.driver.internal.runtime.local.LocalNetwork;
 import org.atoll.driver.internal.runtime.local.LocalRuntime;
+import org.atoll.driver.internal.runtime.slurm.commands.Slurm;
 import org.atoll.driver.internal.spi.JobSpec;
 import org.atoll.tasks.BadInputException;
 
@@ -25,11 +26,6 @@ import org.atoll.tasks.BadInputException;
 public final class SlurmRuntime implements JobRuntime {
     /** Slurm kills a job 30 s after its SIGTERM, by default. */
     private static final Duration CHECKPOINT_LIMIT = Duration.ofSeconds(20);
-
-    @Override
-    public String name() {
-        return "slurm";
-    }
 
     @Override
     public Handle submit(JobRequest request) throws IOException {
@@ -44,7 +40,7 @@ public final class SlurmRuntime implements JobRuntime {
             size = fit(size, ask(request, () -> Allocation.of(enclosing.get())), request);
         }
         request.saveBeforeKill(CHECKPOINT_LIMIT);
-        String id = LocalRuntime.newId(name());
+        String id = LocalRuntime.newId("slurm");
         SharedPaths shared = new SharedPaths(id);
         JobPlan plan = request.plan(id, shared);
         JobFolder folder = request.createFolder(plan.id());

@@ -14,6 +14,7 @@ import java.util.function.Consumer;
 import org.atoll.core.internal.membership.Outcome;
 import org.atoll.core.internal.net.Sleep;
 import org.atoll.driver.internal.coordinator.Coordinator;
+import org.atoll.driver.internal.runtime.slurm.commands.Slurm;
 
 /**
  * Finds a slot for each evaluator that the job needs, and tells the coordinator what Slurm does to them. For one

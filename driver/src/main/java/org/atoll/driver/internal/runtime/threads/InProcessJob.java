@@ -15,7 +15,7 @@ import org.atoll.core.internal.control.ResultStore;
 import org.atoll.core.internal.membership.Outcome;
 import org.atoll.core.internal.net.Daemon;
 import org.atoll.core.internal.net.Network;
-import org.atoll.driver.JobEvent;
+import org.atoll.driver.internal.events.LoggedEvent;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.monitoring.rpc.JobService;
 import org.atoll.driver.internal.monitoring.status.JobControl;
@@ -48,7 +48,7 @@ public abstract class InProcessJob implements JobRuntime.Handle {
         service = JobService.start(
                 folder.id(), folder.description().title(), network, work.resolve("journal.jsonl"), results);
         try {
-            record(new JobEvent.DriverRunning(
+            record(new LoggedEvent.DriverRunning(
                     System.currentTimeMillis(), pid, network.address().getHostAddress()));
             folder.recordDriver(new JobFolder.DriverAddress(service.address(), service.pageUrl()));
         } catch (IOException e) {
@@ -61,7 +61,7 @@ public abstract class InProcessJob implements JobRuntime.Handle {
     /** Ends what runs the job. If that has {@code ended}, there is time to do so in good order. */
     protected abstract void closeDriver(boolean ended);
 
-    protected final void record(JobEvent event) {
+    protected final void record(LoggedEvent event) {
         service.record(event);
     }
 

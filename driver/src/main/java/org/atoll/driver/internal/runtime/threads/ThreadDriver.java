@@ -8,8 +8,8 @@ import java.util.function.Consumer;
 import org.atoll.core.internal.control.ResultStore;
 import org.atoll.core.internal.membership.Outcome;
 import org.atoll.core.internal.net.Network;
-import org.atoll.driver.JobEvent;
 import org.atoll.driver.internal.coordinator.Coordinator;
+import org.atoll.driver.internal.events.LoggedEvent;
 import org.atoll.driver.internal.plan.Debugging;
 import org.atoll.driver.internal.plan.JobPlan;
 import org.atoll.driver.internal.plan.UserClasses;
@@ -36,7 +36,7 @@ public final class ThreadDriver {
             Network network,
             ResultStore results,
             @Nullable Path logs,
-            Consumer<JobEvent> events,
+            Consumer<LoggedEvent> events,
             Consumer<Outcome> onFinished)
             throws IOException {
         LocalCopies copies = new LocalCopies(work);

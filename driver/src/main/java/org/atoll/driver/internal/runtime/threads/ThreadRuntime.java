@@ -16,11 +16,6 @@ public final class ThreadRuntime implements JobRuntime {
     static final String NAME = "threads";
 
     @Override
-    public String name() {
-        return NAME;
-    }
-
-    @Override
     public Handle submit(JobRequest request) throws IOException {
         JobPlan plan = ThreadDriver.plan(request);
         JobFolder folder = request.createFolder(plan.id());

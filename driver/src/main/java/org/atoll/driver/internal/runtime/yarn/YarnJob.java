@@ -15,7 +15,7 @@ import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.YarnApplicationState;
 import org.atoll.core.internal.json.Json;
 import org.atoll.core.internal.membership.Outcome;
-import org.atoll.driver.JobEvent;
+import org.atoll.driver.internal.events.LoggedEvent;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.runtime.DriverState;
 import org.atoll.driver.internal.runtime.EndUnknownException;
@@ -111,7 +111,7 @@ final class YarnJob implements JobRuntime.Handle {
     }
 
     @Override
-    public void replay(Consumer<JobEvent> events) throws IOException {
+    public void replay(Consumer<LoggedEvent> events) throws IOException {
         new UnattendedRecord(staging).readEvents(events);
     }
 

@@ -27,11 +27,6 @@ import org.jspecify.annotations.Nullable;
 /** Runs jobs on the cluster that {@code $HADOOP_CONF_DIR} describes. */
 public final class YarnRuntime implements JobRuntime {
     @Override
-    public String name() {
-        return "yarn";
-    }
-
-    @Override
     public Handle submit(JobRequest request) throws IOException {
         YarnCluster cluster = YarnCluster.connect();
         try (Submission submission =

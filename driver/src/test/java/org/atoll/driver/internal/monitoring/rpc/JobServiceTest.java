@@ -24,8 +24,8 @@ import org.atoll.core.internal.membership.Outcome;
 import org.atoll.core.internal.net.Daemon;
 import org.atoll.core.internal.net.Network;
 import org.atoll.core.internal.net.Secret;
-import org.atoll.driver.JobEvent;
 import org.atoll.driver.internal.client.JobFollower;
+import org.atoll.driver.internal.events.LoggedEvent;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.monitoring.analysis.FakeJob;
 import org.atoll.driver.internal.monitoring.status.JobStatus;
@@ -45,7 +45,7 @@ class JobServiceTest {
     Path folder;
 
     private final Secret secret = Secret.random();
-    private final BlockingQueue<JobEvent> seen = new LinkedBlockingQueue<>();
+    private final BlockingQueue<LoggedEvent> seen = new LinkedBlockingQueue<>();
     private final FakeJob job = new FakeJob();
     private volatile JobService service;
     private final DriverClient client = new DriverClient(secret, () -> Optional.of(service.address()));
@@ -68,9 +68,10 @@ class JobServiceTest {
 
     @Test
     void aLateFollowerGetsEveryEventAndThenTheOutcome() throws Exception {
-        List<JobEvent> events = new ArrayList<>();
+        List<LoggedEvent> events = new ArrayList<>();
         for (int i = 0; i < 5000; i++) {
-            events.add(new JobEvent.Output(i, "SlaveTask-0", false, i == 77 ? "é".repeat(400_000) : "a\r\n\u2028" + i));
+            events.add(
+                    new LoggedEvent.Output(i, "SlaveTask-0", false, i == 77 ? "é".repeat(400_000) : "a\r\n\u2028" + i));
         }
         events.forEach(service::record);
         byte[] bytes = new byte[200_001];
@@ -96,7 +97,7 @@ class JobServiceTest {
 
     @Test
     void aNewDriverShowsTheWarningsOfTheOneBefore() throws Exception {
-        JobEvent warning = new JobEvent.Warning(1, "MasterTask", "a checkpoint was not saved");
+        LoggedEvent warning = new LoggedEvent.Warning(1, "MasterTask", "a checkpoint was not saved");
         service.record(warning);
         FutureTask<Optional<Outcome>> following =
                 new FutureTask<>(() -> follower().follow(seen::add, () -> true));
@@ -106,7 +107,7 @@ class JobServiceTest {
         JobService first = service;
         startDriver();
         first.close();
-        JobEvent running = new JobEvent.DriverRunning(2, 2, "host");
+        LoggedEvent running = new LoggedEvent.DriverRunning(2, 2, "host");
         service.record(running);
         assertThat(seen.take()).isEqualTo(running);
 
@@ -151,14 +152,14 @@ class JobServiceTest {
     @Test
     void aFollowerResumesWhereItsConnectionBroke() throws Exception {
         JobFollower follower = follower();
-        service.record(new JobEvent.Scaled(1, 1));
+        service.record(new LoggedEvent.Scaled(1, 1));
         assertThatThrownBy(() -> follower.follow(event -> Thread.currentThread().interrupt(), () -> true))
                 .isInstanceOf(InterruptedException.class);
-        service.record(new JobEvent.Scaled(2, 2));
+        service.record(new LoggedEvent.Scaled(2, 2));
         service.finish(SUCCESS);
 
         assertThat(follower.follow(seen::add, () -> false)).contains(SUCCESS);
-        assertThat(seen).containsExactly(new JobEvent.Scaled(2, 2));
+        assertThat(seen).containsExactly(new LoggedEvent.Scaled(2, 2));
     }
 
     @Test
@@ -166,16 +167,16 @@ class JobServiceTest {
         FutureTask<Optional<Outcome>> following =
                 new FutureTask<>(() -> follower().follow(seen::add, () -> true));
         Daemon.start("follower", following);
-        service.record(new JobEvent.DriverRunning(1, 100, "first"));
-        assertThat(seen.poll(10, TimeUnit.SECONDS)).isEqualTo(new JobEvent.DriverRunning(1, 100, "first"));
+        service.record(new LoggedEvent.DriverRunning(1, 100, "first"));
+        assertThat(seen.poll(10, TimeUnit.SECONDS)).isEqualTo(new LoggedEvent.DriverRunning(1, 100, "first"));
         service.close();
 
         startDriver();
-        service.record(new JobEvent.DriverRunning(2, 200, "second"));
+        service.record(new LoggedEvent.DriverRunning(2, 200, "second"));
         service.finish(SUCCESS);
 
         assertThat(following.get(10, TimeUnit.SECONDS)).contains(SUCCESS);
-        assertThat(seen).containsExactly(new JobEvent.DriverRunning(2, 200, "second"));
+        assertThat(seen).containsExactly(new LoggedEvent.DriverRunning(2, 200, "second"));
     }
 
     @Test

@@ -7,7 +7,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.atoll.core.internal.json.Json;
-import org.atoll.driver.JobEvent;
+import org.atoll.driver.internal.events.LoggedEvent;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -16,11 +16,11 @@ class JournalTest {
     @Test
     @Timeout(30)
     void whatAFollowerHasLongPassedIsDeletedAndNothingElse(@TempDir Path folder) throws Exception {
-        List<JobEvent> written = new ArrayList<>();
-        List<JobEvent> read = new ArrayList<>();
+        List<LoggedEvent> written = new ArrayList<>();
+        List<LoggedEvent> read = new ArrayList<>();
         try (Journal journal = new Journal(folder.resolve("journal"), 1000)) {
             for (int i = 0; i < 500; i++) {
-                written.add(new JobEvent.Iteration(1, i, 0.5));
+                written.add(new LoggedEvent.Iteration(1, i, 0.5));
                 journal.append(written.get(i));
             }
             journal.seal();
@@ -29,7 +29,7 @@ class JournalTest {
                 // The connection breaks with the next batch under way, and the follower asks again.
                 journal.read(position + batch.lines().indexOf('\n') + 1, Duration.ZERO);
                 assertThat(journal.read(position, Duration.ZERO)).isEqualTo(batch);
-                batch.lines().lines().forEach(line -> read.add(Json.read(line, JobEvent.class)));
+                batch.lines().lines().forEach(line -> read.add(Json.read(line, LoggedEvent.class)));
                 position = batch.next();
             }
 

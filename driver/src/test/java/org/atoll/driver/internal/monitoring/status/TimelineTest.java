@@ -3,7 +3,7 @@ package org.atoll.driver.internal.monitoring.status;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
-import org.atoll.driver.JobEvent;
+import org.atoll.driver.internal.events.LoggedEvent;
 import org.junit.jupiter.api.Test;
 
 class TimelineTest {
@@ -12,8 +12,8 @@ class TimelineTest {
     @Test
     void aLongJobKeepsABoundedEvenCurveWithBothEnds() {
         for (long i = 1; i <= 200_001; i += 2) {
-            timeline.add(new JobEvent.Iteration(0, i, 1.0 / i));
-            timeline.add(new JobEvent.Scaled(i, 2));
+            timeline.add(new LoggedEvent.Iteration(0, i, 1.0 / i));
+            timeline.add(new LoggedEvent.Scaled(i, 2));
         }
 
         List<Long> iterations = timeline.curves().get(Timeline.OBJECTIVE).points().stream()
@@ -27,15 +27,15 @@ class TimelineTest {
 
     @Test
     void aRestartIsMarkedAndWhatItHasUndoneIsKeptApart() {
-        JobEvent restart = new JobEvent.DriverRunning(3, 2, "second");
+        LoggedEvent restart = new LoggedEvent.DriverRunning(3, 2, "second");
         List.of(
-                        new JobEvent.DriverRunning(0, 1, "first"),
-                        new JobEvent.Iteration(1, 0, 9),
-                        new JobEvent.Iteration(2, 1, 8),
-                        new JobEvent.Iteration(2, 2, 5),
+                        new LoggedEvent.DriverRunning(0, 1, "first"),
+                        new LoggedEvent.Iteration(1, 0, 9),
+                        new LoggedEvent.Iteration(2, 1, 8),
+                        new LoggedEvent.Iteration(2, 2, 5),
                         restart,
-                        new JobEvent.Iteration(4, 0, 7),
-                        new JobEvent.Iteration(5, 1, 6))
+                        new LoggedEvent.Iteration(4, 0, 7),
+                        new LoggedEvent.Iteration(5, 1, 6))
                 .forEach(timeline::add);
 
         Curve.Drawn curve = timeline.curves().get(Timeline.OBJECTIVE);

@@ -24,7 +24,7 @@ import org.atoll.core.internal.net.Network;
 import org.atoll.core.internal.net.PortRange;
 import org.atoll.core.internal.net.Secret;
 import org.atoll.core.internal.protocol.Report;
-import org.atoll.driver.JobEvent;
+import org.atoll.driver.internal.events.LoggedEvent;
 import org.atoll.driver.internal.monitoring.analysis.FakeJob;
 import org.atoll.driver.internal.monitoring.rpc.JobService;
 import org.atoll.driver.internal.monitoring.status.JobStatus;
@@ -72,7 +72,7 @@ class PageServerTest {
         job.report("SlaveTask-0", Report.NONE).report("SlaveTask-1", Report.NONE);
         service.status();
         job.report("SlaveTask-0", FakeJob.spent(9, 1)).report("SlaveTask-1", FakeJob.spent(1, 9));
-        service.record(new JobEvent.Iteration(0, 12, 0.5));
+        service.record(new LoggedEvent.Iteration(0, 12, 0.5));
 
         assertThat(get("metrics").lines())
                 .contains(
@@ -87,9 +87,9 @@ class PageServerTest {
 
     @Test
     void valuesThatAreNotFiniteStayInTheStatusAndTheMetrics() throws Exception {
-        service.record(new JobEvent.Series(0, 1, Map.of("loss", 0.5)));
-        service.record(new JobEvent.Series(0, 2, Map.of("loss", Double.NaN, "norm", Double.POSITIVE_INFINITY)));
-        service.record(new JobEvent.Iteration(0, 2, Double.NaN));
+        service.record(new LoggedEvent.Series(0, 1, Map.of("loss", 0.5)));
+        service.record(new LoggedEvent.Series(0, 2, Map.of("loss", Double.NaN, "norm", Double.POSITIVE_INFINITY)));
+        service.record(new LoggedEvent.Iteration(0, 2, Double.NaN));
 
         assertThat(get("metrics").lines())
                 .contains(
@@ -107,8 +107,8 @@ class PageServerTest {
     void theOwnerSeesWholeMessagesAndTheTrackingUrlNone() throws Exception {
         String reason = "NumberFormatException: For input string: \"private\"\nCaused by: a private cause";
         job.fail("SlaveTask-0", reason, Report.NONE);
-        service.record(new JobEvent.TaskFailed(0, "SlaveTask-0", 1, reason));
-        service.record(new JobEvent.Warning(0, "SlaveTask-0", "a private warning"));
+        service.record(new LoggedEvent.TaskFailed(0, "SlaveTask-0", 1, reason));
+        service.record(new LoggedEvent.Warning(0, "SlaveTask-0", "a private warning"));
 
         assertThat(get("data")).contains(Json.write(reason), "a private warning");
         for (String route : List.of("", "data", "metrics")) {
@@ -140,7 +140,7 @@ class PageServerTest {
 
     @Test
     void theOwnersKeyAlsoWorksBelowTheTrackingUrl() throws Exception {
-        service.record(new JobEvent.Warning(0, "SlaveTask-0", "a private warning"));
+        service.record(new LoggedEvent.Warning(0, "SlaveTask-0", "a private warning"));
 
         assertThat(read(service.trackingUrl() + key(service.pageUrl()) + "/data"))
                 .contains("a private warning");

@@ -1,5 +1,6 @@
 package org.atoll.driver.internal.runtime.slurm;
 
+import org.atoll.driver.internal.runtime.slurm.commands.Slurm;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;

@@ -22,7 +22,7 @@ import org.apache.hadoop.fs.Path;
 import org.atoll.core.internal.json.Json;
 import org.atoll.core.internal.json.MalformedJsonException;
 import org.atoll.core.internal.membership.Outcome;
-import org.atoll.driver.JobEvent;
+import org.atoll.driver.internal.events.LoggedEvent;
 import org.atoll.driver.internal.folder.EventLog;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.monitoring.rpc.JobService;
@@ -66,7 +66,7 @@ public final class UnattendedRecord {
             long[] flushedNanos = {System.nanoTime()};
             service.copyEvents(FLUSH_INTERVAL, lines -> {
                 for (String line : lines.lines().toList()) {
-                    if (EventLog.hasRoom(stream.getPos(), Json.read(line, JobEvent.class))) {
+                    if (EventLog.hasRoom(stream.getPos(), Json.read(line, LoggedEvent.class))) {
                         out.write((line + "\n").getBytes(StandardCharsets.UTF_8));
                     }
                 }
@@ -91,7 +91,7 @@ public final class UnattendedRecord {
     }
 
     /** Hands on the events of each driver in turn. A driver that died may have left half a line. */
-    public void readEvents(Consumer<JobEvent> listener) throws IOException {
+    public void readEvents(Consumer<LoggedEvent> listener) throws IOException {
         List<Path> byAttempt = children(events).stream()
                 .sorted(Comparator.comparingInt(file -> Integer.parseInt(file.getName())))
                 .toList();
@@ -99,7 +99,7 @@ public final class UnattendedRecord {
             try (BufferedReader lines =
                     new BufferedReader(new InputStreamReader(files.open(file), StandardCharsets.UTF_8))) {
                 for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-                    listener.accept(Json.parse(line, JobEvent.class));
+                    listener.accept(Json.parse(line, LoggedEvent.class));
                 }
             } catch (MalformedJsonException e) {
                 LOG.log(Level.FINE, file + " ends inside an event", e);

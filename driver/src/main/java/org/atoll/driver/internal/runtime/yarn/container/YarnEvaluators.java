@@ -33,8 +33,8 @@ import org.atoll.core.internal.json.Json;
 import org.atoll.core.internal.membership.Outcome;
 import org.atoll.core.internal.net.Daemon;
 import org.atoll.core.internal.shards.ShardPlacement;
-import org.atoll.driver.JobEvent;
 import org.atoll.driver.internal.coordinator.Coordinator;
+import org.atoll.driver.internal.events.LoggedEvent;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.handlers.ReefEvaluators;
 import org.atoll.driver.internal.monitoring.rpc.JobService;
@@ -279,7 +279,7 @@ public final class YarnEvaluators extends ReefEvaluators implements ProgressProv
     private void warn(String message) {
         JobService running = service;
         if (running != null) {
-            running.record(new JobEvent.Warning(System.currentTimeMillis(), "driver", message));
+            running.record(new LoggedEvent.Warning(System.currentTimeMillis(), "driver", message));
         }
     }
 

@@ -1,4 +1,4 @@
-package org.atoll.driver.internal.owndriver;
+package org.atoll.driver.internal.runtime.local;
 
 import java.io.File;
 import java.io.IOException;
@@ -31,17 +31,12 @@ import org.atoll.core.internal.net.Daemon;
 import org.atoll.core.internal.net.Encryption;
 import org.atoll.core.internal.net.Network;
 import org.atoll.core.internal.net.Secret;
-import org.atoll.driver.AtollConfiguration;
 import org.atoll.driver.internal.folder.JobFolder;
+import org.atoll.driver.internal.owndriver.OwnDriver;
 import org.atoll.driver.internal.reef.Binding;
 import org.atoll.driver.internal.reef.Exit;
 import org.atoll.driver.internal.reef.JvmCommand;
 import org.atoll.driver.internal.reef.ProcessLog;
-import org.atoll.driver.internal.runtime.local.DriverProcess;
-import org.atoll.driver.internal.runtime.local.JobProcesses;
-import org.atoll.driver.internal.runtime.local.LocalFiles;
-import org.atoll.driver.internal.runtime.local.LocalNetwork;
-import org.atoll.driver.internal.runtime.local.LocalRuntime;
 import org.atoll.parameters.Encrypt;
 
 /** Starts a user's own REEF driver in the folders that REEF's local runtime would use, and tells REEF if it dies. */
@@ -51,7 +46,7 @@ public final class LocalSubmitter implements JobSubmissionHandler {
     private static final long EXIT_WAIT_SECONDS = 5;
 
     private final Path root;
-    private final String javaHome;
+    private final OwnDriver.Options options;
     private final Network network;
     private final DriverConfigurationProvider configurations;
     private final ConfigurationSerializer serializer;
@@ -67,7 +62,7 @@ public final class LocalSubmitter implements JobSubmissionHandler {
     @Inject
     LocalSubmitter(
             @Parameter(RootFolder.class) String root,
-            @Parameter(AtollConfiguration.JavaHome.class) String javaHome,
+            OwnDriver.Options options,
             Network network,
             DriverConfigurationProvider configurations,
             ConfigurationSerializer serializer,
@@ -75,7 +70,7 @@ public final class LocalSubmitter implements JobSubmissionHandler {
             REEFFileNames names,
             @Parameter(ResourceManagerErrorHandler.class) InjectionFuture<EventHandler<FailedRuntime>> errors) {
         this.root = Path.of(root).toAbsolutePath();
-        this.javaHome = javaHome;
+        this.options = options;
         this.network = network;
         this.configurations = configurations;
         this.serializer = serializer;
@@ -132,7 +127,7 @@ public final class LocalSubmitter implements JobSubmissionHandler {
                 LocalNetwork.bindings(secretFile, "", LocalNetwork.Peers.NONE, network.ports(), network.encryption()));
         bootstrap.add(Binding.of(ProcessLog.TakesOutput.class, "false"));
         JvmCommand command = new JvmCommand(
-                DriverProcess.java(javaHome.isEmpty() ? null : javaHome).toString(),
+                DriverProcess.java(options.javaHome()).toString(),
                 String.join(File.pathSeparator, classPath.getDriverClasspath()),
                 List.of(JobProcesses.mark(mark)),
                 bootstrap);

@@ -1,4 +1,4 @@
-package org.atoll.driver.internal.client;
+package org.atoll.driver.command.internal;
 
 import java.io.IOException;
 import java.net.URI;
@@ -8,12 +8,12 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.atoll.core.internal.membership.Snapshot;
 import org.atoll.driver.JobEvent;
+import org.atoll.driver.internal.events.LoggedEvent;
 import org.atoll.driver.internal.folder.OwnerOnly;
 
 /** Tells the user what happens to a job's tasks, in a line an event. */
 public final class EventPrinter implements Consumer<JobEvent> {
     private static final int MAX_NAMES = 8;
-    private static final int MAX_REASON_CHARS = 400;
 
     private final Consumer<String> out;
     private final Consumer<String> err;
@@ -54,7 +54,8 @@ public final class EventPrinter implements Consumer<JobEvent> {
         } else if (event instanceof JobEvent.TaskFailed failed
                 && !failed.reason().startsWith(Snapshot.BAD_INPUT)) {
             // Bad input ends the job, and its message is the command's last.
-            err.accept(failed.task() + " failed in attempt " + failed.attempt() + ": " + headline(failed.reason()));
+            err.accept(failed.task() + " failed in attempt " + failed.attempt() + ": "
+                    + LoggedEvent.TaskFailed.headline(failed.reason()));
         } else if (event instanceof JobEvent.ViewChanged view) {
             err.accept(describe(view));
             members = view.members();
@@ -83,12 +84,6 @@ public final class EventPrinter implements Consumer<JobEvent> {
         }
         return ", " + word + " "
                 + (changed.size() > MAX_NAMES ? count(changed.size(), "task") : String.join(" and ", changed));
-    }
-
-    /** The whole reason stays in {@code events.jsonl}. */
-    static String headline(String reason) {
-        String first = reason.lines().findFirst().orElse("");
-        return first.length() > MAX_REASON_CHARS ? first.substring(0, MAX_REASON_CHARS) + "..." : first;
     }
 
     private static String count(int number, String noun) {

@@ -1,4 +1,4 @@
-package org.atoll.driver.internal.owndriver;
+package org.atoll.driver.internal.runtime.yarn;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -35,15 +35,11 @@ import org.atoll.core.internal.net.Interfaces;
 import org.atoll.core.internal.net.Network;
 import org.atoll.core.internal.net.PortRange;
 import org.atoll.core.internal.net.Secret;
-import org.atoll.driver.AtollConfiguration;
+import org.atoll.driver.internal.owndriver.OwnDriver;
 import org.atoll.driver.internal.plan.UserClasses;
 import org.atoll.driver.internal.reef.Binding;
 import org.atoll.driver.internal.reef.JvmCommand;
 import org.atoll.driver.internal.reef.yarn.YarnWorkarounds;
-import org.atoll.driver.internal.runtime.yarn.Bundle;
-import org.atoll.driver.internal.runtime.yarn.ContainerCommand;
-import org.atoll.driver.internal.runtime.yarn.Submission;
-import org.atoll.driver.internal.runtime.yarn.YarnCluster;
 import org.atoll.driver.internal.runtime.yarn.container.FinalStatus;
 import org.atoll.driver.internal.spi.JobSpec;
 import org.atoll.parameters.Encrypt;
@@ -58,8 +54,7 @@ public final class YarnSubmitter implements JobSubmissionHandler {
     private static final long EXIT_WAIT_SECONDS = 15;
 
     private final String queue;
-    private final String javaHome;
-    private final List<String> archives;
+    private final OwnDriver.Options options;
     private final Network network;
     private final DriverConfigurationProvider configurations;
     private final InjectionFuture<EventHandler<FailedRuntime>> errors;
@@ -73,15 +68,13 @@ public final class YarnSubmitter implements JobSubmissionHandler {
     @Inject
     YarnSubmitter(
             @Parameter(JobQueue.class) String queue,
-            @Parameter(AtollConfiguration.JavaHome.class) String javaHome,
-            @Parameter(AtollConfiguration.Archives.class) Set<String> archives,
+            OwnDriver.Options options,
             Network network,
             DriverConfigurationProvider configurations,
             @Parameter(ResourceManagerErrorHandler.class) InjectionFuture<EventHandler<FailedRuntime>> errors)
             throws IOException {
         this.queue = queue;
-        this.javaHome = javaHome;
-        this.archives = List.copyOf(archives);
+        this.options = options;
         this.network = network;
         this.configurations = configurations;
         this.errors = errors;
@@ -94,7 +87,7 @@ public final class YarnSubmitter implements JobSubmissionHandler {
 
     @Override
     public void onNext(JobSubmissionEvent job) {
-        JobSpec.Cluster wishes = new JobSpec.Cluster(queueOf(job), null, Map.of(), null, List.of(), archives);
+        JobSpec.Cluster wishes = new JobSpec.Cluster(queueOf(job), null, Map.of(), null, List.of(), options.archives());
         try (Submission submission = new Submission(cluster, wishes)) {
             submission.open();
             submission.submit(driver(job, submission), () -> {});
@@ -140,8 +133,7 @@ public final class YarnSubmitter implements JobSubmissionHandler {
         JvmCommand command = ContainerCommand.of(
                 classPath,
                 List.of(),
-                new JobSpec.Processes(
-                        javaHome.isEmpty() ? null : javaHome, List.of(), Map.of(), Map.of(), null, network.ports()),
+                new JobSpec.Processes(options.javaHome(), List.of(), Map.of(), Map.of(), null, network.ports()),
                 network.encryption(),
                 cluster.knownHosts());
         List<Binding> own = new ArrayList<>(YarnWorkarounds.bindings());

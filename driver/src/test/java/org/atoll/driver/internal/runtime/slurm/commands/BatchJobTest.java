@@ -1,12 +1,11 @@
-package org.atoll.driver.internal.runtime.slurm;
+package org.atoll.driver.internal.runtime.slurm.commands;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.atoll.driver.internal.lease.BatchSystem;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class SlurmBatchSystemTest {
+class BatchJobTest {
     @ParameterizedTest
     @CsvSource({
         "7 RUNNING 1, UNKNOWN",
@@ -19,10 +18,9 @@ class SlurmBatchSystemTest {
         "7 A_LATER_STATE 1, UNKNOWN",
         "9 RUNNING 0, UNKNOWN"
     })
-    void onlyTheEndOfThisRunOfThisJobCounts(String row, BatchSystem.Verdict expected) {
+    void onlyTheEndOfThisRunOfThisJobCounts(String row, BatchJob.Verdict expected) {
         String queue = "8      COMPLETED    0   \n" + row.replace(" ", "    ") + "  ";
 
-        assertThat(SlurmBatchSystem.verdict(new BatchSystem.Job("test", "7", 1), queue))
-                .isEqualTo(expected);
+        assertThat(new BatchJob("test", "7", 1).verdict(queue)).isEqualTo(expected);
     }
 }

@@ -1,4 +1,4 @@
-package org.atoll.driver.internal.runtime.slurm;
+package org.atoll.driver.internal.runtime.slurm.commands;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -21,13 +21,13 @@ import org.atoll.core.internal.net.Sleep;
 import org.jspecify.annotations.Nullable;
 
 /** Slurm's commands, each within a time limit. Safe for many threads. */
-final class Slurm {
+public final class Slurm {
     private static final Logger LOG = Logger.getLogger(Slurm.class.getName());
 
     /** Longer than the commands' own patience with a busy controller. */
     private static final Duration LIMIT = Duration.ofMinutes(2);
 
-    static final Duration RETRY_PAUSE = Duration.ofSeconds(2);
+    public static final Duration RETRY_PAUSE = Duration.ofSeconds(2);
 
     /** An allocation that is not given back would be charged until its time limit. */
     private static final String CANCEL_LATER = "trap '' HUP; cd /;"
@@ -45,28 +45,28 @@ final class Slurm {
                     + "|temporarily un|Connection refused|Connection reset|gave no answer");
 
     /** A command has failed, and the message quotes it. */
-    static final class Failure extends IOException {
+    public static final class Failure extends IOException {
         private static final long serialVersionUID = 1L;
 
-        Failure(String message) {
+        public Failure(String message) {
             super(message);
         }
     }
 
     /** Something that needs the controller. */
-    interface Query<T> {
+    public interface Query<T> {
         T ask() throws IOException;
     }
 
     private Slurm() {}
 
     /** Returns the allocation that this process runs in, if any. */
-    static Optional<String> enclosingJob() {
+    public static Optional<String> enclosingJob() {
         return Optional.ofNullable(System.getenv("SLURM_JOB_ID")).filter(id -> !id.isEmpty());
     }
 
     /** Returns the words of a command that is to know nothing of the enclosing job. */
-    static List<String> command(List<String> words) {
+    public static List<String> command(List<String> words) {
         List<String> command = new ArrayList<>(List.of("env"));
         System.getenv().keySet().stream()
                 .filter(INHERITED.asMatchPredicate())
@@ -76,7 +76,7 @@ final class Slurm {
     }
 
     /** Returns what a command prints, or throws what it says of its failure. */
-    static String run(String... words) throws IOException {
+    public static String run(String... words) throws IOException {
         Path output = Files.createTempFile("atoll-slurm-", "");
         Process process = new ProcessBuilder(command(List.of(words)))
                 .redirectErrorStream(true)
@@ -102,12 +102,12 @@ final class Slurm {
     }
 
     /** Tells whether a command's complaint is of a controller that is restarting, failing over or overloaded. */
-    static boolean isOutage(@Nullable String complaint) {
+    public static boolean isOutage(@Nullable String complaint) {
         return complaint != null && OUTAGE.matcher(complaint).find();
     }
 
     /** Asks until the controller answers or the time is up. {@code waiting} hears the first complaint. */
-    static <T> T patiently(Duration limit, Consumer<String> waiting, Query<T> query) throws IOException {
+    public static <T> T patiently(Duration limit, Consumer<String> waiting, Query<T> query) throws IOException {
         long deadlineNanos = System.nanoTime() + limit.toNanos();
         for (boolean first = true; ; first = false) {
             try {
@@ -124,7 +124,7 @@ final class Slurm {
     }
 
     /** Returns the errors among a command's lines as one sentence, which is empty if there are none. */
-    static String errors(List<String> lines) {
+    public static String errors(List<String> lines) {
         return lines.stream()
                 .filter(line -> line.matches("(srun|salloc): error: .*"))
                 .map(line -> line.split(": ", 3)[2].strip())
@@ -132,7 +132,7 @@ final class Slurm {
     }
 
     /** Returns the first value of a field in the output of {@code scontrol show}. */
-    static Optional<String> field(String text, String name) {
+    public static Optional<String> field(String text, String name) {
         Matcher value = Pattern.compile("(?:^|\\s)" + name + " *= *(\\S+)").matcher(text);
         return value.find() ? Optional.of(value.group(1)) : Optional.empty();
     }
@@ -141,7 +141,7 @@ final class Slurm {
      * Kills the steps and the allocations that bear a job's id as their name. What fails is only logged. If the
      * controller is down, a process stays behind to try again, so that the job's command can end.
      */
-    static void cancel(String job) {
+    public static void cancel(String job) {
         String user = "--user=" + System.getProperty("user.name");
         try {
             List<String> steps = run("squeue", "--steps", user, "--noheader", "--format=%i %j")

@@ -1,0 +1,2 @@
+/** What the commands share, and other programs do not need. */
+package org.atoll.driver.command.internal;

@@ -1,0 +1,2 @@
+/** What happens in a job, in the form that its folder records. */
+package org.atoll.driver.internal.events;
