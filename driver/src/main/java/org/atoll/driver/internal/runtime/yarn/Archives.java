@@ -10,8 +10,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
-import org.atoll.driver.internal.reef.yarn.ContainerSetup;
-import org.atoll.driver.internal.runtime.yarn.container.StagingFolder;
 import org.atoll.driver.internal.spi.JobSpec;
 import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.internal.storage.Store;

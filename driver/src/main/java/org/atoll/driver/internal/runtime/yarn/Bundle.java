@@ -15,8 +15,6 @@ import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.atoll.driver.internal.plan.UserClasses;
-import org.atoll.driver.internal.reef.yarn.ContainerSetup;
-import org.atoll.driver.internal.runtime.yarn.container.StagingFolder;
 import org.atoll.tasks.internal.storage.HadoopSite;
 
 /**
@@ -24,12 +22,12 @@ import org.atoll.tasks.internal.storage.HadoopSite;
  * folder on to every evaluator. The class path is in the other, which all containers share, since REEF would spend
  * seconds on compressing it again.
  */
-public final class Bundle {
+final class Bundle {
     static final String FOLDER = "reef";
     static final String DRIVER_CONFIGURATION = "local/driver.json";
 
     /** Where REEF itself looks for an application's libraries. */
-    public static final List<String> LIBRARIES = List.of("'reef/local/*'", "'reef/global/*'");
+    static final List<String> LIBRARIES = List.of("'reef/local/*'", "'reef/global/*'");
 
     private static final String GLOBAL = "global/";
     private static final String LOCAL = "local/";
@@ -47,7 +45,7 @@ public final class Bundle {
     private final Map<String, Path> classPath = new LinkedHashMap<>();
 
     /** The class path is this process's, then the jars, and the client's Hadoop settings if it has none of those. */
-    public Bundle(List<Path> jars, List<Path> globalFiles, List<Path> driverFiles) {
+    Bundle(List<Path> jars, List<Path> globalFiles, List<Path> driverFiles) {
         List<Path> own = UserClasses.ownClassPath();
         Stream.of(own.stream(), jars.stream(), settings.stream().filter(folder -> !own.contains(folder)))
                 .flatMap(paths -> paths)
@@ -62,7 +60,7 @@ public final class Bundle {
     }
 
     /** Returns paths below a container's working directory. */
-    public List<String> classPath() {
+    List<String> classPath() {
         return classPath.keySet().stream().map(name -> CLASS_PATH + "/" + name).toList();
     }
 

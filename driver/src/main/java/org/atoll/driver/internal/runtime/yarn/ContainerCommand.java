@@ -13,8 +13,6 @@ import org.atoll.core.internal.net.Encryption;
 import org.atoll.driver.internal.reef.Binding;
 import org.atoll.driver.internal.reef.JvmCommand;
 import org.atoll.driver.internal.reef.TangJson;
-import org.atoll.driver.internal.runtime.yarn.container.ContainerNetwork;
-import org.atoll.driver.internal.runtime.yarn.container.LogFiles;
 import org.atoll.driver.internal.spi.JobSpec;
 import org.atoll.tasks.internal.storage.HadoopSite;
 
@@ -22,14 +20,14 @@ import org.atoll.tasks.internal.storage.HadoopSite;
  * Command lines for containers. A NodeManager replaces its own markers in the words, joins them, and writes them
  * between the double quotes of {@code bash -c "..."} in a script, so a word passes through three interpreters.
  */
-public final class ContainerCommand {
+final class ContainerCommand {
     private static final Pattern PLAIN = Pattern.compile("[\\w.,:=+/@%-]+");
     private static final String CODE_CACHE = "-XX:ReservedCodeCacheSize=128m";
 
     private ContainerCommand() {}
 
     /** Returns a command whose words are already quoted. */
-    public static JvmCommand of(
+    static JvmCommand of(
             List<String> classPath,
             List<String> classOptions,
             JobSpec.Processes processes,

@@ -11,7 +11,6 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.json.Databind;
-import org.atoll.driver.internal.runtime.yarn.container.LogFiles;
 
 /**
  * Copies a job's logs to its folder. The ResourceManager knows where each driver ran, and each

@@ -35,7 +35,6 @@ import org.apache.hadoop.yarn.logaggregation.ContainerLogsRequest;
 import org.apache.hadoop.yarn.logaggregation.filecontroller.LogAggregationFileControllerFactory;
 import org.apache.hadoop.yarn.webapp.util.WebAppUtils;
 import org.atoll.core.internal.net.Address;
-import org.atoll.driver.internal.runtime.yarn.container.LogFiles;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a container's log from where YARN has it: its NodeManager, or later the file system. For one thread. */

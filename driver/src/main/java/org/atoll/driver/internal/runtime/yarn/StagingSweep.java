@@ -9,7 +9,6 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
-import org.atoll.driver.internal.runtime.yarn.container.StagingFolder;
 
 /** Clears up after a user's jobs that ended with neither a driver nor a client there to do it. Results are kept. */
 final class StagingSweep {

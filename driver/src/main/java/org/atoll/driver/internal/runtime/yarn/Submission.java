@@ -34,9 +34,6 @@ import org.atoll.core.internal.net.Secret;
 import org.atoll.driver.internal.reef.Binding;
 import org.atoll.driver.internal.reef.JvmCommand;
 import org.atoll.driver.internal.reef.TangJson;
-import org.atoll.driver.internal.reef.yarn.ContainerSetup;
-import org.atoll.driver.internal.reef.yarn.JobCredentials;
-import org.atoll.driver.internal.runtime.yarn.container.StagingFolder;
 import org.atoll.driver.internal.spi.JobSpec;
 import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.internal.storage.Retry;
@@ -45,7 +42,7 @@ import org.atoll.tasks.internal.storage.Retry;
  * A YARN application before its submission. REEF's own submission cannot be used: it writes the driver's command
  * itself, with a flag that no JVM accepts any more.
  */
-public final class Submission implements Closeable {
+final class Submission implements Closeable {
     private static final String APPLICATION_TYPE = "Atoll";
     private static final int FAIR_INCREMENT_MB = 1024;
 
@@ -63,7 +60,7 @@ public final class Submission implements Closeable {
      *
      * @param paths those that the job is known to use, for whose file systems it gets tokens
      */
-    public record Driver(
+    record Driver(
             String name,
             Bundle bundle,
             JvmCommand command,
@@ -75,7 +72,7 @@ public final class Submission implements Closeable {
             Secret secret,
             List<String> paths) {}
 
-    public Submission(YarnCluster cluster, JobSpec.Cluster wishes) throws IOException {
+    Submission(YarnCluster cluster, JobSpec.Cluster wishes) throws IOException {
         this.cluster = cluster;
         this.wishes = wishes;
         queue = Objects.requireNonNullElse(wishes.queue(), YarnConfiguration.DEFAULT_QUEUE_NAME);
@@ -86,17 +83,17 @@ public final class Submission implements Closeable {
     }
 
     /** Makes the staging folder. */
-    public void open() throws IOException {
+    void open() throws IOException {
         resources = knownResources();
         StagingSweep.run(staging, cluster.name(), cluster::report, Instant.now());
         staging.create(cluster.name());
     }
 
-    public ApplicationId id() {
+    ApplicationId id() {
         return application.getApplicationId();
     }
 
-    public StagingFolder staging() {
+    StagingFolder staging() {
         return staging;
     }
 
@@ -125,12 +122,12 @@ public final class Submission implements Closeable {
     }
 
     /** Returns the memory of a driver that would like this much. */
-    public int driverMb(int wantedMb) {
+    int driverMb(int wantedMb) {
         return (int) Math.min(wantedMb, largest.getMemorySize());
     }
 
     /** Uploads what the driver needs, runs a check of that, and submits the application. */
-    public void submit(Driver driver, Retry.Action afterUpload) throws IOException {
+    void submit(Driver driver, Retry.Action afterUpload) throws IOException {
         List<ContainerSetup.Archive> archives =
                 new ArrayList<>(Archives.stage(wishes.archives(), staging, cluster.settings()));
         archives.add(driver.bundle().uploadClassPath(staging));

@@ -17,7 +17,6 @@ import org.apache.hadoop.fs.FileSystem;
 import org.atoll.driver.internal.plan.GivenFiles;
 import org.atoll.driver.internal.plan.JobPlan;
 import org.atoll.driver.internal.plan.Planner;
-import org.atoll.driver.internal.runtime.yarn.container.StagingFolder;
 import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.DataFiles;
 import org.atoll.tasks.internal.storage.Drafts;

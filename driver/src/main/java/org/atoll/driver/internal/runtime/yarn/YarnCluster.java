@@ -22,12 +22,11 @@ import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.exceptions.ApplicationNotFoundException;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.atoll.core.internal.net.Interfaces;
-import org.atoll.driver.internal.reef.yarn.RetrySettings;
 import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.internal.storage.HadoopSite;
 
 /** A client's connection to the ResourceManager. Safe for many threads. */
-public final class YarnCluster implements Closeable {
+final class YarnCluster implements Closeable {
     /** For the first answer: long enough for a failover, and a wrong address is not tried for a quarter of an hour. */
     private static final Duration FIRST_CONTACT_LIMIT = Duration.ofSeconds(30);
 
@@ -60,7 +59,7 @@ public final class YarnCluster implements Closeable {
         return client;
     }
 
-    public static YarnCluster connect() throws IOException {
+    static YarnCluster connect() throws IOException {
         YarnConfiguration settings;
         try {
             settings = new YarnConfiguration(HadoopSite.configuration());
@@ -129,7 +128,7 @@ public final class YarnCluster implements Closeable {
     }
 
     /** Returns nothing for an application that the ResourceManager has forgotten, or never had. */
-    public Optional<ApplicationReport> report(ApplicationId id) throws IOException {
+    Optional<ApplicationReport> report(ApplicationId id) throws IOException {
         return call(yarn -> {
             try {
                 return Optional.of(yarn.getApplicationReport(id));
@@ -139,7 +138,7 @@ public final class YarnCluster implements Closeable {
         });
     }
 
-    public void kill(ApplicationId id, String diagnostics) throws IOException {
+    void kill(ApplicationId id, String diagnostics) throws IOException {
         call(yarn -> {
             yarn.killApplication(id, diagnostics);
             return id;
@@ -158,7 +157,7 @@ public final class YarnCluster implements Closeable {
     }
 
     /** Returns hosts whose routes show a process which of its addresses the rest of a job can reach. */
-    public List<String> knownHosts() throws IOException {
+    List<String> knownHosts() throws IOException {
         List<String> knownHosts =
                 new ArrayList<>(hosts().stream().limit(KNOWN_NODES).toList());
         addresses().forEach(address -> knownHosts.add(address.replaceFirst(":\\d+$", "")));
@@ -167,7 +166,7 @@ public final class YarnCluster implements Closeable {
     }
 
     /** YARN calls an application finished while its master still runs, so its containers are counted too. */
-    public static boolean isOver(ApplicationReport report) {
+    static boolean isOver(ApplicationReport report) {
         return switch (report.getYarnApplicationState()) {
             case FINISHED, FAILED, KILLED -> !hasContainers(report);
             default -> false;

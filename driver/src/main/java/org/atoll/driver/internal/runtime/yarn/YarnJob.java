@@ -20,9 +20,6 @@ import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.runtime.DriverState;
 import org.atoll.driver.internal.runtime.EndUnknownException;
 import org.atoll.driver.internal.runtime.JobRuntime;
-import org.atoll.driver.internal.runtime.yarn.container.FinalStatus;
-import org.atoll.driver.internal.runtime.yarn.container.StagingFolder;
-import org.atoll.driver.internal.runtime.yarn.container.UnattendedRecord;
 import org.atoll.tasks.internal.storage.HadoopSite;
 import org.jspecify.annotations.Nullable;
 

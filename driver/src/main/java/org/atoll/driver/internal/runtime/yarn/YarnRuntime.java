@@ -19,8 +19,6 @@ import org.atoll.driver.internal.reef.JvmCommand;
 import org.atoll.driver.internal.runtime.DriverState;
 import org.atoll.driver.internal.runtime.JobRequest;
 import org.atoll.driver.internal.runtime.JobRuntime;
-import org.atoll.driver.internal.runtime.yarn.container.StagingFolder;
-import org.atoll.driver.internal.runtime.yarn.container.YarnEvaluators;
 import org.atoll.driver.internal.spi.JobSpec;
 import org.jspecify.annotations.Nullable;
 

@@ -39,8 +39,6 @@ import org.atoll.driver.internal.owndriver.OwnDriver;
 import org.atoll.driver.internal.plan.UserClasses;
 import org.atoll.driver.internal.reef.Binding;
 import org.atoll.driver.internal.reef.JvmCommand;
-import org.atoll.driver.internal.reef.yarn.YarnWorkarounds;
-import org.atoll.driver.internal.runtime.yarn.container.FinalStatus;
 import org.atoll.driver.internal.spi.JobSpec;
 import org.atoll.parameters.Encrypt;
 

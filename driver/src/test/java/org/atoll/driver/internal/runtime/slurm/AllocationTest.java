@@ -1,10 +1,10 @@
 package org.atoll.driver.internal.runtime.slurm;
 
-import org.atoll.driver.internal.runtime.slurm.commands.Slurm;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.util.Map;
+import org.atoll.driver.internal.runtime.slurm.commands.Slurm;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -1,4 +1,4 @@
-package org.atoll.driver.internal.runtime.yarn.container;
+package org.atoll.driver.internal.runtime.yarn;
 
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * What a client would have kept of a job, had one followed it: its events, among which is its output, and its tasks'
  * results. The driver leaves them in the staging folder, for whoever first sees that the job has ended.
  */
-public final class UnattendedRecord {
+final class UnattendedRecord {
     private static final Logger LOG = Logger.getLogger(UnattendedRecord.class.getName());
     private static final Duration FLUSH_INTERVAL = Duration.ofSeconds(1);
 
@@ -43,7 +43,7 @@ public final class UnattendedRecord {
     private final Path events;
     private final Path results;
 
-    public UnattendedRecord(StagingFolder staging) {
+    UnattendedRecord(StagingFolder staging) {
         this.staging = staging;
         files = staging.files();
         events = new Path(staging.results(), "events");
@@ -91,7 +91,7 @@ public final class UnattendedRecord {
     }
 
     /** Hands on the events of each driver in turn. A driver that died may have left half a line. */
-    public void readEvents(Consumer<LoggedEvent> listener) throws IOException {
+    void readEvents(Consumer<LoggedEvent> listener) throws IOException {
         List<Path> byAttempt = children(events).stream()
                 .sorted(Comparator.comparingInt(file -> Integer.parseInt(file.getName())))
                 .toList();
@@ -108,7 +108,7 @@ public final class UnattendedRecord {
     }
 
     /** Brings the results to the job's folder. */
-    public void fetchResults(JobFolder folder) throws IOException {
+    void fetchResults(JobFolder folder) throws IOException {
         for (Path file : children(results)) {
             var target = Files.createDirectories(folder.path().resolve(JobFolder.RESULTS))
                     .resolve(file.getName());

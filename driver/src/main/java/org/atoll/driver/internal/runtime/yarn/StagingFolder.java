@@ -1,4 +1,4 @@
-package org.atoll.driver.internal.runtime.yarn.container;
+package org.atoll.driver.internal.runtime.yarn;
 
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -39,19 +39,19 @@ import org.atoll.tasks.internal.storage.WriteException;
  * results/           what is to go back to the client; only a client deletes it
  * </pre>
  */
-public record StagingFolder(FileSystem files, Path path) {
+record StagingFolder(FileSystem files, Path path) {
     private static final Pattern APPLICATION = Pattern.compile("application_\\d{1,18}_\\d{1,9}");
 
-    public static StagingFolder of(Configuration settings, ApplicationId id) throws IOException {
+    static StagingFolder of(Configuration settings, ApplicationId id) throws IOException {
         FileSystem files = FileSystem.get(settings);
         return new StagingFolder(files, new Path(files.getHomeDirectory(), ".atoll/" + id));
     }
 
-    public static StagingFolder at(Configuration settings, String path) throws IOException {
+    static StagingFolder at(Configuration settings, String path) throws IOException {
         return new StagingFolder(new Path(path).getFileSystem(settings), new Path(path));
     }
 
-    public void create(String cluster) throws IOException {
+    void create(String cluster) throws IOException {
         try {
             FileSystem.mkdirs(files, path, new FsPermission("700"));
             try (OutputStream out = files.create(clusterFile())) {
@@ -70,12 +70,12 @@ public record StagingFolder(FileSystem files, Path path) {
     }
 
     /** Opens a new file in this folder. */
-    public OutputStream write(Path file) throws IOException {
+    OutputStream write(Path file) throws IOException {
         return new FileOutput(file.toString(), WriteException.naming(file.toString(), () -> files.create(file)));
     }
 
     /** Returns the folders of this user's other jobs. */
-    public Map<ApplicationId, StagingFolder> siblings() throws IOException {
+    Map<ApplicationId, StagingFolder> siblings() throws IOException {
         Map<ApplicationId, StagingFolder> siblings = new HashMap<>();
         if (files.exists(path.getParent())) {
             for (FileStatus sibling : files.listStatus(path.getParent())) {
@@ -89,7 +89,7 @@ public record StagingFolder(FileSystem files, Path path) {
     }
 
     /** Returns when the job's files last changed; nothing if only its results are left. */
-    public Optional<Instant> stagedAt() throws IOException {
+    Optional<Instant> stagedAt() throws IOException {
         try {
             return Stream.of(files.listStatus(job()))
                     .map(file -> Instant.ofEpochMilli(file.getModificationTime()))
@@ -100,7 +100,7 @@ public record StagingFolder(FileSystem files, Path path) {
     }
 
     /** Tells whether the job is known to have been submitted to this cluster. */
-    public boolean isOf(String cluster) throws IOException {
+    boolean isOf(String cluster) throws IOException {
         try (InputStream in = files.open(clusterFile())) {
             return new String(in.readAllBytes(), StandardCharsets.UTF_8).equals(cluster);
         } catch (FileNotFoundException e) {
@@ -108,24 +108,24 @@ public record StagingFolder(FileSystem files, Path path) {
         }
     }
 
-    public Path archive(String name) {
+    Path archive(String name) {
         return new Path(job(), "archives/" + name);
     }
 
-    public Path input() {
+    Path input() {
         return new Path(job(), "input");
     }
 
-    public Path results() {
+    Path results() {
         return new Path(path, "results");
     }
 
-    public Path reef() {
+    Path reef() {
         return new Path(job(), "reef");
     }
 
     /** Returns where an attempt of the driver listens, once it does. */
-    public Optional<JobFolder.DriverAddress> driver(int attempt) throws IOException {
+    Optional<JobFolder.DriverAddress> driver(int attempt) throws IOException {
         try (InputStream in = files.open(driverFile(attempt))) {
             return Optional.of(Json.parse(in.readAllBytes(), JobFolder.DriverAddress.class));
         } catch (FileNotFoundException e) {
@@ -138,11 +138,11 @@ public record StagingFolder(FileSystem files, Path path) {
     }
 
     /** Deletes all that no client still has to fetch. */
-    public void deleteAllButResults() throws IOException {
+    void deleteAllButResults() throws IOException {
         files.delete(holdsResults() ? job() : path, true);
     }
 
-    public void delete() throws IOException {
+    void delete() throws IOException {
         files.delete(path, true);
     }
 

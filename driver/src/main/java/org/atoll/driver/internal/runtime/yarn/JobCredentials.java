@@ -1,4 +1,4 @@
-package org.atoll.driver.internal.reef.yarn;
+package org.atoll.driver.internal.runtime.yarn;
 
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
@@ -25,7 +25,7 @@ import org.atoll.tasks.internal.storage.Store;
  * The job's secret and the user's tokens, on their way from the client to the driver and on to the evaluators. YARN
  * carries them, and leaves them in a file that only the container's user can read.
  */
-public final class JobCredentials implements SecurityTokenProvider {
+final class JobCredentials implements SecurityTokenProvider {
     private static final Text SECRET = new Text("atoll.secret");
     /** Hadoop's usual setting for file systems that a program uses without the launcher's knowledge. */
     private static final String FURTHER_FILE_SYSTEMS = "mapreduce.job.hdfs-servers";
@@ -34,7 +34,7 @@ public final class JobCredentials implements SecurityTokenProvider {
     JobCredentials() {}
 
     /** In the client: returns the driver's credentials, with a delegation token for the file system of each path. */
-    public static ByteBuffer gather(Configuration settings, Secret secret, List<String> paths) throws IOException {
+    static ByteBuffer gather(Configuration settings, Secret secret, List<String> paths) throws IOException {
         Credentials credentials = UserGroupInformation.getCurrentUser().getCredentials();
         if (UserGroupInformation.isSecurityEnabled()) {
             String renewer = YarnClientUtils.getRmPrincipal(settings);
@@ -51,7 +51,7 @@ public final class JobCredentials implements SecurityTokenProvider {
     }
 
     /** In a container. It reads the file itself, since to ask Hadoop for the user would cost every task a login. */
-    public static Secret secret() throws IOException {
+    static Secret secret() throws IOException {
         Credentials credentials = new Credentials();
         String file = System.getenv(UserGroupInformation.HADOOP_TOKEN_FILE_LOCATION);
         try (DataInputStream in = new DataInputStream(new BufferedInputStream(new java.io.FileInputStream(file)))) {

@@ -1,13 +1,12 @@
-package org.atoll.driver.internal.runtime.yarn.container;
+package org.atoll.driver.internal.runtime.yarn;
 
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.atoll.core.internal.membership.Outcome;
-import org.atoll.driver.internal.reef.yarn.ContainerExit;
 
 /** An outcome as YARN's final status and diagnostics, and back: all that is left of a job that nobody followed. */
-public final class FinalStatus {
+final class FinalStatus {
     private static final String BAD_INPUT = "Bad input: ";
     /** The ResourceManager keeps every application's diagnostics in memory. */
     private static final int MAX_CHARS = 8192;
@@ -36,7 +35,7 @@ public final class FinalStatus {
         return text.substring(0, Math.min(text.length(), MAX_CHARS));
     }
 
-    public static Outcome outcome(FinalApplicationStatus status, String diagnostics) {
+    static Outcome outcome(FinalApplicationStatus status, String diagnostics) {
         String text = diagnostics.strip();
         if (status == FinalApplicationStatus.SUCCEEDED) {
             return Outcome.of(Outcome.Kind.SUCCEEDED, "");

@@ -1,4 +1,4 @@
-package org.atoll.driver.internal.reef.yarn;
+package org.atoll.driver.internal.runtime.yarn;
 
 import java.util.Map;
 import java.util.Objects;
@@ -16,7 +16,7 @@ import org.atoll.driver.internal.reef.EndedEvaluators;
  * Keeps what REEF hears from YARN about containers and passes on to nobody: their nodes and how they ended. It listens
  * at the two extension points that see these. Safe for many threads.
  */
-public final class Containers implements RackNameFormatter, EventHandler<ResourceStatusEvent> {
+final class Containers implements RackNameFormatter, EventHandler<ResourceStatusEvent> {
     private final Map<String, Container> granted = new ConcurrentHashMap<>();
     private final Map<String, ContainerExit> exits = new ConcurrentHashMap<>();
     private final InjectionFuture<EndedEvaluators> reef;
@@ -50,11 +50,11 @@ public final class Containers implements RackNameFormatter, EventHandler<Resourc
         reef.get().onNext(status);
     }
 
-    public Container get(String id) {
+    Container get(String id) {
         return Objects.requireNonNull(granted.get(id), id);
     }
 
-    public Optional<ContainerExit> exit(String id) {
+    Optional<ContainerExit> exit(String id) {
         return Optional.ofNullable(exits.get(id));
     }
 }

@@ -1,4 +1,4 @@
-package org.atoll.driver.internal.reef.yarn;
+package org.atoll.driver.internal.runtime.yarn;
 
 import java.util.List;
 import java.util.Optional;
@@ -12,7 +12,7 @@ import org.atoll.driver.internal.reef.CrashLog;
  *
  * @param status the process's exit status, or one of YARN's negative codes
  */
-public record ContainerExit(int status, String diagnostics) {
+record ContainerExit(int status, String diagnostics) {
     /** What {@code -XX:+ExitOnOutOfMemoryError} exits with. */
     private static final int OUT_OF_HEAP = 3;
 
@@ -23,7 +23,7 @@ public record ContainerExit(int status, String diagnostics) {
     private static final Pattern LOG_TAIL = Pattern.compile("Last \\d+ bytes of \\w+\\.stderr :\n");
 
     /** Completes "The task failed: ...", and ends with {@code raise} if more memory would have helped. */
-    public String explain(String raise) {
+    String explain(String raise) {
         return switch (status) {
             case ContainerExitStatus.KILLED_EXCEEDED_PMEM ->
                 "YARN killed its container for using too much memory" + usage() + raise;
@@ -53,7 +53,7 @@ public record ContainerExit(int status, String diagnostics) {
     }
 
     /** Tells whether the same container might have lived on another node. */
-    public boolean mayBeTheNodesFault() {
+    boolean mayBeTheNodesFault() {
         return switch (status) {
             case ContainerExitStatus.SUCCESS,
                     ContainerExitStatus.KILLED_EXCEEDED_PMEM,

@@ -1,4 +1,4 @@
-package org.atoll.driver.internal.runtime.yarn.container;
+package org.atoll.driver.internal.runtime.yarn;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -44,14 +44,10 @@ import org.atoll.driver.internal.reef.Binding;
 import org.atoll.driver.internal.reef.EvaluatorProcesses;
 import org.atoll.driver.internal.reef.Exit;
 import org.atoll.driver.internal.reef.JvmCommand;
-import org.atoll.driver.internal.reef.yarn.ApplicationMaster;
-import org.atoll.driver.internal.reef.yarn.ContainerExit;
-import org.atoll.driver.internal.reef.yarn.Containers;
-import org.atoll.driver.internal.reef.yarn.YarnWorkarounds;
 import org.jspecify.annotations.Nullable;
 
 /** REEF's YARN runtime, inside a driver. A new attempt of the driver starts afresh, with new containers. */
-public final class YarnEvaluators extends ReefEvaluators implements ProgressProvider {
+final class YarnEvaluators extends ReefEvaluators implements ProgressProvider {
     private static final Logger LOG = Logger.getLogger(YarnEvaluators.class.getName());
     /** The driver hears of containers, granted and ended, only when it asks. REEF's default is a second. */
     private static final int HEARTBEAT_MILLIS = 250;
@@ -123,7 +119,7 @@ public final class YarnEvaluators extends ReefEvaluators implements ProgressProv
     }
 
     /** Returns REEF's configuration of a YARN driver, with this in it. */
-    public static List<Binding> bindings(String id, StagingFolder staging, int hostCount, boolean detached) {
+    static List<Binding> bindings(String id, StagingFolder staging, int hostCount, boolean detached) {
         List<Binding> bindings = new ArrayList<>(Binding.allOf(YarnDriverConfiguration.CONF
                 .set(YarnDriverConfiguration.JOB_IDENTIFIER, id)
                 .set(

@@ -1,4 +1,4 @@
-package org.atoll.driver.internal.reef.yarn;
+package org.atoll.driver.internal.runtime.yarn;
 
 import java.io.IOException;
 import java.util.ArrayList;

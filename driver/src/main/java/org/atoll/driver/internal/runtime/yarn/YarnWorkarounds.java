@@ -1,4 +1,4 @@
-package org.atoll.driver.internal.reef.yarn;
+package org.atoll.driver.internal.runtime.yarn;
 
 import java.util.List;
 import org.apache.reef.runtime.common.driver.api.RuntimeParameters;
@@ -8,10 +8,10 @@ import org.apache.reef.wake.time.Clock;
 import org.atoll.driver.internal.reef.Binding;
 
 /** Installs the workarounds that any driver on YARN needs, an application's own too. */
-public final class YarnWorkarounds {
+final class YarnWorkarounds {
     private YarnWorkarounds() {}
 
-    public static List<Binding> bindings() {
+    static List<Binding> bindings() {
         return List.of(
                 Binding.of(SecurityTokenProvider.class, JobCredentials.class),
                 Binding.of(Clock.RuntimeStartHandler.class, ApplicationMaster.class),

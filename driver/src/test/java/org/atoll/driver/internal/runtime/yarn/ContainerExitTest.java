@@ -1,4 +1,4 @@
-package org.atoll.driver.internal.reef.yarn;
+package org.atoll.driver.internal.runtime.yarn;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,11 +1,11 @@
-package org.atoll.driver.internal.reef.yarn;
+package org.atoll.driver.internal.runtime.yarn;
 
 import java.time.Duration;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 
 /** Hadoop's limits on the wait for a ResourceManager, where the site has not set its own. */
-public final class RetrySettings {
+final class RetrySettings {
     private static final int INTERVAL_MILLIS = 2_000;
 
     private RetrySettings() {}
@@ -13,7 +13,7 @@ public final class RetrySettings {
     /**
      * Returns a copy that waits as long as Hadoop does, and asks again every few seconds instead of every half minute.
      */
-    public static YarnConfiguration prompt(Configuration settings) {
+    static YarnConfiguration prompt(Configuration settings) {
         YarnConfiguration copy = new YarnConfiguration(settings);
         setUnlessChosen(copy, YarnConfiguration.RESOURCEMANAGER_CONNECT_RETRY_INTERVAL_MS, INTERVAL_MILLIS);
         setUnlessChosen(copy, "ipc.client.connect.max.retries", 0);
@@ -22,7 +22,7 @@ public final class RetrySettings {
     }
 
     /** Returns the same, but with a shorter wait. */
-    public static YarnConfiguration within(Configuration settings, Duration limit) {
+    static YarnConfiguration within(Configuration settings, Duration limit) {
         YarnConfiguration copy = prompt(settings);
         setUnlessChosen(copy, YarnConfiguration.RESOURCEMANAGER_CONNECT_MAX_WAIT_MS, limit.toMillis());
         return copy;

@@ -1,4 +1,4 @@
-package org.atoll.driver.internal.reef.yarn;
+package org.atoll.driver.internal.runtime.yarn;
 
 import java.time.Duration;
 import java.util.List;

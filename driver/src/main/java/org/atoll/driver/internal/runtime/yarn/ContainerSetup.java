@@ -1,4 +1,4 @@
-package org.atoll.driver.internal.reef.yarn;
+package org.atoll.driver.internal.runtime.yarn;
 
 import java.util.HashMap;
 import java.util.List;
@@ -19,7 +19,7 @@ import org.atoll.driver.internal.reef.Binding;
  * @param resources of each evaluator, beside its memory and cores, such as {@code yarn.io/gpu}
  * @param environment the variables that the NodeManager is to see
  */
-public record ContainerSetup(List<Amount> resources, Map<String, String> environment, List<Archive> archives) {
+record ContainerSetup(List<Amount> resources, Map<String, String> environment, List<Archive> archives) {
     /** Carries this from the client to the driver. */
     @NamedParameter(doc = "What each container gets, as JSON.")
     static final class Encoded implements Name<String> {
@@ -27,15 +27,15 @@ public record ContainerSetup(List<Amount> resources, Map<String, String> environ
     }
 
     /** So much of a resource, in the unit that the cluster counts it in. */
-    public record Amount(String resource, String unit, long count) {}
+    record Amount(String resource, String unit, long count) {}
 
     /** A file that YARN unpacks in a container's working directory. It refuses one whose length or time has changed. */
-    public record Archive(String name, String path, long bytes, long modificationTime) {
-        public static Archive of(String name, FileStatus file) {
+    record Archive(String name, String path, long bytes, long modificationTime) {
+        static Archive of(String name, FileStatus file) {
             return new Archive(name, file.getPath().toString(), file.getLen(), file.getModificationTime());
         }
 
-        public LocalResource resource() {
+        LocalResource resource() {
             return LocalResource.newInstance(
                     org.apache.hadoop.yarn.api.records.URL.fromPath(new org.apache.hadoop.fs.Path(path)),
                     LocalResourceType.ARCHIVE,
@@ -46,7 +46,7 @@ public record ContainerSetup(List<Amount> resources, Map<String, String> environ
     }
 
     /** Adds the variables and the archives to a container that is about to start. */
-    public void applyTo(ContainerLaunchContext container) {
+    void applyTo(ContainerLaunchContext container) {
         Map<String, String> variables = new HashMap<>(container.getEnvironment());
         variables.putAll(environment);
         container.setEnvironment(variables);
@@ -55,7 +55,7 @@ public record ContainerSetup(List<Amount> resources, Map<String, String> environ
         container.setLocalResources(files);
     }
 
-    public Binding binding() {
+    Binding binding() {
         return Binding.of(Encoded.class, Json.write(this));
     }
 }

@@ -1,4 +1,4 @@
-package org.atoll.driver.internal.runtime.yarn.container;
+package org.atoll.driver.internal.runtime.yarn;
 
 import java.nio.file.Path;
 import java.util.Objects;
@@ -7,18 +7,18 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The files in containers' log folders, which YARN keeps for a time after a job, and after its staging is gone. */
-public final class LogFiles {
+final class LogFiles {
     /** YARN quotes the end of a failed container's log if its name has "stderr" in it. */
-    public static final String DRIVER = "driver.stderr";
+    static final String DRIVER = "driver.stderr";
 
     /** REEF's name. */
-    public static final String EVALUATOR = "evaluator.stderr";
+    static final String EVALUATOR = "evaluator.stderr";
 
     /** REEF's name for the standard output of an evaluator's process. */
-    public static final String EVALUATOR_OUTPUT = "evaluator.stdout";
+    static final String EVALUATOR_OUTPUT = "evaluator.stdout";
 
     /** In a driver's folder: a {@link Location} a line. */
-    public static final String EVALUATORS = "evaluators.txt";
+    static final String EVALUATORS = "evaluators.txt";
 
     private LogFiles() {}
 
@@ -27,11 +27,11 @@ public final class LogFiles {
      *
      * @param node the NodeManager's web address, as {@code host:port}
      */
-    public record Location(String container, String node) {
+    record Location(String container, String node) {
         /** Strict, because the container names a file on the client's machine and the node is put in a URL. */
         private static final Pattern LINE = Pattern.compile("(container_\\w+) ([\\w.-]+:\\d+)");
 
-        public static Optional<Location> parse(String line) {
+        static Optional<Location> parse(String line) {
             Matcher parts = LINE.matcher(line);
             return parts.matches() ? Optional.of(new Location(parts.group(1), parts.group(2))) : Optional.empty();
         }

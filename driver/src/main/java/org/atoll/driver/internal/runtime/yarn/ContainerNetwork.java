@@ -1,4 +1,4 @@
-package org.atoll.driver.internal.runtime.yarn.container;
+package org.atoll.driver.internal.runtime.yarn;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -14,11 +14,10 @@ import org.atoll.core.internal.net.Interfaces;
 import org.atoll.core.internal.net.Network;
 import org.atoll.core.internal.net.PortRange;
 import org.atoll.driver.internal.reef.Binding;
-import org.atoll.driver.internal.reef.yarn.JobCredentials;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the {@link Network} of a container. Each chooses its own address, since the client cannot know it. */
-public final class ContainerNetwork implements ExternalConstructor<Network> {
+final class ContainerNetwork implements ExternalConstructor<Network> {
     private final Network network;
 
     /** The {@link Choice}, as JSON. */
@@ -43,7 +42,7 @@ public final class ContainerNetwork implements ExternalConstructor<Network> {
                 choice.encryption());
     }
 
-    public static List<Binding> bindings(
+    static List<Binding> bindings(
             @Nullable String networkInterface, List<String> knownHosts, PortRange ports, Encryption encryption) {
         return List.of(
                 Binding.of(Network.class, ContainerNetwork.class),

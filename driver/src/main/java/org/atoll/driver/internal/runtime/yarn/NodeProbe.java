@@ -1,4 +1,4 @@
-package org.atoll.driver.internal.runtime.yarn.container;
+package org.atoll.driver.internal.runtime.yarn;
 
 import java.io.IOException;
 import java.net.InetSocketAddress;

@@ -1,4 +1,4 @@
-package org.atoll.driver.internal.reef.yarn;
+package org.atoll.driver.internal.runtime.yarn;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -30,7 +30,7 @@ import org.atoll.tasks.BadInputException;
  * What REEF's YARN runtime cannot say to YARN, or hear from it. YARN allows a driver one conversation with the
  * ResourceManager, so this replaces REEF's two clients before they start, and shares them with it.
  */
-public final class ApplicationMaster implements EventHandler<RuntimeStart> {
+final class ApplicationMaster implements EventHandler<RuntimeStart> {
     private static final Logger LOG = Logger.getLogger(ApplicationMaster.class.getName());
 
     /** Hadoop's default is one for each node, up to 500. */
@@ -73,17 +73,17 @@ public final class ApplicationMaster implements EventHandler<RuntimeStart> {
     public void onNext(RuntimeStart start) {}
 
     /** Hears the id of each container that YARN has taken away, or has given notice for. */
-    public void onRevoked(Consumer<String> listener) {
+    void onRevoked(Consumer<String> listener) {
         requests.onRevoked(listener);
     }
 
     /** Hears a warning that says why YARN is not granting the containers that were asked for. */
-    public void onShortage(Consumer<String> listener) {
+    void onShortage(Consumer<String> listener) {
         requests.onShortage(listener);
     }
 
     /** Refuses evaluators that are too large for the queue. Only a driver is told a queue's own limits. */
-    public void requireRoomFor(int memoryMb, int cores) {
+    void requireRoomFor(int memoryMb, int cores) {
         requests.largest().ifPresent(largest -> {
             require(memoryMb, largest.getMemorySize(), "MB", "--memory");
             require(cores, largest.getVirtualCores(), "cores", "--cores");
@@ -93,11 +93,11 @@ public final class ApplicationMaster implements EventHandler<RuntimeStart> {
         });
     }
 
-    public void track(String page) {
+    void track(String page) {
         client.updateTrackingUrl(page);
     }
 
-    public void avoid(String host) {
+    void avoid(String host) {
         LOG.warning("Containers keep failing on " + host + ", so no more are taken there");
         // Hadoop removes from the lists that it is given.
         client.updateBlacklist(new ArrayList<>(List.of(host)), new ArrayList<>());
@@ -107,7 +107,7 @@ public final class ApplicationMaster implements EventHandler<RuntimeStart> {
      * Ends the application, and returns whether YARN has heard. REEF would report any end but success as a failure,
      * with a stack trace.
      */
-    public boolean unregister(FinalApplicationStatus status, String diagnostics) {
+    boolean unregister(FinalApplicationStatus status, String diagnostics) {
         try {
             // With no address, YARN sends visitors to its own page about the application.
             client.unregisterApplicationMaster(status, diagnostics, "");

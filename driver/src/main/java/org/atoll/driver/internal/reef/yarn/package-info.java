@@ -1,2 +1,0 @@
-/** Workarounds for REEF's YARN runtime. */
-package org.atoll.driver.internal.reef.yarn;
