@@ -377,7 +377,7 @@
         <property><name>!quick</name></property>
       </activation>
       <modules>
-        <module>test-cluster</module>
+        <module>it/cluster</module>
       </modules>
     </profile>
     <profile>

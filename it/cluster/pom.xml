@@ -7,6 +7,7 @@
     <groupId>org.atoll</groupId>
     <artifactId>atoll-parent</artifactId>
     <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>atoll-test-cluster</artifactId>

@@ -7,7 +7,7 @@
   <artifactId>atoll-s3a</artifactId>
   <version>1</version>
   <packaging>pom</packaging>
-  <description>Copies the jars of Hadoop's S3 connector to test-cluster/target/s3a, for scripts/s3-check</description>
+  <description>Copies the jars of Hadoop's S3 connector to it/cluster/target/s3a, for scripts/s3-check</description>
 
   <properties>
     <aws.version>2.59.7</aws.version>
