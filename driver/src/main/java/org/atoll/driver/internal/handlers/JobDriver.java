@@ -52,8 +52,7 @@ public final class JobDriver {
     private final ReefEvaluators evaluators;
     private final ResultStore results = new ResultStore(Path.of("results"));
     private final JobService service;
-    /** REEF may grant an evaluator before {@link Coordinator#start} has returned. */
-    private final CompletableFuture<Coordinator> coordinator = new CompletableFuture<>();
+    private final CompletableFuture<Coordinator> coordinator;
 
     /** The {@link JobPlan}, as JSON. */
     @NamedParameter(doc = "What the driver is to run.")
@@ -81,6 +80,7 @@ public final class JobDriver {
         this.plan = plan;
         this.network = network;
         this.evaluators = evaluators;
+        coordinator = evaluators.coordinator;
         try {
             service = JobService.start(plan.id(), plan.title(), network, Path.of("journal.jsonl"), results);
         } catch (BindException e) {

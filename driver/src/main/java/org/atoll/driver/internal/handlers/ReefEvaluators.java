@@ -44,6 +44,9 @@ public abstract class ReefEvaluators implements JobRuntime.Evaluators {
     protected final int memoryMb;
     protected final int cores;
 
+    /** REEF may grant an evaluator before {@link Coordinator#start} has returned. */
+    protected final CompletableFuture<Coordinator> coordinator = new CompletableFuture<>();
+
     private final Executor calls = Executors.newSingleThreadExecutor(work -> new Thread(work, "atoll-reef-calls"));
     private final Map<String, AllocatedEvaluator> evaluators = new ConcurrentHashMap<>();
     /** Of the evaluators that were launched. REEF may tell of a context only after a short task is done. */
@@ -64,8 +67,8 @@ public abstract class ReefEvaluators implements JobRuntime.Evaluators {
     /** Tells clients where this driver listens, so that they see {@link DriverState.Running}. */
     protected abstract void announce(JobService service) throws IOException;
 
-    /** Gives the runtime the coordinator, for the news that REEF does not carry, such as a preemption. */
-    protected void reportTo(Coordinator coordinator) {}
+    /** Begins to give the coordinator the news that REEF does not carry, such as a preemption. */
+    protected void reportTo(Coordinator started) {}
 
     /** Returns the host of an evaluator that was granted; empty if that is known only once it runs. */
     protected String host(AllocatedEvaluator evaluator) {

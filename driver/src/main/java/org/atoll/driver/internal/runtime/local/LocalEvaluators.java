@@ -23,7 +23,6 @@ import org.apache.reef.tang.annotations.NamedParameter;
 import org.apache.reef.tang.annotations.Parameter;
 import org.atoll.core.internal.membership.Outcome;
 import org.atoll.core.internal.net.Daemon;
-import org.atoll.driver.internal.coordinator.Coordinator;
 import org.atoll.driver.internal.events.LoggedEvent;
 import org.atoll.driver.internal.folder.EventLog;
 import org.atoll.driver.internal.folder.JobFolder;
@@ -51,8 +50,6 @@ public class LocalEvaluators extends ReefEvaluators {
 
     /** The jars of which the job has no copy, with the time at which each was last written when the driver started. */
     private final Map<Path, Long> uncopied;
-
-    protected final CompletableFuture<Coordinator> coordinator = new CompletableFuture<>();
 
     private volatile boolean ending;
 
@@ -102,11 +99,6 @@ public class LocalEvaluators extends ReefEvaluators {
                 .distinct()
                 .collect(
                         Collectors.toMap(entry -> entry, entry -> entry.toFile().lastModified()));
-    }
-
-    @Override
-    protected void reportTo(Coordinator started) {
-        coordinator.complete(started);
     }
 
     @Override

@@ -17,6 +17,10 @@ import org.atoll.driver.internal.runtime.slurm.commands.Slurm;
  * @param nodes empty unless it runs or is suspended
  */
 record Allocation(String id, State state, String reason, List<Node> nodes) {
+    /** The cluster's own. */
+    static final Scontrol SCONTROL = words ->
+            Slurm.run(Stream.concat(Stream.of("scontrol"), Stream.of(words)).toArray(String[]::new));
+
     private static final Pattern NODES = Pattern.compile("(?m)^ +Nodes=(\\S+) CPU_IDs=(\\S+) Mem=(\\d+) GRES=(\\S*)");
 
     /** As in {@code gpu:a100:2(IDX:0,3)} or {@code scratch(CNT:100)}. */
@@ -38,13 +42,6 @@ record Allocation(String id, State state, String reason, List<Node> nodes) {
     /** Runs {@code scontrol} with some words. */
     interface Scontrol {
         String run(String... words) throws IOException;
-    }
-
-    static Allocation of(String id) throws IOException {
-        return of(
-                id,
-                words -> Slurm.run(
-                        Stream.concat(Stream.of("scontrol"), Stream.of(words)).toArray(String[]::new)));
     }
 
     static Allocation of(String id, Scontrol scontrol) throws IOException {

@@ -68,7 +68,7 @@ final class AllocationRequests {
         }
         if (count > queuedEvaluators()) {
             int more = count - queuedEvaluators();
-            Salloc request = new Salloc(sallocOptions(more, lostNodes), more);
+            Salloc request = Salloc.request(sallocOptions(more, lostNodes), more);
             queued.add(request);
             all.add(request);
         } else if (lacking == 0) {
@@ -89,7 +89,7 @@ final class AllocationRequests {
         if (request == null || request.id().isEmpty()) {
             return;
         }
-        Allocation shown = Allocation.of(request.id().get());
+        Allocation shown = Allocation.of(request.id().get(), Allocation.SCONTROL);
         if (shown.state() != Allocation.State.PENDING || shown.reason().equals("None")) {
             return;
         }

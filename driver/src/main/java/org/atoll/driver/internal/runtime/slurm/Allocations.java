@@ -19,6 +19,9 @@ final class Allocations {
         final @Nullable Salloc salloc;
         final Set<Slot> taken = new HashSet<>();
         Allocation shown;
+        /** Slurm may keep an allocation running after its command was killed, so that end is news only once. */
+        boolean shownSinceSallocEnded;
+
         List<Slot> slots = List.of();
         long lastUsedNanos = System.nanoTime();
 
@@ -27,16 +30,22 @@ final class Allocations {
             shown = new Allocation(id, Allocation.State.PENDING, "", List.of());
         }
 
+        boolean hasSallocEnded() {
+            return salloc != null && salloc.end().isPresent();
+        }
+
         boolean has(Allocation.State state) {
             return shown.state() == state;
         }
     }
 
     private final StepSize size;
+    private final Allocation.Scontrol scontrol;
     private final Map<String, Held> held = new LinkedHashMap<>();
 
-    Allocations(StepSize size) {
+    Allocations(StepSize size, Allocation.Scontrol scontrol) {
         this.size = size;
+        this.scontrol = scontrol;
     }
 
     /** Adds one, which has no slots until the next {@link #refresh}. */
@@ -48,9 +57,7 @@ final class Allocations {
     boolean isOutdated() {
         return held.values().stream()
                 .anyMatch(each -> each.has(Allocation.State.PENDING)
-                        || (!each.shown.isOver()
-                                && each.salloc != null
-                                && each.salloc.end().isPresent()));
+                        || (!each.shown.isOver() && each.hasSallocEnded() && !each.shownSinceSallocEnded));
     }
 
     /** Asks Slurm about each that was not over, and returns one whose end the job cannot outlive. */
@@ -60,7 +67,9 @@ final class Allocations {
                 continue;
             }
             boolean isNew = each.has(Allocation.State.PENDING);
-            each.shown = Allocation.of(each.shown.id());
+            boolean sallocEnded = each.hasSallocEnded();
+            each.shown = Allocation.of(each.shown.id(), scontrol);
+            each.shownSinceSallocEnded = sallocEnded;
             each.slots = slots(each.shown);
             if (isNew && each.has(Allocation.State.RUNNING) && each.slots.isEmpty()) {
                 throw new IOException("Slurm's job " + each.shown.id() + " has no room for an evaluator");

@@ -34,17 +34,7 @@ sealed interface Probe {
         List<String> words = new ArrayList<>(srun);
         words.addAll(List.of("--verbose", "/bin/true"));
         try {
-            Path output = Files.createTempFile("atoll-slurm-", "");
-            Process step = new ProcessBuilder(words)
-                    .redirectErrorStream(true)
-                    .redirectOutput(output.toFile())
-                    .start();
-            try {
-                return watch(step, output);
-            } finally {
-                step.destroyForcibly();
-                Files.delete(output);
-            }
+            return Slurm.watch(words, Probe::watch);
         } catch (IOException e) {
             return new Refused(String.valueOf(e.getMessage()));
         }

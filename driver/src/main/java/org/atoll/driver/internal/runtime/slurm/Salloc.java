@@ -30,16 +30,22 @@ final class Salloc {
     private volatile boolean ready;
     private volatile @Nullable String lastWords;
 
-    Salloc(List<String> options, int evaluators) throws IOException {
+    Salloc(Process process, int evaluators) {
+        this.process = process;
         this.evaluators = evaluators;
+        Daemon.start("atoll-salloc", this::follow);
+    }
+
+    /** Puts a request into Slurm's queue. */
+    static Salloc request(List<String> options, int evaluators) throws IOException {
         // Without --no-kill the loss of one node would end it. The other option has salloc end its command with it.
         List<String> words = new ArrayList<>(List.of("salloc", "--no-kill", "--kill-command=KILL", "--no-bell"));
         words.addAll(options);
         words.addAll(List.of("/bin/sh", "-c", "echo " + READY + "$SLURM_JOB_ID; exec cat"));
-        process = new ProcessBuilder(Slurm.command(words))
+        Process process = new ProcessBuilder(Slurm.command(words))
                 .redirectErrorStream(true)
                 .start();
-        Daemon.start("atoll-salloc", this::follow);
+        return new Salloc(process, evaluators);
     }
 
     /** Returns how many it was asked for. */

@@ -80,8 +80,7 @@ final class SlurmEvaluators extends LocalEvaluators {
 
     @Override
     protected void reportTo(Coordinator started) {
-        super.reportTo(started);
-        scheduler.complete(new StepScheduler(folder.id(), options, started, slots -> {
+        scheduler.complete(new StepScheduler(folder.id(), options, started, steps, slots -> {
             promised.addAll(slots);
             super.allocate(slots.size());
         }));
@@ -123,7 +122,7 @@ final class SlurmEvaluators extends LocalEvaluators {
             return local;
         }
         String refusal = step.hasStarted() ? "" : Slurm.errors(log);
-        news.add(target -> target.ended(id, refusal));
+        news.add(target -> target.ended(id, step, refusal));
         // The coordinator must hear that the allocation is over before it hears of this death.
         CompletableFuture.runAsync(this::advance, thread)
                 .completeOnTimeout(null, VERDICT_SECONDS, TimeUnit.SECONDS)
@@ -137,8 +136,10 @@ final class SlurmEvaluators extends LocalEvaluators {
     @Override
     protected void deallocate(AllocatedEvaluator evaluator) {
         super.deallocate(evaluator);
-        steps.remove(evaluator.getId());
-        news.add(target -> target.ended(evaluator.getId(), ""));
+        JobStep step = steps.remove(evaluator.getId());
+        if (step != null) {
+            news.add(target -> target.ended(evaluator.getId(), step, ""));
+        }
     }
 
     /** SIGKILL would end {@code srun}, and leave its step running. */

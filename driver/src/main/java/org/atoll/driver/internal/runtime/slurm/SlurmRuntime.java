@@ -37,7 +37,7 @@ public final class SlurmRuntime implements JobRuntime {
         StepSize size = new StepSize(demand.cores(), demand.memoryMb(), cluster.resources(), true, Map.of());
         Optional<String> enclosing = Slurm.enclosingJob();
         if (enclosing.isPresent()) {
-            size = fit(size, ask(request, () -> Allocation.of(enclosing.get())), request);
+            size = fit(size, ask(request, () -> Allocation.of(enclosing.get(), Allocation.SCONTROL)), request);
         }
         request.saveBeforeKill(CHECKPOINT_LIMIT);
         String id = LocalRuntime.newId("slurm");

@@ -46,11 +46,11 @@ final class StepScheduler {
     private final SlurmOptions options;
     private final Coordinator coordinator;
     private final Consumer<List<Slot>> grant;
+    private final Map<String, JobStep> steps;
     private final Allocations allocations;
     private final AllocationRequests requests;
     private final NodeHealth health;
 
-    private final Map<String, JobStep> steps = new HashMap<>();
     private final Map<String, JobStep> starting = new HashMap<>();
     private final List<Ended> ended = new ArrayList<>();
     private final Set<String> warned = new HashSet<>();
@@ -70,12 +70,21 @@ final class StepScheduler {
     /** How many evaluators the user's allocation holds. Other threads read it. */
     private volatile int capacity = Integer.MAX_VALUE;
 
-    /** {@code grant} makes an evaluator for each slot, which is answered by {@link #launched}. */
-    StepScheduler(String job, SlurmOptions options, Coordinator coordinator, Consumer<List<Slot>> grant) {
+    /**
+     * {@code grant} makes an evaluator for each slot, which is answered by {@link #launched}. {@code steps} has the
+     * step of each evaluator that has not ended; other threads keep it.
+     */
+    StepScheduler(
+            String job,
+            SlurmOptions options,
+            Coordinator coordinator,
+            Map<String, JobStep> steps,
+            Consumer<List<Slot>> grant) {
+        this.steps = steps;
         this.options = options;
         this.coordinator = coordinator;
         this.grant = grant;
-        allocations = new Allocations(options.size());
+        allocations = new Allocations(options.size(), Allocation.SCONTROL);
         requests = new AllocationRequests(job, options, this::stop);
         health = new NodeHealth(job, options.size(), coordinator::evaluatorRevoked);
         Optional.ofNullable(options.enclosingJob()).ifPresent(id -> allocations.add(id, null));
@@ -87,18 +96,14 @@ final class StepScheduler {
 
     void launched(String evaluator, JobStep step) {
         promised--;
-        steps.put(evaluator, step);
         starting.put(evaluator, step);
         progressNanos = System.nanoTime();
     }
 
-    /** Takes the end of a step; repeats are ignored. {@code refusal} is empty unless Slurm did not start it. */
-    void ended(String evaluator, String refusal) {
-        JobStep step = steps.remove(evaluator);
+    /** Takes the end of a step. {@code refusal} is empty unless Slurm did not start it. */
+    void ended(String evaluator, JobStep step, String refusal) {
         starting.remove(evaluator);
-        if (step != null) {
-            ended.add(new Ended(evaluator, step.slot(), refusal));
-        }
+        ended.add(new Ended(evaluator, step.slot(), refusal));
     }
 
     /** Returns why the job can never have this many evaluators. Any thread may call it. */

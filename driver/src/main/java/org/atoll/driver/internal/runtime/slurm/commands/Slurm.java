@@ -58,6 +58,11 @@ public final class Slurm {
         T ask() throws IOException;
     }
 
+    /** Follows a running command, whose output and errors go to one file. */
+    public interface Watcher<T> {
+        T watch(Process process, Path output) throws IOException, InterruptedException;
+    }
+
     private Slurm() {}
 
     /** Returns the allocation that this process runs in, if any. */
@@ -77,13 +82,7 @@ public final class Slurm {
 
     /** Returns what a command prints, or throws what it says of its failure. */
     public static String run(String... words) throws IOException {
-        Path output = Files.createTempFile("atoll-slurm-", "");
-        Process process = new ProcessBuilder(command(List.of(words)))
-                .redirectErrorStream(true)
-                .redirectOutput(output.toFile())
-                .start();
-        try {
-            process.getOutputStream().close();
+        return watch(command(List.of(words)), (process, output) -> {
             if (!process.waitFor(LIMIT.toSeconds(), TimeUnit.SECONDS)) {
                 throw new Failure("Slurm's " + words[0] + " gave no answer within " + LIMIT.toSeconds() + " s");
             }
@@ -92,6 +91,19 @@ public final class Slurm {
                 throw new Failure("Slurm's " + words[0] + " failed: " + text);
             }
             return text;
+        });
+    }
+
+    /** Starts a command, and kills it once the watcher has returned. */
+    public static <T> T watch(List<String> command, Watcher<T> watcher) throws IOException {
+        Path output = Files.createTempFile("atoll-slurm-", "");
+        Process process = new ProcessBuilder(command)
+                .redirectErrorStream(true)
+                .redirectOutput(output.toFile())
+                .start();
+        try {
+            process.getOutputStream().close();
+            return watcher.watch(process, output);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException();
