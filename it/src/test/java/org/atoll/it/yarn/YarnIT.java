@@ -270,6 +270,7 @@ class YarnIT {
                         "waiting for 7 containers",
                         "0 MB, where --memory is 1024",
                         "Only 1 of 8",
+                        "(The limits of the user, the queue and the cluster leave the job",
                         "--allocation-timeout");
         assertThat(cluster.report(crowded).getFinalApplicationStatus()).isEqualTo(FinalApplicationStatus.FAILED);
         cluster.daemons().awaitThat("only the two jobs' containers", () -> cluster.containers() == 6);

@@ -3,6 +3,7 @@ package org.atoll.driver.internal.runtime.yarn;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -77,8 +78,8 @@ final class ApplicationMaster implements EventHandler<RuntimeStart> {
         requests.onRevoked(listener);
     }
 
-    /** Hears a warning that says why YARN is not granting the containers that were asked for. */
-    void onShortage(Consumer<String> listener) {
+    /** Hears why YARN is not granting the containers that were asked for, and nothing once it has granted all. */
+    void onShortage(Consumer<Optional<Shortage.Report>> listener) {
         requests.onShortage(listener);
     }
 

@@ -46,7 +46,7 @@ final class ResourceManagerClient extends AMRMClientImpl<ContainerRequest> {
     private final Set<ContainerId> givenBack = ConcurrentHashMap.newKeySet();
 
     private volatile Consumer<String> onRevoked = container -> {};
-    private volatile Consumer<String> onShortage = warning -> {};
+    private volatile Consumer<Optional<Shortage.Report>> onShortage = report -> {};
     private volatile @Nullable Resource largest;
     private volatile Shortage shortage = new Shortage(false);
 
@@ -72,7 +72,7 @@ final class ResourceManagerClient extends AMRMClientImpl<ContainerRequest> {
         onRevoked = listener;
     }
 
-    void onShortage(Consumer<String> listener) {
+    void onShortage(Consumer<Optional<Shortage.Report>> listener) {
         onShortage = listener;
     }
 
@@ -130,8 +130,8 @@ final class ResourceManagerClient extends AMRMClientImpl<ContainerRequest> {
         AllocateResponse response = super.allocate(progress);
         response.getAllocatedContainers().forEach(this::granted);
         Optional.ofNullable(response.getAvailableResources())
-                .flatMap(this::shortageWarning)
-                .ifPresent(onShortage);
+                .flatMap(this::shortageReport)
+                .ifPresent(report -> onShortage.accept(Optional.of(report)));
         // Before REEF hears of their ends.
         for (ContainerStatus ended : response.getCompletedContainersStatuses()) {
             if (!givenBack.remove(ended.getContainerId()) && ContainerExit.isRevocation(ended.getExitStatus())) {
@@ -150,9 +150,12 @@ final class ResourceManagerClient extends AMRMClientImpl<ContainerRequest> {
             batch.requests.forEach(super::removeContainerRequest);
         }
         shortage.granted(outstanding.isEmpty());
+        if (outstanding.isEmpty()) {
+            onShortage.accept(Optional.empty());
+        }
     }
 
-    private synchronized Optional<String> shortageWarning(Resource headroom) {
+    private synchronized Optional<Shortage.Report> shortageReport(Resource headroom) {
         int missing = outstanding.values().stream()
                 .mapToInt(batch -> batch.requests.size() - batch.granted)
                 .sum();

@@ -20,6 +20,14 @@ final class Shortage {
     /** With enough headroom, YARN may only be holding out for the hosts that were asked for. */
     private static final Duration LOCALITY_WAIT = Duration.ofSeconds(20);
 
+    /** How many containers are missing, and why. The reason is a sentence without its full stop. */
+    record Report(int count, String reason) {
+        String warning() {
+            return "the job is waiting for " + count + (count == 1 ? " container" : " containers") + " from YARN. "
+                    + reason + ".";
+        }
+    }
+
     private final boolean coresCount;
     private long sinceNanos;
     private boolean waiting;
@@ -36,8 +44,8 @@ final class Shortage {
         reported &= !all;
     }
 
-    /** Is told at each heartbeat how many containers are missing, and returns a warning when one is due. */
-    Optional<String> missing(int count, Resource each, Resource headroom, long nowNanos) {
+    /** Is told at each heartbeat how many containers are missing, and returns a report when one is due. */
+    Optional<Report> missing(int count, Resource each, Resource headroom, long nowNanos) {
         if (!waiting) {
             waiting = true;
             sinceNanos = nowNanos;
@@ -51,14 +59,12 @@ final class Shortage {
         }
         reported = true;
         String reason = lacking.isEmpty()
-                ? "The queue has room, but no node that the job may use has offered enough for one."
+                ? "The queue has room, but no node that the job may use has offered enough for one"
                 : "The limits of the user, the queue and the cluster leave the job "
                         + lacking.stream()
                                 .map(needed -> describe(needed, headroom))
-                                .collect(Collectors.joining(", and "))
-                        + ".";
-        return Optional.of("the job is waiting for " + count + (count == 1 ? " container" : " containers")
-                + " from YARN. " + reason);
+                                .collect(Collectors.joining(", and "));
+        return Optional.of(new Report(count, reason));
     }
 
     private static String describe(ResourceInformation needed, Resource headroom) {

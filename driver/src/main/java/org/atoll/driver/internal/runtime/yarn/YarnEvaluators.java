@@ -11,7 +11,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import javax.inject.Inject;
@@ -34,7 +33,6 @@ import org.atoll.core.internal.membership.Outcome;
 import org.atoll.core.internal.net.Daemon;
 import org.atoll.core.internal.shards.ShardPlacement;
 import org.atoll.driver.internal.coordinator.Coordinator;
-import org.atoll.driver.internal.events.LoggedEvent;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.handlers.ReefEvaluators;
 import org.atoll.driver.internal.monitoring.rpc.JobService;
@@ -72,7 +70,6 @@ final class YarnEvaluators extends ReefEvaluators implements ProgressProvider {
     private volatile @Nullable JobService service;
 
     private volatile @Nullable Thread recorder;
-    private volatile Consumer<String> onRevoked = evaluator -> {};
     private volatile boolean ended;
     private volatile boolean unregistered;
 
@@ -155,10 +152,12 @@ final class YarnEvaluators extends ReefEvaluators implements ProgressProvider {
     }
 
     @Override
-    protected void reportTo(Coordinator coordinator) {
-        onRevoked = coordinator::evaluatorRevoked;
-        master.onRevoked(onRevoked);
-        master.onShortage(this::warn);
+    protected void reportTo(Coordinator started) {
+        master.onRevoked(started::evaluatorRevoked);
+        master.onShortage(report -> {
+            started.heldUp(report.map(Shortage.Report::reason).orElse(""));
+            report.map(Shortage.Report::warning).ifPresent(started::warn);
+        });
     }
 
     @Override
@@ -207,7 +206,7 @@ final class YarnEvaluators extends ReefEvaluators implements ProgressProvider {
         String host = container.getNodeId().getHost();
         if (exit.map(ContainerExit::mayBeTheNodesFault).orElse(true) && hosts.failed(host)) {
             master.avoid(host);
-            warn("containers keep failing on " + host + ", so the job takes no more there.");
+            coordinator.join().warn("containers keep failing on " + host + ", so the job takes no more there.");
         }
         // YARN rounds --memory up, so a little more would change nothing.
         long grantedMb = container.getResource().getMemorySize();
@@ -225,8 +224,8 @@ final class YarnEvaluators extends ReefEvaluators implements ProgressProvider {
                 .execute(() -> {
                     if (!ended && containers.exit(evaluator.getId()).isEmpty()) {
                         // YARN takes ten minutes to call a node lost, and the job has evicted its tasks long before.
-                        if (!NodeProbe.answers(containers.get(evaluator.getId()).getNodeId())) {
-                            onRevoked.accept(evaluator.getId());
+                        if (!NodeProbe.answers(containers.get(evaluator.getId()).getNodeId()) && coordinator.isDone()) {
+                            coordinator.join().evaluatorRevoked(evaluator.getId());
                         }
                         evaluator.close();
                     }
@@ -270,13 +269,6 @@ final class YarnEvaluators extends ReefEvaluators implements ProgressProvider {
             running.join();
         }
         record.writeResults(outcome, last);
-    }
-
-    private void warn(String message) {
-        JobService running = service;
-        if (running != null) {
-            running.record(new LoggedEvent.Warning(System.currentTimeMillis(), "driver", message));
-        }
     }
 
     private static int attempt() {

@@ -38,6 +38,7 @@ class ShortageTest {
     }
 
     private static Optional<String> at(int seconds, Shortage shortage) {
-        return shortage.missing(2, EACH, FEW_CORES, TimeUnit.SECONDS.toNanos(seconds));
+        return shortage.missing(2, EACH, FEW_CORES, TimeUnit.SECONDS.toNanos(seconds))
+                .map(Shortage.Report::warning);
     }
 }
