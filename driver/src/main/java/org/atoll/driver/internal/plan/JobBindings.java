@@ -6,7 +6,9 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import org.apache.reef.tang.Configuration;
 import org.apache.reef.tang.ConfigurationBuilder;
@@ -14,7 +16,6 @@ import org.apache.reef.tang.JavaClassHierarchy;
 import org.apache.reef.tang.Tang;
 import org.apache.reef.tang.annotations.Name;
 import org.apache.reef.tang.exceptions.InjectionException;
-import org.apache.reef.tang.exceptions.NameResolutionException;
 import org.apache.reef.tang.formats.AvroConfigurationSerializer;
 import org.atoll.driver.internal.reef.Binding;
 import org.atoll.driver.internal.reef.LegacyLibraries;
@@ -68,27 +69,12 @@ final class JobBindings {
     private void add(List<Binding> given, String source) {
         List<Binding> more = given.stream()
                 .map(binding -> new Binding(shortNames.resolve(binding.key(), this::configuration), binding.value()))
+                .distinct()
                 .toList();
         ConfigurationBuilder trial = Tang.Factory.getTang().newConfigurationBuilder(classes);
+        Map<String, String> earlier = new HashMap<>();
         for (Binding binding : more) {
-            String problem = "Cannot set " + binding.key() + " to '" + binding.value() + "'" + source + ": ";
-            try {
-                binding.addTo(trial);
-            } catch (NameResolutionException e) {
-                throw new BadInputException(
-                        problem + "no such class is in the job's jars, and its tasks have no parameter"
-                                + " with that short name. Check its spelling, or give its full name,"
-                                + " which has a $ for a nested class, as in app.Master$Rounds.",
-                        e);
-            } catch (RuntimeException | LinkageError e) {
-                // Tang reports a wrong value with whatever its parser threw, wrapped once or more.
-                Throwable cause = e;
-                while (cause.getCause() != null && !(cause.getCause() instanceof UnsupportedOperationException)) {
-                    cause = cause.getCause();
-                }
-                throw new BadInputException(
-                        problem + cause.toString().lines().findFirst().orElse(""), e);
-            }
+            new BindingCheck(binding, source, classes).addTo(trial, earlier.put(binding.key(), binding.value()));
         }
         bindings = Binding.override(bindings, more, classes);
     }

@@ -27,6 +27,7 @@ import org.atoll.tasks.BadInputException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class JobBindingsTest {
@@ -44,6 +45,21 @@ class JobBindingsTest {
 
     @NamedParameter(short_name = "step-size")
     static final class StepSize implements Name<Double> {}
+
+    @NamedParameter
+    static final class Bins implements Name<Integer> {}
+
+    @NamedParameter
+    static final class Sizes implements Name<Set<Long>> {}
+
+    @NamedParameter
+    static final class Verbose implements Name<Boolean> {}
+
+    @NamedParameter
+    static final class Separator implements Name<Character> {}
+
+    @NamedParameter
+    static final class Work implements Name<Runnable> {}
 
     static final class Program {
         @Inject
@@ -130,6 +146,38 @@ class JobBindingsTest {
                 .bindList(Steps.class, List.of("a"))
                 .build();
         assertRefused(() -> Binding.allOf(list), "Steps", "list");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+        Bins=five                     | $Bins to 'five'      | it takes a whole number
+        Bins=3000000000               | $Bins                | to 2147483647
+        Sizes=1;Sizes=2.5             | $Sizes to '2.5'      | it takes a whole number
+        step-size=0,5                 | $StepSize to '0,5'   | it takes a number, such as 0.5
+        Verbose=yes                   | $Verbose to 'yes'    | it takes true or false
+        Separator=tab                 | $Separator           | it takes one character
+        Work=demo.Missing             | $Work                | that implements java.lang.Runnable
+        Work=java.lang.String         | $Work                | that implements java.lang.Runnable
+        java.lang.Runnable=demo.Gone  | to 'demo.Gone'       | that implements java.lang.Runnable
+        java.lang.Runnable=java.io.File | to 'java.io.File'  | that implements java.lang.Runnable
+        Bins=3;Bins=4                 | $Bins to '4'         | already set to '3'
+        atoll_workers=3;Workers=4     | .Workers to '4'      | already set to '3'
+        """)
+    void aMistakeInAFileIsNamedWithoutTangsWords(String lines, String parameter, String cause) throws Exception {
+        Path file = Files.writeString(folder.resolve("job.conf"), lines.replace(';', '\n'));
+        assertThatThrownBy(() -> read(Map.of(), file))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContainingAll(parameter, " in " + file + ": ", cause)
+                .hasMessageNotContaining("Exception");
+    }
+
+    @Test
+    void aLineMayRepeatWithTheSameValue() throws Exception {
+        Path file = Files.writeString(folder.resolve("conf"), "Bins=3\nBins=3\nTags=a\nTags=a\nVerbose=TRUE\n");
+        Injector injector = injector(read(Map.of(), file));
+        assertThat(injector.getNamedInstance(Bins.class)).isEqualTo(3);
+        assertThat(injector.getNamedInstance(Tags.class)).containsExactly("a");
+        assertThat(injector.getNamedInstance(Verbose.class)).isTrue();
     }
 
     private static void assertRefused(Callable<?> attempt, String... words) {
