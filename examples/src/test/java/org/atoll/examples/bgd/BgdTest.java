@@ -64,6 +64,18 @@ class BgdTest {
         }
     }
 
+    @Test
+    void aMasterAndSlavesThatAreSwappedAreToldSo() throws Exception {
+        Job swapped = Job.of(MasterTask.class).master(SlaveTask.class).groups(BgdGroup.class);
+        try (TestJob job = TestJob.start(swapped)) {
+            JobResult result = job.await(LIMIT);
+            assertThat(result.exitStatus()).isEqualTo(1);
+            assertThat(result.message())
+                    .contains("wrong end of broadcast Models", "--master and --task are not swapped")
+                    .containsPattern("SlaveTask-\\d asked .* the master's end|MasterTask asked .* the slaves' end");
+        }
+    }
+
     private Job job(int workers) {
         return Job.of(SlaveTask.class)
                 .master(MasterTask.class)

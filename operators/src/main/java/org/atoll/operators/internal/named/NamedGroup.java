@@ -21,6 +21,7 @@ import org.atoll.core.internal.spec.OperatorSpec;
 import org.atoll.core.internal.transport.Transport;
 import org.atoll.core.internal.view.Member;
 import org.atoll.core.internal.view.Progress;
+import org.atoll.core.internal.view.TaskIds;
 import org.atoll.core.internal.view.View;
 import org.atoll.operators.GroupException;
 import org.jspecify.annotations.Nullable;
@@ -163,14 +164,22 @@ public final class NamedGroup implements Closeable {
             OperatorSpec operator = operators.get(index);
             if (operator.name().equals(name.getName()) && operator.kind() == kind) {
                 if (operator.root() != null && task.equals(operator.root()) != asRoot) {
-                    throw new GroupException(task + " asked for the wrong end of " + operator.label()
-                            + ", whose root is " + operator.root());
+                    throw wrongEnd(operator, asRoot);
                 }
                 return new OperatorEnd<>(this, group, name, 2 * index, new Values<>(operator, host));
             }
         }
         throw new GroupException("Group " + spec.name() + " has no " + kind + " named " + name.getName() + "; it has "
                 + operators.stream().map(OperatorSpec::label).toList());
+    }
+
+    private GroupException wrongEnd(OperatorSpec operator, boolean asRoot) {
+        String fault = task + " asked for the wrong end of " + operator.label() + ", whose root is " + operator.root();
+        if (!TaskIds.MASTER.equals(operator.root())) {
+            return new GroupException(fault);
+        }
+        return new GroupException(fault + ". That is the " + (asRoot ? "master's" : "slaves'")
+                + " end, so check that the classes of --master and --task are not swapped");
     }
 
     String task() {
