@@ -14,10 +14,10 @@ import java.util.Properties;
 import java.util.Set;
 import org.atoll.driver.command.CommandDefaults;
 import org.atoll.driver.command.JobOptions;
-import org.atoll.driver.internal.folder.AtollHome;
 import org.atoll.tasks.BadInputException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
+import picocli.CommandLine.Model.OptionSpec;
 
 /**
  * The user's own defaults for one command: {@code workers=8} for all that start a job, and {@code bgd.lambda=1} for
@@ -26,12 +26,23 @@ import picocli.CommandLine;
 final class Defaults implements CommandDefaults {
     private final Map<String, String> byOption = new HashMap<>();
     private final Set<String> ownOptions = new HashSet<>();
+    private final Path file;
 
-    private Defaults() {}
+    private Defaults(Path file) {
+        this.file = file;
+    }
 
-    static Defaults read(CommandLine.Model.CommandSpec command) throws IOException {
-        Path file = AtollHome.current().defaults();
-        Defaults defaults = new Defaults();
+    /** Parses a command line, and gives each option that it lacks the default from a file, which need not exist. */
+    static CommandLine.ParseResult parse(CommandLine syntax, Path file, String... words) throws IOException {
+        Defaults defaults = read(syntax.getCommandSpec(), file);
+        CommandLine.ParseResult parsed =
+                syntax.setDefaultValueProvider(defaults).parseArgs(words);
+        defaults.setSwitches(parsed);
+        return parsed;
+    }
+
+    private static Defaults read(CommandLine.Model.CommandSpec command, Path file) throws IOException {
+        Defaults defaults = new Defaults(file);
         if (!Files.exists(file)) {
             return defaults;
         }
@@ -65,6 +76,25 @@ final class Defaults implements CommandDefaults {
         return defaults;
     }
 
+    /** Picocli takes a switch for the opposite of its default, so it must not know that {@code json=true}. */
+    private void setSwitches(CommandLine.ParseResult parsed) {
+        byOption.forEach((name, value) -> {
+            OptionSpec option = parsed.commandSpec().findOption(name);
+            if (isSwitch(option) && !parsed.hasMatchedOption(name)) {
+                if (!value.matches("(?i)true|false|")) {
+                    throw new BadInputException(file + " sets " + name + " to '" + value + "'; give true or false.");
+                }
+                option.setValue(Boolean.valueOf(value));
+            }
+        });
+    }
+
+    private static boolean isSwitch(OptionSpec option) {
+        return option.typeInfo().isBoolean()
+                && !option.isMultiValue()
+                && option.arity().min() == 0;
+    }
+
     @Override
     public boolean isOwn(String option) {
         return ownOptions.contains(option);
@@ -72,6 +102,6 @@ final class Defaults implements CommandDefaults {
 
     @Override
     public @Nullable String defaultValue(CommandLine.Model.ArgSpec argument) {
-        return argument instanceof CommandLine.Model.OptionSpec option ? byOption.get(option.longestName()) : null;
+        return argument instanceof OptionSpec option && !isSwitch(option) ? byOption.get(option.longestName()) : null;
     }
 }

@@ -20,6 +20,7 @@ import org.atoll.driver.command.CommandFailure;
 import org.atoll.driver.command.JobOptions;
 import org.atoll.driver.command.Subcommand;
 import org.atoll.driver.command.Terminal;
+import org.atoll.driver.internal.folder.AtollHome;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.reef.Preloader;
 import org.atoll.driver.internal.runtime.local.ArchiveMaker;
@@ -96,8 +97,8 @@ final class Dispatcher {
         CommandFailure failure;
         try {
             String[] words = ArgumentFiles.expand(syntax, arguments);
-            syntax.setDefaultValueProvider(Defaults.read(syntax.getCommandSpec()));
-            CommandLine.ParseResult parsed = syntax.parseArgs(words);
+            CommandLine.ParseResult parsed =
+                    Defaults.parse(syntax, AtollHome.current().defaults(), words);
             json = parsed.hasMatchedOption("--json");
             if (parsed.isUsageHelpRequested()) {
                 terminal.out(syntax.getUsageMessage(CommandLine.Help.Ansi.OFF).stripTrailing());
