@@ -3,7 +3,6 @@ package org.atoll.driver.internal.plan;
 import java.util.List;
 import java.util.Objects;
 import org.apache.reef.driver.task.TaskConfigurationOptions;
-import org.apache.reef.tang.ClassHierarchy;
 import org.apache.reef.tang.Configuration;
 import org.apache.reef.tang.JavaConfigurationBuilder;
 import org.apache.reef.tang.Tang;
@@ -31,14 +30,14 @@ public final class TaskConfigurations {
         this.plan = plan;
         this.groups = groups;
         timeouts = plan.timeouts();
-        settings = timeouts.debugged().isEmpty() ? plan.settings() : withPatientLinks(plan.settings());
+        settings = timeouts.debugged().isEmpty() ? plan.settings() : withPatientLinks(plan);
     }
 
     /** To a task, the heartbeat timeout is the silence after which it takes a link for cut. */
-    private static Configuration withPatientLinks(Configuration settings) {
-        ClassHierarchy classes = settings.getClassHierarchy();
+    private static Configuration withPatientLinks(JobPlan plan) {
         Binding unlimited = Binding.of(HeartbeatTimeout.class, Double.toString(Debugging.UNLIMITED_SECONDS));
-        return Binding.build(Binding.override(Binding.allOf(settings), List.of(unlimited), classes), classes);
+        return plan.with(List.of(unlimited), plan.settings().getClassHierarchy())
+                .settings();
     }
 
     /** Returns a complete REEF task configuration. */
