@@ -148,9 +148,7 @@ public interface Group extends BufferCalls {
      *
      * @throws GroupException if two members' sums hold the result of the same earlier {@code allReduce}
      */
-    default void allReduce(Sums sums) {
-        sums.allReduce(this);
-    }
+    void allReduce(Sums sums);
 
     /**
      * Sends each member its block of the root's values.

@@ -44,7 +44,7 @@ public final class Sums {
 
     private final Map<Thread, Accumulator> others = new ConcurrentHashMap<>();
 
-    /** Whether a merge or a reduction stopped half way. */
+    /** Whether a reduction is under way, or one or a merge stopped half way. */
     private boolean incomplete;
 
     /** The latest reductions whose results are among the terms, each by a number that its members drew. */
@@ -168,37 +168,60 @@ public final class Sums {
         return shape.toString();
     }
 
-    /** Does {@link Group#allReduce(Sums)}. The first collective shows all members alike whether they can go on. */
-    void allReduce(Group group) {
+    /** The plain allreduces that a group lends to {@link #reduceWith}. Programs have no use for it. */
+    public interface Reducer {
+        /** Reduces the values for every member, and then runs what follows, on this thread or later on another. */
+        void allReduce(Slice<?> values, Op op, Runnable then);
+    }
+
+    /**
+     * Is how a group does {@link Group#allReduce(Sums)}, which is what programs call. The first collective shows all
+     * members alike whether they can go on.
+     */
+    public void reduceWith(int rank, int members, Reducer reducer, Runnable then) {
         collect();
         long bound = Double.doubleToLongBits(shape.bound);
         long drawn = ThreadLocalRandom.current().nextLong(NO_REDUCTION + 1, Long.MAX_VALUE);
         long[] most = {
             shape.length, bound, shape.terms, -shape.length, -bound, -shape.terms, main.bits(), reductions.length, drawn
         };
-        group.allReduce(most, Op.MAX);
-        if (most[0] != -most[3] || most[1] != -most[4] || most[2] != -most[5]) {
-            throw new GroupException("The members' Sums differ in "
-                    + (most[0] != -most[3] ? "length, from " + -most[3] + " to " + most[0] : "their bounds") + ": rank "
-                    + group.rank() + " has " + this);
-        }
-        if (most[7] > 0) {
-            checkNoTermIsShared(group);
-        }
-        int growthBits = Integer.SIZE - Integer.numberOfLeadingZeros(group.size() - 1);
+        int growthBits = Integer.SIZE - Integer.numberOfLeadingZeros(members - 1);
+        Runnable reduce = () -> main.allReduce(new Rounds(reducer), most[6] + growthBits > Long.SIZE - 1, () -> {
+            incomplete = false;
+            include(most[8]);
+            then.run();
+        });
         incomplete = true;
-        main.allReduce(new GroupCollectives(group), most[6] + growthBits > Long.SIZE - 1);
+        reducer.allReduce(Slice.of(most), Op.MAX, () -> {
+            if (most[0] != -most[3] || most[1] != -most[4] || most[2] != -most[5]) {
+                throw refusal("The members' Sums differ in "
+                        + (most[0] != -most[3] ? "length, from " + -most[3] + " to " + most[0] : "their bounds")
+                        + ": rank " + rank + " has " + this);
+            } else if (most[7] == 0) {
+                reduce.run();
+                return;
+            }
+            // Each member fills its own places, so the maximum gathers them.
+            long[] all = new long[REMEMBERED_REDUCTIONS * members];
+            System.arraycopy(reductions, 0, all, REMEMBERED_REDUCTIONS * rank, reductions.length);
+            reducer.allReduce(Slice.of(all), Op.MAX, () -> {
+                checkNoTermIsShared(all);
+                reduce.run();
+            });
+        });
+    }
+
+    /** Returns the error for an allreduce that ends before it has changed any sum. */
+    private GroupException refusal(String reason) {
         incomplete = false;
-        include(most[8]);
+        return new GroupException(reason);
     }
 
     /** Sums may be reduced in sub-groups and then across them, as long as no two members bring the same result. */
-    private void checkNoTermIsShared(Group group) {
-        long[] all = new long[REMEMBERED_REDUCTIONS * group.size()];
-        group.allGather(Arrays.copyOf(reductions, REMEMBERED_REDUCTIONS), all);
+    private void checkNoTermIsShared(long[] all) {
         long[] brought = LongStream.of(all).filter(each -> each != NO_REDUCTION).toArray();
         if (LongStream.of(brought).distinct().count() < brought.length) {
-            throw new GroupException("These Sums hold the result of an earlier allReduce, and so do another member's,"
+            throw refusal("These Sums hold the result of an earlier allReduce, and so do another member's,"
                     + " so this allReduce would count its terms more than once. Make new Sums for each allReduce,"
                     + " inside the step, and keep a running total apart from them");
         }
@@ -251,7 +274,8 @@ public final class Sums {
     private void checkComplete() {
         if (incomplete) {
             throw new IllegalStateException(
-                    "These Sums were lost in an allReduce or addAll that failed; add the terms to new ones");
+                    "These Sums are in an async allReduce that has not ended, or were lost in an allReduce or addAll that"
+                            + " failed. Call join() on the future first, or add the terms to new Sums");
         }
     }
 
@@ -272,15 +296,15 @@ public final class Sums {
         }
     }
 
-    private record GroupCollectives(Group group) implements Accumulator.Collectives {
+    private record Rounds(Reducer reducer) implements Accumulator.Collectives {
         @Override
-        public void max(byte[] values) {
-            group.allReduce(values, Op.MAX);
+        public void max(byte[] values, Runnable then) {
+            reducer.allReduce(Slice.of(values), Op.MAX, then);
         }
 
         @Override
-        public void sum(long[] values, int count) {
-            group.allReduce(Slice.of(values).range(0, count), Op.SUM);
+        public void sum(long[] values, int count, Runnable then) {
+            reducer.allReduce(Slice.of(values).range(0, count), Op.SUM, then);
         }
     }
 }

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 /** A message that a peer has offered to a {@link Mailbox}, with what has come of it before its receive. */
 final class Arrival {
     final long id;
-    final Mailbox.Offer offer;
+    final Mailbox.Key key;
+    final Incoming offer;
 
     /** Whether its payload comes unasked, on the sender's credit. */
     final boolean eager;
@@ -25,8 +26,9 @@ final class Arrival {
     final List<byte[]> stored = new ArrayList<>();
     Transfer.@Nullable Receive<?> receive;
 
-    Arrival(long id, Mailbox.Offer offer, boolean eager, long bytes) {
+    Arrival(long id, long context, Incoming offer, boolean eager, long bytes) {
         this.id = id;
+        key = new Mailbox.Key(context, offer.envelope().number());
         this.offer = offer;
         this.eager = eager;
         this.bytes = bytes;

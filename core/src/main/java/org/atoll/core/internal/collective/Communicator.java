@@ -38,8 +38,8 @@ public final class Communicator {
     }
 
     /** Returns the same links, for schedules whose rank {@code r} is the channel's {@code channelRanks[r]}. */
-    public Communicator renumbered(int[] channelRanks) {
-        return new Communicator(channel, matcher, traffic, inboxes, scratch, channelRanks);
+    public Communicator renumbered(int[] channelRanks, Matcher ownMatcher) {
+        return new Communicator(channel, ownMatcher, traffic, inboxes, scratch, channelRanks);
     }
 
     public Inbox inbox(int member) {

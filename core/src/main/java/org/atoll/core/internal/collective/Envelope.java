@@ -1,8 +1,9 @@
 package org.atoll.core.internal.collective;
 
 /**
- * What heads every message of an operation. The layer above gives the fields their meaning. On a link a message is
- * three words, which hold these and the count of elements, and then the elements, padded to a whole word.
+ * What heads every message of an operation, on every data path. The layer above gives the fields their meaning. On an
+ * ordered link a message is three words, which hold these and the count of elements, and then the elements, padded to a
+ * whole word.
  *
  * @param number the low bits of the operation's number
  */

@@ -9,8 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A {@link Schedule} under way. It moves elements straight between the arrays and the links, and never blocks. */
 public final class Execution<A> extends ScheduleRunner<A> implements Operation {
-    public static final int NO_PEER = -1;
-
     /** How many windows one call of {@link #advance} may fill or empty, so that other work gets its turn. */
     private static final int TURN = 16;
 

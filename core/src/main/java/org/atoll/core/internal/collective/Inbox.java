@@ -64,6 +64,10 @@ public final class Inbox {
         return header[2];
     }
 
+    public Incoming incoming() {
+        return new Incoming(peer(), new Envelope(number(), call(), extent()), count());
+    }
+
     /** Returns whether the message has this envelope and so many elements. */
     public boolean holds(Envelope envelope, int count) {
         return header[0] == Envelope.pack(envelope.number(), count)

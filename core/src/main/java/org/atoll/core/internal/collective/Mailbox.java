@@ -23,21 +23,19 @@ public final class Mailbox {
     /** In place of the rank that a message is to come from. */
     public static final int ANY = -2;
 
-    /** A message, before its payload. The peer is a rank in the view. */
-    public record Offer(int peer, Label label, int count) {}
-
-    /** Looks at a message before it is received. */
-    public interface Verifier {
-        /** Throws unless the message has the label and the length that the receive expects. */
-        void verify(Offer offer, int expectedCount);
-    }
+    /**
+     * Decides which receive gets a message. Those with one key, from one member, are received in the order of sending.
+     *
+     * @param context keeps apart the messages whose envelopes may have the same number
+     */
+    record Key(long context, int number) {}
 
     final Traffic traffic;
     final int maxTransfers;
     final int creditBytes;
 
     private final Channel channel;
-    private final Consumer<Offer> unexpected;
+    private final Consumer<Incoming> unexpected;
     private final @Nullable MailboxLink[] byRank;
     private final List<MailboxLink> links = new ArrayList<>();
 
@@ -45,7 +43,7 @@ public final class Mailbox {
     private final List<Transfer.Receive<?>> posted = new ArrayList<>();
 
     /** The messages that no receive has matched yet, by their key and then their sender, the oldest first. */
-    private final Map<Label.Key, Map<Integer, Deque<Arrival>>> waiting = new HashMap<>();
+    private final Map<Key, Map<Integer, Deque<Arrival>>> waiting = new HashMap<>();
 
     private long arrivals;
 
@@ -56,14 +54,21 @@ public final class Mailbox {
      * Takes over a channel.
      *
      * @param maxTransfers the most sends that a member has under way; all members must agree on it
+     * @param creditBytes what a peer may send before its receives have been posted; all members must agree on it
      * @param unexpected sees each message that comes before its receive, and may throw
      */
-    public Mailbox(Channel channel, int size, int maxTransfers, Consumer<Offer> unexpected, Traffic traffic) {
+    public Mailbox(
+            Channel channel,
+            int size,
+            int maxTransfers,
+            int creditBytes,
+            Consumer<Incoming> unexpected,
+            Traffic traffic) {
         this.channel = channel;
         this.maxTransfers = maxTransfers;
         this.unexpected = unexpected;
         this.traffic = traffic;
-        creditBytes = CreditLimits.DEFAULT.window(size);
+        this.creditBytes = creditBytes;
         byRank = new MailboxLink[size];
     }
 
@@ -90,14 +95,13 @@ public final class Mailbox {
         return moved;
     }
 
-    /** Returns whether any message waits for its receive. */
-    public boolean hasUnexpected() {
-        return !waiting.isEmpty();
-    }
-
     /** Shows the action each sender's oldest message with this key, of those that wait for their receive. */
-    public void forEachUnexpected(Label.Key key, Consumer<Offer> action) {
-        waiting.getOrDefault(key, Map.of()).values().forEach(queue -> action.accept(queue.element().offer));
+    public void forEachUnexpected(long context, int number, Consumer<Incoming> action) {
+        if (!waiting.isEmpty()) {
+            waiting.getOrDefault(new Key(context, number), Map.of())
+                    .values()
+                    .forEach(queue -> action.accept(queue.element().offer));
+        }
     }
 
     void post(Transfer.Send<?> send) {
@@ -105,7 +109,7 @@ public final class Mailbox {
     }
 
     void post(Transfer.Receive<?> receive) {
-        Arrival arrival = takeWaiting(receive.label.key(), receive.peer);
+        Arrival arrival = takeWaiting(receive.key, receive.peer);
         if (arrival == null) {
             posted.add(receive);
         } else {
@@ -114,12 +118,11 @@ public final class Mailbox {
     }
 
     void offered(Arrival arrival) {
-        Offer offer = arrival.offer;
-        Label.Key key = offer.label().key();
+        Incoming offer = arrival.offer;
+        Key key = arrival.key;
         for (int i = 0; i < posted.size(); i++) {
             Transfer.Receive<?> receive = posted.get(i);
-            if ((receive.peer == offer.peer() || receive.peer == ANY)
-                    && receive.label.key().equals(key)) {
+            if ((receive.peer == offer.peer() || receive.peer == ANY) && receive.key.equals(key)) {
                 match(arrival, posted.remove(i));
                 return;
             }
@@ -131,7 +134,7 @@ public final class Mailbox {
                 .add(arrival);
     }
 
-    private @Nullable Arrival takeWaiting(Label.Key key, int peer) {
+    private @Nullable Arrival takeWaiting(Key key, int peer) {
         Map<Integer, Deque<Arrival>> senders = waiting.get(key);
         if (senders == null) {
             return null;
@@ -153,7 +156,7 @@ public final class Mailbox {
     }
 
     private void match(Arrival arrival, Transfer.Receive<?> receive) {
-        receive.verifier.verify(arrival.offer, receive.count);
+        receive.verify(arrival.offer);
         receive.peer = arrival.offer.peer();
         arrival.receive = receive;
         for (byte[] piece : arrival.stored) {

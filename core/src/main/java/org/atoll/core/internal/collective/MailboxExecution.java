@@ -8,11 +8,12 @@ import org.jspecify.annotations.Nullable;
  * A {@link Schedule} whose messages go through a {@link Mailbox}, so that any number can be under way at once. It takes
  * the same steps as an {@link Execution}, and so gives the same bits.
  */
-public final class MailboxExecution<A> extends ScheduleRunner<A> {
+public final class MailboxExecution<A> extends ScheduleRunner<A> implements Operation {
     private final Mailbox mailbox;
-    private final Label label;
+    private final Mailbox.Key key;
+    private final Envelope envelope;
     private final int[] ranks;
-    private final Mailbox.Verifier verifier;
+    private final Mismatch mismatch;
     private final ElementType<A> type;
     private Slice<A> scratch;
 
@@ -23,25 +24,29 @@ public final class MailboxExecution<A> extends ScheduleRunner<A> {
     /**
      * Nothing moves until it is advanced.
      *
+     * @param context with the envelope's number, decides which receive gets each message
      * @param ranks for each rank that the schedule names, that member's in the view
      */
     public MailboxExecution(
             Mailbox mailbox,
-            Label label,
+            long context,
+            Envelope envelope,
             int[] ranks,
-            Mailbox.Verifier verifier,
+            Mismatch mismatch,
             Slice<A> values,
             Schedule<A> schedule) {
         super(schedule);
         this.mailbox = mailbox;
-        this.label = label;
+        key = new Mailbox.Key(context, envelope.number());
+        this.envelope = envelope;
         this.ranks = ranks;
-        this.verifier = verifier;
+        this.mismatch = mismatch;
         type = ElementType.of(values);
         scratch = values.range(0, 0);
     }
 
     /** Posts the steps that are due, and returns whether there were any. The mailbox moves their bytes. */
+    @Override
     public boolean advance() {
         boolean moved = false;
         while (hasSteps() && isIdle()) {
@@ -60,34 +65,35 @@ public final class MailboxExecution<A> extends ScheduleRunner<A> {
         return moved;
     }
 
+    @Override
     public boolean isDone() {
         return !hasSteps() && isIdle();
     }
 
-    /** Returns a rank in the view, or {@link Execution#NO_PEER}. */
+    @Override
     public int sendingTo() {
-        return send == null || send.done ? Execution.NO_PEER : send.peer;
+        return send == null || send.done ? NO_PEER : send.peer;
     }
 
-    /** Returns a rank in the view, {@link Execution#NO_PEER} or {@link Mailbox#ANY}. */
+    @Override
     public int receivingFrom() {
-        return receive == null || receive.done ? Execution.NO_PEER : receive.peer;
+        return receive == null || receive.done ? NO_PEER : receive.peer;
     }
 
-    /** Returns the rank in the view that the last step received from, if it did. */
+    @Override
     public int sender() {
-        return receive == null ? Execution.NO_PEER : receive.peer;
+        return receive == null ? NO_PEER : receive.peer;
     }
 
     @Override
     public void send(int rank, A array, int from, int count) {
-        send = new Transfer.Send<>(label, ranks[rank], type, array, from, count);
+        send = new Transfer.Send<>(key, envelope, ranks[rank], type, array, from, count);
     }
 
     @Override
     public void receive(int rank, A array, int from, int count, @Nullable Op op) {
         int peer = rank == Mailbox.ANY ? rank : ranks[rank];
-        receive = new Transfer.Receive<>(label, peer, type, array, from, count, op, verifier);
+        receive = new Transfer.Receive<>(key, envelope, peer, type, array, from, count, op, mismatch);
     }
 
     @Override
@@ -109,6 +115,6 @@ public final class MailboxExecution<A> extends ScheduleRunner<A> {
         }
         A copy = type.allocate(out.count).array();
         type.copy(out.array, out.next, copy, 0, out.count);
-        return new Transfer.Send<>(label, out.peer, type, copy, 0, out.count);
+        return new Transfer.Send<>(key, envelope, out.peer, type, copy, 0, out.count);
     }
 }

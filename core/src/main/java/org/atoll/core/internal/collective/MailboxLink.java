@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * at a time.
  *
  * <pre>
- * offer, eager   kind | type | count, id, group, tag, call, extent
+ * offer, eager   kind | type | count, id, context, number, call, extent
  * accept         kind,                id
  * data           kind | bytes,        id, payload
  * credit         kind | bytes,        0
@@ -96,9 +96,10 @@ final class MailboxLink {
         } else {
             offered.put(send.id, send);
         }
-        Label label = send.label;
+        Envelope envelope = send.envelope;
         long first = firstWord(eager ? EAGER : OFFER, ArrayType.ALL.indexOf(send.type.arrays()), send.count);
-        headers.add(new long[] {first, send.id, label.key().group(), label.key().tag(), label.call(), label.extent()});
+        headers.add(
+                new long[] {first, send.id, send.key.context(), envelope.number(), envelope.call(), envelope.extent()});
     }
 
     void matched(Arrival arrival, Transfer.Receive<?> receive) {
@@ -260,8 +261,8 @@ final class MailboxLink {
         long bytes = Inbox.padded((long) count * ArrayType.ALL.get(type).bytes);
         charged += eager ? bytes + OVERHEAD_BYTES : 0;
         check(charged <= mailbox.creditBytes);
-        Label label = new Label(new Label.Key(inHeader[2], inHeader[3]), inHeader[4], inHeader[5]);
-        Arrival arrival = new Arrival(id, new Mailbox.Offer(link.peer(), label, count), eager, bytes);
+        Envelope envelope = new Envelope((int) inHeader[3], inHeader[4], inHeader[5]);
+        Arrival arrival = new Arrival(id, inHeader[2], new Incoming(link.peer(), envelope, count), eager, bytes);
         arriving.put(id, arrival);
         mailbox.offered(arrival);
     }

@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One end of a message in a {@link Mailbox}: a range of an array that is being sent, or filled. */
 abstract sealed class Transfer<A> {
-    final Label label;
+    final Mailbox.Key key;
+    final Envelope envelope;
     final ElementType<A> type;
     final A array;
     final int count;
@@ -18,8 +19,9 @@ abstract sealed class Transfer<A> {
     int next;
     final int end;
 
-    private Transfer(Label label, int peer, ElementType<A> type, A array, int from, int count) {
-        this.label = label;
+    private Transfer(Mailbox.Key key, Envelope envelope, int peer, ElementType<A> type, A array, int from, int count) {
+        this.key = key;
+        this.envelope = envelope;
         this.peer = peer;
         this.type = type;
         this.array = array;
@@ -37,8 +39,8 @@ abstract sealed class Transfer<A> {
         /** Names it in the frames that follow its offer. */
         long id;
 
-        Send(Label label, int peer, ElementType<A> type, A array, int from, int count) {
-            super(label, peer, type, array, from, count);
+        Send(Mailbox.Key key, Envelope envelope, int peer, ElementType<A> type, A array, int from, int count) {
+            super(key, envelope, peer, type, array, from, count);
         }
 
         /** Writes the next so many bytes, which are whole words. */
@@ -51,21 +53,29 @@ abstract sealed class Transfer<A> {
     }
 
     static final class Receive<A> extends Transfer<A> {
-        final Mailbox.Verifier verifier;
+        private final Mismatch mismatch;
         private final @Nullable Op op;
 
         Receive(
-                Label label,
+                Mailbox.Key key,
+                Envelope envelope,
                 int peer,
                 ElementType<A> type,
                 A array,
                 int from,
                 int count,
                 @Nullable Op op,
-                Mailbox.Verifier verifier) {
-            super(label, peer, type, array, from, count);
+                Mismatch mismatch) {
+            super(key, envelope, peer, type, array, from, count);
             this.op = op;
-            this.verifier = verifier;
+            this.mismatch = mismatch;
+        }
+
+        /** Throws unless the message has the envelope and the length that this receive expects. */
+        void verify(Incoming offer) {
+            if (!offer.envelope().equals(envelope) || offer.count() != count) {
+                throw mismatch.of(envelope, count, offer);
+            }
         }
 
         /** Reads the next so many bytes, which are whole words. */

@@ -2,6 +2,7 @@ package org.atoll.core.internal.group;
 
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.atoll.core.internal.collective.ElementType;
@@ -13,35 +14,36 @@ import org.jspecify.annotations.Nullable;
 
 /** Collectives on arrays whose lengths only their senders know: one moves the lengths, and a second the bytes. */
 final class ByteArrays {
-    private final Collectives<?> calls;
+    /** Makes a blocking call. */
+    private final Consumer<CallSpec<?>> run;
 
-    ByteArrays(Collectives<?> blocking) {
-        calls = blocking;
+    ByteArrays(Consumer<CallSpec<?>> run) {
+        this.run = run;
     }
 
     byte[] broadcast(Scope scope, byte @Nullable [] bytes, int root) {
         boolean sends = scope.member(root) == scope.rank();
         byte[] own = sends ? Objects.requireNonNull(bytes, "The root needs bytes to broadcast") : new byte[0];
         Slice<int[]> length = length(own);
-        calls.broadcast(scope, Kind.BROADCAST_BYTES, length, root);
+        run.accept(Collectives.broadcast(scope, Kind.BROADCAST_BYTES, length, root));
         byte[] result = sends ? own : new byte[total(scope, length.array(), index -> root)];
-        calls.broadcast(scope, Kind.BROADCAST_BYTES, Slice.of(result), root);
+        run.accept(Collectives.broadcast(scope, Kind.BROADCAST_BYTES, Slice.of(result), root));
         return result;
     }
 
     List<byte[]> gather(Scope scope, byte[] mine, int root) {
         int[] lengths = new int[scope.size()];
-        calls.gather(scope, Kind.GATHER_BYTES, length(mine), Slice.of(lengths), root);
+        run.accept(Collectives.gather(scope, Kind.GATHER_BYTES, length(mine), Slice.of(lengths), root));
         Slice<byte[]> all = root == scope.rank() ? room(scope, lengths) : null;
-        calls.gather(scope, Kind.GATHER_BYTES, Slice.of(mine), all, root);
+        run.accept(Collectives.gather(scope, Kind.GATHER_BYTES, Slice.of(mine), all, root));
         return all == null ? List.of() : blocks(all, scope.size());
     }
 
     List<byte[]> allGather(Scope scope, byte[] mine) {
         int[] lengths = new int[scope.size()];
-        calls.allGather(scope, Kind.ALL_GATHER_BYTES, length(mine), Slice.of(lengths));
+        run.accept(Collectives.allGather(scope, Kind.ALL_GATHER_BYTES, length(mine), Slice.of(lengths)));
         Slice<byte[]> all = room(scope, lengths);
-        calls.allGather(scope, Kind.ALL_GATHER_BYTES, Slice.of(mine), all);
+        run.accept(Collectives.allGather(scope, Kind.ALL_GATHER_BYTES, Slice.of(mine), all));
         return blocks(all, scope.size());
     }
 
@@ -65,7 +67,7 @@ final class ByteArrays {
                 GroupException refusal = new GroupException("The " + lengths[i] + " bytes of "
                         + scope.view.tasks().get(sender.applyAsInt(i)) + " take the call past its limit of "
                         + Group.MAX_BYTES);
-                scope.context.spoil(refusal);
+                scope.router.fail(refusal);
                 throw refusal;
             }
         }

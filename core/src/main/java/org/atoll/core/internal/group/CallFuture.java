@@ -2,36 +2,30 @@ package org.atoll.core.internal.group;
 
 import java.util.concurrent.ExecutionException;
 import java.util.function.Function;
-import org.atoll.operators.Slice;
+import org.atoll.core.internal.collective.Operation;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The future of an {@link OpenCall}. If the thread that started the call waits for it, that thread moves the bytes, as
+ * The future of an async {@link Call}. If the thread that started the call waits for it, that thread moves the bytes, as
  * in a blocking call, and the driver learns that it is waiting.
  */
 final class CallFuture<T> extends Stage<T> {
-    private final OpenCall call;
-    private final Function<OpenCall, @Nullable T> result;
+    private final Call call;
+    private final Function<Operation, @Nullable T> result;
     private final Thread starter = Thread.currentThread();
     private final @Nullable ClassLoader loader = starter.getContextClassLoader();
 
-    private CallFuture(OpenCall call, Function<OpenCall, @Nullable T> result) {
-        super(call.scope.context.callbacks);
+    private CallFuture(Call call, Function<Operation, @Nullable T> result, Callbacks callbacks) {
+        super(callbacks);
         this.call = call;
         this.result = result;
     }
 
-    /** Makes a call that has not started an async one. */
-    static <T> CallFuture<T> of(OpenCall call, Function<OpenCall, @Nullable T> result) {
-        CallFuture<T> future = new CallFuture<>(call, result);
+    /** Gives a future to a call that has not begun. */
+    static <T> CallFuture<T> of(Call call, Function<Operation, @Nullable T> result, Callbacks callbacks) {
+        CallFuture<T> future = new CallFuture<>(call, result, callbacks);
         call.future = future;
         return future;
-    }
-
-    /** Notes that the call uses these values too. */
-    CallFuture<T> using(@Nullable Slice<?> values) {
-        call.otherValues = values;
-        return this;
     }
 
     /** Passes on the outcome of the call, which has ended. It runs callbacks, so the caller must hold no lock. */
@@ -42,7 +36,7 @@ final class CallFuture<T> extends Stage<T> {
         try {
             Throwable failure = call.failure();
             if (failure == null) {
-                super.complete(result.apply(call));
+                super.complete(result.apply(call.operation));
             } else {
                 super.completeExceptionally(failure);
             }
@@ -81,13 +75,13 @@ final class CallFuture<T> extends Stage<T> {
 
     /** The program may complete the future itself, as {@link #orTimeout} does. */
     private boolean wakeHelper(boolean completed) {
-        call.scope.context.transport.wakeUp();
+        call.scope.router.open.wakeUp();
         return completed;
     }
 
     private void help() {
         if (starter.equals(Thread.currentThread()) && !isDone()) {
-            call.scope.context.openCalls.help(call, this::isDone);
+            call.scope.router.open.help(call, this::isDone);
             if (call.hasEnded()) {
                 deliver();
             }

@@ -15,102 +15,70 @@ import org.atoll.operators.Op;
 import org.atoll.operators.Slice;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Checks the arguments of each collective, and chooses its signature and its schedule.
- *
- * @param <R> what a call returns
- */
-final class Collectives<R> {
+/** Checks the arguments of each collective, and chooses its signature and its schedule. */
+final class Collectives {
     /** A barrier is an allreduce of this: empty messages are still sent, so each member hears from every other. */
     private static final Slice<byte[]> NOTHING = Slice.of(new byte[0]);
 
     private static final int NONE = Signature.NONE;
 
-    /** Runs a call, or starts it. */
-    interface Runner<R> {
-        <A> R run(Scope scope, Signature signature, Slice<A> values, Schedule<A> schedule);
-    }
+    private Collectives() {}
 
-    final Purpose purpose;
-
-    private final Runner<R> runner;
-
-    Collectives(Runner<R> runner) {
-        this(runner, Purpose.PROGRAM);
-    }
-
-    private Collectives(Runner<R> runner, Purpose purpose) {
-        this.runner = runner;
-        this.purpose = purpose;
-    }
-
-    /** Returns the same collectives under another name. They match only those that bear it too. */
-    Collectives<R> madeFor(Purpose other) {
-        return new Collectives<>(runner, other);
-    }
-
-    R barrier(Scope scope) {
+    static CallSpec<?> barrier(Scope scope) {
         Signature signature = Signature.of(Kind.BARRIER, NOTHING, null, NONE, 0, 0);
-        return run(scope, signature, NOTHING, AllReduce.schedule(scope.participants, NOTHING, Op.SUM));
+        return new CallSpec<>(scope, signature, NOTHING, null, AllReduce.schedule(scope.participants, NOTHING, Op.SUM));
     }
 
-    <A> R broadcast(Scope scope, Kind kind, Slice<A> values, int root) {
+    static <A> CallSpec<A> broadcast(Scope scope, Kind kind, Slice<A> values, int root) {
         Signature signature = Signature.of(kind, values, null, scope.member(root), values.length(), 0);
-        return run(scope, signature, values, Broadcast.schedule(scope.participants, values, root));
+        return new CallSpec<>(scope, signature, values, null, Broadcast.schedule(scope.participants, values, root));
     }
 
-    <A> R reduce(Scope scope, Slice<A> values, Op op, int root) {
+    static <A> CallSpec<A> reduce(Scope scope, Slice<A> values, Op op, int root) {
         Signature signature = Signature.of(Kind.REDUCE, values, required(op), scope.member(root), values.length(), 0);
-        return run(scope, signature, values, Reduce.schedule(scope.participants, values, op, root, true));
+        Schedule<A> schedule = Reduce.schedule(scope.participants, values, op, root, true);
+        return new CallSpec<>(scope, signature, values, null, schedule);
     }
 
-    <A> R allReduce(Scope scope, Slice<A> values, Op op) {
+    static <A> CallSpec<A> allReduce(Scope scope, Slice<A> values, Op op) {
         Signature signature = Signature.of(Kind.ALL_REDUCE, values, required(op), NONE, values.length(), 0);
-        return run(scope, signature, values, AllReduce.schedule(scope.participants, values, op));
+        return new CallSpec<>(scope, signature, values, null, AllReduce.schedule(scope.participants, values, op));
     }
 
-    <A> R scatter(Scope scope, @Nullable Slice<A> all, Slice<A> mine, int root) {
+    static <A> CallSpec<A> scatter(Scope scope, @Nullable Slice<A> all, Slice<A> mine, int root) {
         Signature signature = Signature.of(Kind.SCATTER, mine, null, scope.member(root), NONE, 0);
         Schedule<A> schedule = root == scope.rank()
                 ? Scatter.atRoot(scope.participants, withOwnBlock(scope, all, mine), mine)
                 : Scatter.elsewhere(mine, root);
-        return run(scope, signature, mine, schedule);
+        return new CallSpec<>(scope, signature, mine, all, schedule);
     }
 
-    <A> R gather(Scope scope, Kind kind, Slice<A> mine, @Nullable Slice<A> all, int root) {
+    static <A> CallSpec<A> gather(Scope scope, Kind kind, Slice<A> mine, @Nullable Slice<A> all, int root) {
         Signature signature = Signature.of(kind, mine, null, scope.member(root), NONE, 0);
         Schedule<A> schedule = root == scope.rank()
                 ? Gather.atRoot(scope.participants, mine, withOwnBlock(scope, all, mine))
                 : Gather.elsewhere(mine, root);
-        return run(scope, signature, mine, schedule);
+        return new CallSpec<>(scope, signature, mine, all, schedule);
     }
 
-    <A> R allGather(Scope scope, Kind kind, Slice<A> mine, Slice<A> all) {
+    static <A> CallSpec<A> allGather(Scope scope, Kind kind, Slice<A> mine, Slice<A> all) {
         int split = Blocks.hash(withOwnBlock(scope, all, mine), scope.size());
         Signature signature = Signature.of(kind, all, null, NONE, all.length(), split);
-        return run(scope, signature, all, AllGather.schedule(scope.participants, mine, all));
+        return new CallSpec<>(scope, signature, all, mine, AllGather.schedule(scope.participants, mine, all));
     }
 
-    <A> R reduceScatter(Scope scope, Slice<A> all, Slice<A> mine, Op op) {
+    static <A> CallSpec<A> reduceScatter(Scope scope, Slice<A> all, Slice<A> mine, Op op) {
         int split = Blocks.hash(withOwnBlock(scope, all, mine), scope.size());
         Signature signature = Signature.of(Kind.REDUCE_SCATTER, all, required(op), NONE, all.length(), split);
-        return run(scope, signature, all, ReduceScatter.schedule(scope.participants, all, mine, op));
+        return new CallSpec<>(scope, signature, all, mine, ReduceScatter.schedule(scope.participants, all, mine, op));
     }
 
-    <A> R allToAll(Scope scope, Slice<A> outgoing, Slice<A> incoming) {
+    static <A> CallSpec<A> allToAll(Scope scope, Slice<A> outgoing, Slice<A> incoming) {
         Blocks.checkApartOrSame(outgoing, incoming, scope.size());
         withOwnBlock(scope, incoming, outgoing.block(scope.rank(), scope.size()));
         Signature signature = Signature.of(Kind.ALL_TO_ALL, outgoing, null, NONE, NONE, 0);
-        return run(scope, signature, outgoing, AllToAll.schedule(scope.participants, outgoing, incoming));
-    }
-
-    private <A> R run(Scope scope, Signature signature, Slice<A> values, Schedule<A> schedule) {
-        Signature named = signature.madeFor(purpose);
-        if (named.contributes()) {
-            scope.context.group.contribute(named);
-        }
-        scope.context.openCalls.checkApart(named, values);
-        return runner.run(scope, named, values, schedule);
+        Schedule<A> schedule = AllToAll.schedule(scope.participants, outgoing, incoming);
+        return new CallSpec<>(scope, signature, outgoing, incoming, schedule);
     }
 
     private static <A> Slice<A> withOwnBlock(Scope scope, @Nullable Slice<A> all, Slice<A> mine) {

@@ -2,8 +2,9 @@ package org.atoll.core.internal.group;
 
 import org.atoll.core.internal.collective.Envelope;
 import org.atoll.core.internal.collective.Inbox;
-import org.atoll.core.internal.collective.Label;
-import org.atoll.core.internal.collective.Mailbox;
+import org.atoll.core.internal.collective.Incoming;
+import org.atoll.core.internal.collective.Matcher;
+import org.atoll.core.internal.collective.Mismatch;
 import org.atoll.operators.AsyncGroup;
 import org.atoll.operators.GroupException;
 import org.jspecify.annotations.Nullable;
@@ -20,39 +21,42 @@ final class Matching {
     private static final int REMEMBERED_CALLS = 4 * AsyncGroup.MAX_OPEN_CALLS;
     private static final String RULE = ". All members must make the same calls in the same order";
 
-    private final ViewContext context;
+    private record Begun(Scope scope, Envelope envelope) {}
 
-    // The latest collectives, each in the slot that its scope and its number give.
-    private final @Nullable Scope[] scopes = new Scope[REMEMBERED_CALLS];
-    private final @Nullable Signature[] signatures = new Signature[REMEMBERED_CALLS];
-    private final long[] numbers = new long[REMEMBERED_CALLS];
+    private final String task;
+    private final Scope whole;
 
-    Matching(ViewContext context) {
-        this.context = context;
+    /** The latest collectives, each in the slot that its scope and its number give. */
+    private final @Nullable Begun[] latest = new Begun[REMEMBERED_CALLS];
+
+    Matching(String task, Scope whole) {
+        this.task = task;
+        this.whole = whole;
     }
 
-    /** Notes a collective that this member begins, and checks the messages that have come for it. */
-    void begin(Scope scope, Signature signature, long number) {
-        int slot = slot(scope.id, number);
-        scopes[slot] = scope;
-        signatures[slot] = signature;
-        numbers[slot] = number;
-        Mailbox mailbox = context.openCalls.mailbox;
-        if (mailbox.hasUnexpected()) {
-            mailbox.forEachUnexpected(signature.label(scope, number).key(), this::checkUnexpected);
-        }
+    /** Returns what words the errors of a scope's calls. */
+    Mismatch in(Scope scope) {
+        return (expected, count, found) -> mismatch(scope, expected, count, found);
+    }
+
+    /** Members make the same calls in the same order, so on a stream any message but the expected one is an error. */
+    Matcher rejecting(Scope scope) {
+        return (inbox, expected, count) -> {
+            throw mismatch(scope, expected, count, inbox.incoming());
+        };
+    }
+
+    /** Notes a collective that this member begins. */
+    void begin(Call call) {
+        Envelope envelope = call.envelope();
+        latest[slot(envelope)] = new Begun(call.scope, envelope);
     }
 
     /** Checks a message that has come before any receive for it. */
-    void checkUnexpected(Mailbox.Offer offer) {
-        Label.Key key = offer.label().key();
-        long number = Signature.number(key);
-        int slot = slot(key.group(), number);
-        Scope scope = scopes[slot];
-        Signature own = signatures[slot];
-        boolean begun = scope != null && scope.id == key.group() && numbers[slot] == number;
-        if (scope != null && own != null && begun && !own.label(scope, number).equals(offer.label())) {
-            throw mismatch(scope, own, number, offer.count(), offer);
+    void checkUnexpected(Incoming message) {
+        Begun own = Signature.isCollective(message.envelope()) ? inPlaceOf(message.envelope()) : null;
+        if (own != null && !own.envelope.equals(message.envelope())) {
+            throw mismatch(own.scope, own.envelope, message.count(), message);
         }
     }
 
@@ -60,61 +64,42 @@ final class Matching {
      * Checks that an awaited member has not made a collective on the ordered streams, which this one has made async or
      * in shared memory. Returns whether it read.
      */
-    boolean checkNotOrdered(Scope scope, Signature signature, long number, int peer) {
-        Inbox inbox = context.whole.communicator.inbox(peer);
+    boolean checkNotOrdered(Call call, Inbox inbox) {
         boolean moved = inbox.hasInput() && inbox.peek();
-        if (inbox.hasHeader() && inbox.number() == (int) number && Signature.isCollectiveOf(scope, inbox.call())) {
-            throw mismatch(scope, signature.envelope(scope, number), 0, inbox);
+        if (inbox.hasHeader()) {
+            Incoming found = inbox.incoming();
+            if (Signature.isCollective(found.envelope()) && haveSamePlace(call.envelope(), found.envelope())) {
+                throw mismatch(call.scope, call.envelope(), 0, found);
+            }
         }
         return moved;
     }
 
-    /**
-     * Returns the error for a collective of the whole group that a peer has made in shared memory, and this one not.
-     */
-    GroupException mismatch(long number, int peer, Envelope found) {
-        int slot = slot(Scope.WHOLE_GROUP, number);
-        Signature own = scopes[slot] == context.whole && numbers[slot] == number ? signatures[slot] : null;
-        return mismatch(
-                own == null ? new Envelope(found.number(), Signature.UNKNOWN, 0) : own.envelope(context.whole, number),
-                peer,
-                found);
+    /** Returns the error for a collective that a peer has made in shared memory, and this member has not. */
+    GroupException notShared(Incoming found) {
+        Begun own = inPlaceOf(found.envelope());
+        Envelope unknown = new Envelope(found.envelope().number(), Signature.UNKNOWN, 0);
+        return mismatch(whole, own == null ? unknown : own.envelope, 0, found);
     }
 
-    /** Returns the error for two calls of the whole group. */
-    GroupException mismatch(Envelope own, int peer, Envelope found) {
-        return mismatch(context.whole, own, 0, peer, found, 0);
+    /** Returns this member's collective of the same scope and number, if it is among the latest. */
+    private @Nullable Begun inPlaceOf(Envelope theirs) {
+        Begun own = latest[slot(theirs)];
+        return own != null && haveSamePlace(own.envelope, theirs) ? own : null;
     }
 
-    /** Returns the error for a message of a mailbox that is not what a call expects. */
-    GroupException mismatch(Scope scope, Signature own, long number, int expectedCount, Mailbox.Offer offer) {
-        Envelope expected = own.envelope(scope, number);
-        Envelope found = new Envelope(
-                expected.number(), offer.label().call(), offer.label().extent());
-        return mismatch(scope, expected, expectedCount, offer.peer(), found, offer.count());
-    }
-
-    /** Returns the error for a message at the head of an inbox that is not what a call expects. */
-    GroupException mismatch(Scope scope, Envelope expected, int expectedCount, Inbox inbox) {
-        Envelope found = new Envelope(inbox.number(), inbox.call(), inbox.extent());
-        return mismatch(scope, expected, expectedCount, inbox.peer(), found, inbox.count());
-    }
-
-    private GroupException mismatch(
-            Scope scope, Envelope expected, int expectedCount, int peer, Envelope found, int count) {
-        String other = context.view.members().get(peer).task();
-        if (expected.equals(found)) {
-            return new GroupException("The members' lengths differ in "
-                    + Signature.describe(expected.call(), expected.extent()) + scope.suffix() + ": " + context.task
-                    + " expects " + expectedCount + " elements, but " + other + " sent " + count);
+    private GroupException mismatch(Scope scope, Envelope expected, int expectedCount, Incoming found) {
+        String other = whole.view.members().get(found.peer()).task();
+        if (expected.equals(found.envelope())) {
+            return new GroupException("The members' lengths differ in " + Signature.describe(expected) + scope.suffix()
+                    + ": " + task + " expects " + expectedCount + " elements, but " + other + " sent " + found.count());
         }
-        return new GroupException("The members' calls differ: " + context.task + " is in "
-                + describe(expected, scope.suffix()) + ", but " + other + " called "
-                + describe(found, place(scope, found)) + RULE);
+        return new GroupException("The members' calls differ: " + task + " is in " + describe(expected, scope.suffix())
+                + ", but " + other + " called " + describe(found.envelope(), place(scope, found.envelope())) + RULE);
     }
 
     private static String place(Scope own, Envelope found) {
-        int theirs = Signature.scopeBits(found.call());
+        int theirs = Signature.scopeBits(found);
         if (theirs == (int) own.id) {
             return own.isWhole() ? "" : " there";
         } else if (theirs == Scope.WHOLE_GROUP) {
@@ -124,12 +109,17 @@ final class Matching {
     }
 
     private static String describe(Envelope envelope, String place) {
-        String name = Signature.describe(envelope.call(), envelope.extent()) + place;
-        int number = envelope.number();
-        return number == 0 ? name : name + " after " + Integer.toUnsignedString(number) + " other collectives";
+        String name = Signature.describe(envelope) + place;
+        return envelope.number() == 0 || Signature.isTagged(envelope)
+                ? name
+                : name + " after " + Integer.toUnsignedString(envelope.number()) + " other collectives";
     }
 
-    private static int slot(long scope, long number) {
-        return Math.floorMod(scope + number, REMEMBERED_CALLS);
+    private static boolean haveSamePlace(Envelope one, Envelope other) {
+        return one.number() == other.number() && Signature.scopeBits(one) == Signature.scopeBits(other);
+    }
+
+    private static int slot(Envelope envelope) {
+        return Math.floorMod(Signature.scopeBits(envelope) + envelope.number(), REMEMBERED_CALLS);
     }
 }

@@ -1,204 +1,66 @@
 package org.atoll.core.internal.group;
 
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongConsumer;
 import java.util.function.Predicate;
-import org.atoll.core.internal.collective.Mailbox;
+import java.util.function.Supplier;
 import org.atoll.core.internal.group.Signature.Kind;
 import org.atoll.core.internal.transport.Transport;
 import org.atoll.operators.AsyncGroup;
 import org.atoll.operators.GroupException;
-import org.atoll.operators.Slice;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The async and tagged calls of one view, whose messages go through its {@link Mailbox}. Whichever thread holds the
- * transport's lock takes them further, and none completes a future while it does.
+ * The calls of one view that have begun and not ended, and the waits for them. A call that fails leaves the members'
+ * messages out of step, so the others fail with it, and so do all later ones. A method needs the transport's lock
+ * unless it says otherwise. No wait has a timeout, because the driver keeps the time.
  */
 final class OpenCalls {
-    /** A thread for each future that is being completed, so that a callback that blocks holds up no other. */
-    final Mailbox mailbox;
-
-    private final ViewContext context;
+    private final String task;
     private final Transport transport;
+    private final LongConsumer waitedNanos;
+    private final Completions completions;
 
-    /** The oldest first. Changed under the lock. */
-    private final List<OpenCall> open = new CopyOnWriteArrayList<>();
+    /** The oldest first. */
+    private final List<Call> calls = new CopyOnWriteArrayList<>();
 
-    /** The futures whose calls have ended, and that may not know it yet. */
-    private final Set<CallFuture<?>> undelivered = ConcurrentHashMap.newKeySet();
+    /** Makes the exception that every call throws from now on. */
+    private final AtomicReference<@Nullable Supplier<RuntimeException>> ending = new AtomicReference<>();
 
-    /** The work that has been given to the threads, and has not ended. */
-    private final Set<CountDownLatch> callbacks = ConcurrentHashMap.newKeySet();
+    /** Whether the transport has been told to move bytes while the program is away. */
+    private boolean keepsMoving;
 
-    /** The call whose future the thread that helps it will complete. */
-    private @Nullable OpenCall helped;
-
-    OpenCalls(ViewContext context, Mailbox mailbox) {
-        this.context = context;
-        this.mailbox = mailbox;
-        transport = context.transport;
+    OpenCalls(String task, Transport transport, LongConsumer waitedNanos) {
+        this.task = task;
+        this.transport = transport;
+        this.waitedNanos = waitedNanos;
+        completions = new Completions(transport);
     }
 
     /** Any thread may read it. */
-    List<OpenCall> calls() {
-        return open;
+    List<Call> calls() {
+        return calls;
     }
 
-    /** Refuses a collective on the values of an open call, if either is an allreduce, which overwrites them all. */
-    void checkApart(Signature signature, Slice<?> values) {
-        if (open.isEmpty()) {
-            return;
-        }
-        for (OpenCall call : open) {
-            boolean written = signature.kind() == Kind.ALL_REDUCE || call.signature.kind() == Kind.ALL_REDUCE;
-            if (written && call.overlaps(values) && !call.hasEnded()) {
-                throw new GroupException(
-                        context.task + " called " + signature + " on values that still belong to " + call.signature
-                                + ". Call join() on that call's future first, or give each call its own array");
-            }
+    /** The call is listed before the view is checked, so that a view that ends meanwhile finds it. */
+    void add(Call call) {
+        calls.add(call);
+        if (!failIfEnded() && call.isAsync()) {
+            keepsMoving = true;
+            transport.keepMoving(true);
         }
     }
 
-    /** Starts an async call, once there is room for it. Its future reports every failure. */
-    void start(OpenCall call) {
-        context.guard.enter();
-        transport.enter();
-        try {
-            awaitFewerThan(AsyncGroup.MAX_OPEN_CALLS);
-            add(call);
-        } finally {
-            transport.exit();
-            context.guard.exit();
-        }
-        if (call.hasEnded() && call.future != null) {
-            call.future.deliver();
-        }
-    }
-
-    /** Starts a collective of one of the {@link CompoundCalls}, which has its room already. Any thread may call it. */
-    void startPart(OpenCall part) {
-        transport.enter();
-        try {
-            add(part);
-        } finally {
-            transport.exit();
-        }
-    }
-
-    /** Makes a blocking call. */
-    void run(OpenCall call) {
-        context.guard.enter();
-        transport.enter();
-        try {
-            add(call);
-            await(call, () -> false);
-            if (!call.hasEnded()) {
-                failAll(context.interrupted());
-            }
-        } finally {
-            transport.exit();
-            context.guard.exit();
-        }
-        ViewContext.rethrow(call.failure());
-    }
-
-    /** Moves bytes until the call has ended, the condition holds, or this thread is interrupted. */
-    void help(OpenCall call, BooleanSupplier enough) {
-        transport.enter();
-        try {
-            helped = call;
-            await(call, enough);
-        } finally {
-            helped = null;
-            transport.exit();
-        }
-    }
-
-    /** Waits until each such call has ended, and all callbacks have run, which may start more calls. */
-    void awaitAll(Predicate<OpenCall> awaited) {
-        for (List<CountDownLatch> running = awaitCalls(awaited); !running.isEmpty(); running = awaitCalls(awaited)) {
-            try {
-                for (CountDownLatch each : running) {
-                    each.await();
-                }
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-                throw context.interrupted();
-            }
-        }
-    }
-
-    /** Returns the callbacks that run at a moment when no such call is open. */
-    private List<CountDownLatch> awaitCalls(Predicate<OpenCall> awaited) {
-        transport.enter();
-        try {
-            failAllIfEnded();
-            for (OpenCall call = oldest(awaited); call != null; call = oldest(awaited)) {
-                await(call, () -> false);
-                if (!call.hasEnded() && !failAllIfEnded()) {
-                    failAll(context.interrupted());
-                }
-            }
-            return callbacks.isEmpty() ? List.of() : List.copyOf(callbacks);
-        } finally {
-            transport.exit();
-        }
-    }
-
-    /** Ends every call of a view that has ended. Afterwards none touches its arrays, and every future is complete. */
-    void close() {
-        transport.enter();
-        try {
-            failAllIfEnded();
-        } finally {
-            transport.exit();
-        }
-        deliverAll();
-    }
-
-    /** Does the same on another thread, for a caller that must not wait for the lock. */
-    void closeSoon() {
-        if (!open.isEmpty()) {
-            runAside(this::close);
-        }
-    }
-
-    /** Does what can be done at once in a view that has not ended, and returns whether that was anything. */
+    /** Takes every call further, ends those that are done, and returns whether anything moved. */
     boolean advance() {
-        boolean moved = advanceCalls();
-        if (mailbox.advance()) {
-            advanceCalls();
-            return true;
-        }
-        return moved;
-    }
-
-    /** Ends every call with this failure, and the view with them, since the messages are now out of step. */
-    void failAll(Throwable failure) {
-        context.spoil(failure);
-        open.forEach(call -> end(call, failure));
-    }
-
-    /** Returns whether there were any calls to end. */
-    boolean failAllIfEnded() {
-        RuntimeException failure = open.isEmpty() ? null : context.failure();
-        if (failure != null) {
-            failAll(failure);
-        }
-        return failure != null;
-    }
-
-    private boolean advanceCalls() {
         boolean moved = false;
-        for (int i = 0; i < open.size(); ) {
-            OpenCall call = open.get(i);
+        for (int i = 0; i < calls.size(); ) {
+            Call call = calls.get(i);
             moved |= call.advance();
-            if (call.isDone()) {
+            if (call.operation.isDone()) {
                 end(call, null);
                 moved = true;
             } else {
@@ -208,88 +70,161 @@ final class OpenCalls {
         return moved;
     }
 
-    /** The call is listed before the view is checked, so that a view that ends meanwhile finds it. */
-    private void add(OpenCall call) {
-        open.add(call);
-        if (failAllIfEnded()) {
+    /** Moves bytes until the call has ended. An interrupt fails it, and stays set. */
+    void awaitEnd(Call call) {
+        if (!await(call, call::hasEnded)) {
+            failAll(interrupted());
+        }
+    }
+
+    /** Moves bytes until one more async call may begin. */
+    void awaitRoom() {
+        BooleanSupplier hasRoom = () -> calls.size() < AsyncGroup.MAX_OPEN_CALLS;
+        if (!hasRoom.getAsBoolean() && !await(calls.get(0), hasRoom)) {
+            failAll(interrupted());
+        }
+    }
+
+    /**
+     * Moves bytes until an async call has ended, the condition holds, or this thread is interrupted. If the call has
+     * ended, the caller must complete its future. It takes the lock.
+     */
+    void help(Call call, BooleanSupplier enough) {
+        transport.enter();
+        try {
+            call.completedByWaiter = true;
+            await(call, () -> call.hasEnded() || enough.getAsBoolean());
+        } finally {
+            call.completedByWaiter = false;
+            transport.exit();
+        }
+    }
+
+    /** Waits until each such call has ended and all callbacks have run, which may start more. It takes the lock. */
+    void awaitAll(Predicate<Call> awaited) {
+        transport.enter();
+        try {
+            failIfEnded();
+            for (Call call = oldest(awaited); call != null || completions.areRunning(); call = oldest(awaited)) {
+                if (call != null) {
+                    awaitEnd(call);
+                } else if (!completions.await()) {
+                    throw interrupted();
+                }
+            }
+        } finally {
+            transport.exit();
+        }
+    }
+
+    /** Ends every call with this failure. Later calls fail because of it, unless they fail already. */
+    void failAll(Throwable failure) {
+        ending.compareAndSet(
+                null, () -> new GroupException("An earlier call failed: " + failure.getMessage(), failure));
+        calls.forEach(call -> end(call, () -> failure));
+        transport.wakeUp();
+    }
+
+    /** Fails every call if the view has ended, and returns whether it has. */
+    boolean failIfEnded() {
+        Supplier<RuntimeException> failure = ending.get();
+        if (failure != null) {
+            calls.forEach(call -> end(call, failure));
+        }
+        return failure != null;
+    }
+
+    /** Makes the current calls and all later ones fail. Any thread may call it, and it never blocks. */
+    void endView(Supplier<RuntimeException> failure) {
+        ending.set(failure);
+        transport.wakeUp();
+        // A transport that is being closed takes no more turns, and the futures must still be completed.
+        if (oldest(Call::isAsync) != null) {
+            completions.runAside(() -> close(failure));
+        }
+    }
+
+    /**
+     * Ends the view, unless it has ended. Afterwards no call touches its arrays, and every future is complete. It takes
+     * the lock.
+     */
+    void close(Supplier<RuntimeException> failure) {
+        ending.compareAndSet(null, failure);
+        transport.enter();
+        try {
+            failIfEnded();
+        } finally {
+            transport.exit();
+        }
+        completions.completeAll();
+    }
+
+    /** Any thread may call it. */
+    void checkNotEnded() {
+        Supplier<RuntimeException> failure = ending.get();
+        if (failure != null) {
+            throw failure.get();
+        }
+    }
+
+    /**
+     * Refuses a collective on the values of an open call, if either is an allreduce, which overwrites them all. It
+     * needs no lock.
+     */
+    void checkApart(CallSpec<?> spec) {
+        Signature signature = spec.signature();
+        if (calls.isEmpty() || !signature.collective()) {
             return;
         }
-        if (call.future != null) {
-            transport.keepMoving(true);
-        }
-        if (call.signature.collective()) {
-            call.scope.countCollective();
-            try {
-                context.matching.begin(call.scope, call.signature, call.number);
-            } catch (GroupException e) {
-                failAll(e);
+        for (Call call : calls) {
+            boolean written = signature.kind() == Kind.ALL_REDUCE || call.signature.kind() == Kind.ALL_REDUCE;
+            if (written && call.overlaps(spec.values()) && !call.hasEnded()) {
+                throw new GroupException(
+                        task + " called " + signature + " on values that still belong to " + call.signature
+                                + ". Call join() on that call's future first, or give each call its own array");
             }
         }
     }
 
-    @SuppressWarnings("ReferenceEquality")
-    private void end(OpenCall call, @Nullable Throwable failure) {
-        CallFuture<?> future = call.future;
-        call.end(failure);
-        if (future != null && call != helped) {
-            undelivered.add(future);
-            runAside(() -> {
-                future.deliver();
-                undelivered.remove(future);
-            });
+    /** Ends a {@link #help} whose condition has come true. Any thread may call it. */
+    void wakeUp() {
+        transport.wakeUp();
+    }
+
+    /** Returns false if this thread is interrupted first. Meanwhile the driver hears that it waits for the call. */
+    private boolean await(Call call, BooleanSupplier condition) {
+        long start = transport.nanoTime();
+        call.awaitedSinceNanos = start;
+        try {
+            return transport.await(condition) || failIfEnded();
+        } finally {
+            call.awaitedSinceNanos = Call.NOT_AWAITED;
+            waitedNanos.accept(transport.nanoTime() - start);
         }
-        open.remove(call);
-        if (open.isEmpty()) {
+    }
+
+    private void end(Call call, @Nullable Supplier<? extends Throwable> failure) {
+        call.end(failure);
+        if (call.future != null && !call.completedByWaiter) {
+            completions.completeAside(call.future);
+        }
+        calls.remove(call);
+        if (keepsMoving && calls.isEmpty()) {
+            keepsMoving = false;
             transport.keepMoving(false);
         }
     }
 
-    /** Runs work on another thread. {@link #awaitAll} waits for it. */
-    void runAside(Runnable work) {
-        CountDownLatch ended = new CountDownLatch(1);
-        callbacks.add(ended);
-        transport.runAside(() -> {
-            try {
-                work.run();
-            } finally {
-                callbacks.remove(ended);
-                ended.countDown();
-            }
-        });
-    }
-
-    private void deliverAll() {
-        undelivered.forEach(CallFuture::deliver);
-    }
-
-    private @Nullable OpenCall oldest(Predicate<OpenCall> wanted) {
-        return open.isEmpty() ? null : open.stream().filter(wanted).findFirst().orElse(null);
-    }
-
-    private void awaitFewerThan(int calls) {
-        while (open.size() >= calls) {
-            await(open.get(0), () -> open.size() < calls);
-            if (open.size() >= calls && Thread.currentThread().isInterrupted() && !failAllIfEnded()) {
-                failAll(context.interrupted());
+    private @Nullable Call oldest(Predicate<Call> wanted) {
+        for (Call call : calls) {
+            if (wanted.test(call)) {
+                return call;
             }
         }
+        return null;
     }
 
-    /** There is no timeout: the driver keeps the time. An interrupt ends the wait, and stays set. */
-    private void await(OpenCall call, BooleanSupplier enough) {
-        long start = System.nanoTime();
-        call.awaitedSinceNanos = start;
-        try {
-            while (!call.hasEnded() && !enough.getAsBoolean()) {
-                if (!transport.progress(Long.MAX_VALUE)
-                        && Thread.currentThread().isInterrupted()) {
-                    failAllIfEnded();
-                    break;
-                }
-            }
-        } finally {
-            call.awaitedSinceNanos = OpenCall.NOT_AWAITED;
-            context.tracker.addWait(System.nanoTime() - start);
-        }
+    private GroupException interrupted() {
+        return new GroupException(task + " was interrupted while it waited for its group");
     }
 }

@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
-import org.atoll.core.internal.collective.Communicator;
 import org.atoll.core.internal.collective.Participants;
+import org.atoll.core.internal.topology.Topology;
 import org.atoll.core.internal.view.Member;
 import org.atoll.core.internal.view.View;
 
@@ -14,7 +14,8 @@ import org.atoll.core.internal.view.View;
 final class Scope {
     static final long WHOLE_GROUP = 0;
 
-    final ViewContext context;
+    /** Runs its calls. */
+    final CallRouter router;
 
     /** The same on all its members, who work it out alone. Even its low half is 0 only for the whole group. */
     final long id;
@@ -26,34 +27,47 @@ final class Scope {
     final int[] ranks;
 
     final Participants participants;
-    final Communicator communicator;
 
+    private final Topology topology;
     private final String suffix;
     private final AtomicLong collectives = new AtomicLong();
 
-    Scope(ViewContext context, long id, String suffix, int[] ranks, int rank, Communicator whole) {
-        this.context = context;
+    private Scope(
+            CallRouter router,
+            long id,
+            String suffix,
+            View view,
+            int[] ranks,
+            int rank,
+            Topology topology,
+            int chunkBytes) {
+        this.router = router;
         this.id = id;
         this.suffix = suffix;
+        this.view = view;
         this.ranks = ranks;
-        List<Member> members =
-                Arrays.stream(ranks).mapToObj(context.view.members()::get).toList();
-        view = new View(context.view.group(), context.view.number(), members);
-        participants = new Participants(
-                view, IntStream.range(0, ranks.length).toArray(), rank, context.topology, context.tuning.chunkBytes());
-        communicator = whole.renumbered(ranks);
+        this.topology = topology;
+        participants = new Participants(view, IntStream.range(0, ranks.length).toArray(), rank, topology, chunkBytes);
+    }
+
+    static Scope whole(CallRouter router, View view, int rank, Topology topology, int chunkBytes) {
+        int[] ranks = IntStream.range(0, view.size()).toArray();
+        return new Scope(router, WHOLE_GROUP, "", view, ranks, rank, topology, chunkBytes);
     }
 
     /** Returns the sub-group that the latest collective has made of these members, who are in their new order. */
     Scope child(int color, int[] members) {
-        int[] inView = Arrays.stream(members).map(member -> ranks[member]).toArray();
-        String place = " in the sub-group of color " + color;
-        return new Scope(context, childId(color), place, inView, indexOf(members, rank()), communicator);
-    }
-
-    /** Returns the same members, with an order of calls that is the latest collective's own. */
-    Scope duplicate() {
-        return new Scope(context, childId(0), suffix, ranks, rank(), communicator);
+        List<Member> chosen =
+                Arrays.stream(members).mapToObj(view.members()::get).toList();
+        return new Scope(
+                router,
+                mix(mix(id + nextNumber()) + color) | 1,
+                " in the sub-group of color " + color,
+                new View(view.group(), view.number(), chosen),
+                Arrays.stream(members).map(member -> ranks[member]).toArray(),
+                indexOf(members, rank()),
+                topology,
+                participants.chunkBytes);
     }
 
     int rank() {
@@ -98,10 +112,6 @@ final class Scope {
             throw new IllegalArgumentException("Rank " + rank + " cannot send to itself, or receive from itself");
         }
         return member(rank);
-    }
-
-    private long childId(int color) {
-        return mix(mix(id + nextNumber()) + color) | 1;
     }
 
     private static int indexOf(int[] values, int value) {

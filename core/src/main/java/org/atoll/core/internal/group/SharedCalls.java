@@ -9,14 +9,16 @@ import java.util.logging.Logger;
 import org.atoll.core.internal.collective.AllReduce;
 import org.atoll.core.internal.collective.Broadcast;
 import org.atoll.core.internal.collective.Envelope;
+import org.atoll.core.internal.collective.Incoming;
 import org.atoll.core.internal.collective.Participants;
+import org.atoll.core.internal.collective.Traffic;
 import org.atoll.core.internal.net.Quietly;
 import org.atoll.core.internal.shared.SharedArea;
 import org.atoll.core.internal.shared.SharedCall;
-import org.atoll.core.internal.shared.Slots;
+import org.atoll.core.internal.shared.VectorAllocator;
 import org.atoll.core.internal.transport.Channel;
-import org.atoll.core.internal.transport.Notice;
 import org.atoll.core.internal.transport.Segment;
+import org.atoll.core.internal.transport.Transport;
 import org.atoll.operators.Op;
 import org.atoll.operators.Slice;
 import org.jspecify.annotations.Nullable;
@@ -33,26 +35,44 @@ final class SharedCalls {
 
     private static final Logger LOG = Logger.getLogger(SharedCalls.class.getName());
 
-    private final ViewContext context;
+    private final Scope whole;
+    private final Transport transport;
     private final Channel channel;
+    private final int callsBeforeSharing;
+    private final VectorAllocator vectors;
+    private final Traffic traffic;
+    private final Matching matching;
     private boolean tried;
     private int spins = MAX_SPINS;
 
     /** Changed under the transport's lock. */
     private @Nullable SharedArea area;
 
-    SharedCalls(ViewContext context, Channel channel) {
-        this.context = context;
+    SharedCalls(
+            Scope whole,
+            Transport transport,
+            Channel channel,
+            int callsBeforeSharing,
+            VectorAllocator vectors,
+            Traffic traffic,
+            Matching matching) {
+        this.whole = whole;
+        this.transport = transport;
         this.channel = channel;
-        tried = !context.transport.sharesMemory() || !SharedArea.suits(context.whole.participants);
+        this.callsBeforeSharing = callsBeforeSharing;
+        this.vectors = vectors;
+        this.traffic = traffic;
+        this.matching = matching;
+        tried = !transport.sharesMemory() || !SharedArea.suits(whole.participants);
     }
 
     /** Begins a call, or returns null if it is to go over the links. */
-    <A> @Nullable SharedCall<A> start(Scope scope, Signature signature, long number, Slice<A> values) {
-        if (!scope.isWhole() || !signature.collective()) {
+    <A> @Nullable SharedCall<A> start(CallSpec<A> spec, long number) {
+        Signature signature = spec.signature();
+        if (!spec.scope().isWhole() || !signature.collective()) {
             return null;
         }
-        if (!tried && number >= context.tuning.callsBeforeSharing()) {
+        if (!tried && number >= callsBeforeSharing) {
             tried = true;
             open(signature, number);
         }
@@ -61,7 +81,8 @@ final class SharedCalls {
             return null;
         }
         Op op = signature.builtInOp();
-        Envelope envelope = signature.envelope(scope, number);
+        Slice<A> values = spec.values();
+        Envelope envelope = signature.envelope(whole, number);
         return switch (signature.kind()) {
             case BARRIER -> shared.start(envelope, values, Op.SUM, SharedCall.ALL);
             case BROADCAST, BROADCAST_BYTES -> shared.start(envelope, values, null, signature.root());
@@ -76,43 +97,36 @@ final class SharedCalls {
      * so each failure halves the next try.
      */
     boolean finishesAtOnce(SharedCall<?> call) {
-        call.advance();
+        if (!call.isShort()) {
+            return false;
+        }
+        call.step();
         int spun = 0;
         for (; !call.isDone() && spun < spins; spun++) {
             Thread.onSpinWait();
-            call.advance();
+            call.step();
         }
         if (spun > 0) {
             spins = call.isDone() ? MAX_SPINS : Math.max(MIN_SPINS, spins / 2);
         }
-        long sleepers = slots().takeSleepers();
+        SharedArea shared = Objects.requireNonNull(area);
+        long sleepers = shared.slots.takeSleepers();
         if (sleepers != 0) {
-            context.transport.enter();
+            transport.enter();
             try {
-                wake(sleepers);
+                shared.wake(sleepers);
             } finally {
-                context.transport.exit();
+                transport.exit();
             }
         }
         return call.isDone();
     }
 
-    /** Wakes the members that sleep until this one posts. It needs the lock. */
-    void wakeSleepers() {
-        wake(slots().takeSleepers());
-    }
-
-    /** Has a peer wake this member. The notice connects the two beforehand, and has the peer look at its own call. */
-    void sleepUntil(int peer) {
-        if (slots().sleepUntil(peer)) {
-            wake(1L << peer);
-        }
-    }
-
-    /** Compares the posts that no call has waited for, as the root of a broadcast does not. */
-    void compareAll() {
+    /** After a call over the links, compares the posts that no call has waited for, as a broadcast's root does not. */
+    void checkPosts() {
         if (area != null) {
             area.slots.compareAll();
+            checkNonePosted(whole.nextNumber());
         }
     }
 
@@ -120,40 +134,30 @@ final class SharedCalls {
      * Checks that no peer has posted for one of the first so many collectives, if this member has made it otherwise.
      */
     void checkNonePosted(long collectives) {
-        for (int peer = 0; area != null && peer < context.view.size(); peer++) {
+        for (int peer = 0; area != null && peer < whole.size(); peer++) {
             Envelope found = area.slots.unanswered(peer);
             if (found != null && found.number() - (int) collectives < 0) {
-                throw context.matching.mismatch(collectives + (found.number() - (int) collectives), peer, found);
+                throw matching.notShared(new Incoming(peer, found, 0));
             }
         }
     }
 
     /** Gives the memory back. The view must have ended, and the program be in no call. */
     void close() {
-        context.transport.enter();
+        transport.enter();
         try {
             if (area != null) {
                 area.close();
                 area = null;
             }
         } finally {
-            context.transport.exit();
-        }
-    }
-
-    private Slots slots() {
-        return Objects.requireNonNull(area).slots;
-    }
-
-    private void wake(long members) {
-        for (long left = members; left != 0; left &= left - 1) {
-            channel.link(Long.numberOfTrailingZeros(left)).post(Notice.NONE, true);
+            transport.exit();
         }
     }
 
     /** Rank 0 makes the area, and it is used if all can map it. The messages bear the name of the program's call. */
     private void open(Signature signature, long number) {
-        Participants group = context.whole.participants;
+        Participants group = whole.participants;
         Segment segment = group.rank() == 0 ? create(SharedArea.bytes(group)) : null;
         ByteBuffer memory = null;
         try {
@@ -161,13 +165,14 @@ final class SharedCalls {
                     segment == null
                             ? new long[Segment.Handle.WORDS]
                             : segment.handle().words());
-            context.runPart(signature, number, handle, Broadcast.schedule(group, handle, 0));
+            whole.router.runPart(
+                    new CallSpec<>(whole, signature, handle, null, Broadcast.schedule(group, handle, 0)), number);
             memory = map(handle.array());
             Slice<int[]> all = Slice.of(new int[] {memory == null ? 0 : 1});
-            context.runPart(signature, number, all, AllReduce.schedule(group, all, Op.MIN));
+            whole.router.runPart(
+                    new CallSpec<>(whole, signature, all, null, AllReduce.schedule(group, all, Op.MIN)), number);
             if (memory != null && all.array()[0] == 1) {
-                use(new SharedArea(
-                        memory, group, context.vectors, context.tracker.sharedTraffic, context.matching::mismatch));
+                use(new SharedArea(memory, group, vectors, traffic, channel, matching.in(whole)));
             }
         } finally {
             Quietly.close(segment);
@@ -178,11 +183,11 @@ final class SharedCalls {
     }
 
     private void use(SharedArea shared) {
-        context.transport.enter();
+        transport.enter();
         try {
             area = shared;
         } finally {
-            context.transport.exit();
+            transport.exit();
         }
     }
 

@@ -5,7 +5,6 @@ import org.atoll.core.internal.collective.AllReduce;
 import org.atoll.core.internal.collective.ArrayType;
 import org.atoll.core.internal.collective.ElementType;
 import org.atoll.core.internal.collective.Envelope;
-import org.atoll.core.internal.collective.Label;
 import org.atoll.operators.Op;
 import org.atoll.operators.Slice;
 import org.jspecify.annotations.Nullable;
@@ -73,29 +72,25 @@ record Signature(Kind kind, Purpose purpose, boolean async, byte type, byte op, 
         return ArrayType.ALL.indexOf(ElementType.of(values).arrays());
     }
 
-    static Signature message(Kind kind, Slice<?> values, int tag) {
-        return of(kind, values, null, NONE, NONE, tag);
-    }
-
     /** Describes what a peer sent, which need not make sense. */
-    static String describe(long call, long extent) {
-        Signature signature = unpack(call, extent);
+    static String describe(Envelope envelope) {
+        Signature signature = unpack(envelope.call(), envelope.extent());
         return signature == null ? "an unknown call" : signature.toString();
     }
 
     /** Returns the low half of the id of the scope that a call was made in. */
-    static int scopeBits(long call) {
-        return Envelope.high(call);
+    static int scopeBits(Envelope envelope) {
+        return Envelope.high(envelope.call());
     }
 
-    static boolean isCollectiveOf(Scope scope, long call) {
-        Signature signature = unpack(call, 0);
-        return signature != null && signature.collective() && scopeBits(call) == (int) scope.id;
+    static boolean isCollective(Envelope envelope) {
+        Signature signature = unpack(envelope.call(), 0);
+        return signature != null && signature.collective();
     }
 
-    /** Returns the number of the collective that a key belongs to, which is negative for a tagged message. */
-    static long number(Label.Key key) {
-        return ~key.tag();
+    static boolean isTagged(Envelope envelope) {
+        Signature signature = unpack(envelope.call(), 0);
+        return signature != null && signature.kind == Kind.TAGGED;
     }
 
     private static @Nullable Signature unpack(long call, long extent) {
@@ -118,10 +113,10 @@ record Signature(Kind kind, Purpose purpose, boolean async, byte type, byte op, 
     }
 
     Signature madeFor(Purpose other) {
-        return other == purpose ? this : new Signature(kind, other, async, type, op, root, length, detail);
+        return new Signature(kind, other, async, type, op, root, length, detail);
     }
 
-    /** A message between two members has no number, so it matches however many collectives either has finished. */
+    /** A message has its tag for a number, so it matches however many collectives either member has finished. */
     @SuppressWarnings("EnumOrdinal") // All members run the same jar.
     Envelope envelope(Scope scope, long number) {
         int bits = kind.ordinal() << 26
@@ -131,13 +126,9 @@ record Signature(Kind kind, Purpose purpose, boolean async, byte type, byte op, 
                 | purpose.ordinal() << 16
                 | (root & 0xffff);
         return new Envelope(
-                collective() ? (int) number : 0, Envelope.pack((int) scope.id, bits), Envelope.pack(length, detail));
-    }
-
-    /** A program's tags are not negative, which leaves the negative ones to number the collectives. */
-    Label label(Scope scope, long number) {
-        Envelope envelope = envelope(scope, number);
-        return new Label(new Label.Key(scope.id, collective() ? ~number : detail), envelope.call(), envelope.extent());
+                collective() ? (int) number : detail,
+                Envelope.pack((int) scope.id, bits),
+                Envelope.pack(length, detail));
     }
 
     @Nullable

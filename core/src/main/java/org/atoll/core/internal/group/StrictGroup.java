@@ -1,10 +1,13 @@
 package org.atoll.core.internal.group;
 
 import java.io.Closeable;
+import java.nio.Buffer;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import org.atoll.core.internal.collective.Operation;
 import org.atoll.core.internal.shared.VectorAllocator;
 import org.atoll.core.internal.topology.Topology;
 import org.atoll.core.internal.transport.Transport;
@@ -17,15 +20,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@link Group} of one task attempt. It asks for its first view when it is first used. */
 public final class StrictGroup extends ScopedGroup implements Closeable {
-    final String task;
-    final Transport transport;
-    final Topology topology;
-    final Tuning tuning;
-    final ProgressTracker tracker = new ProgressTracker();
-    final ReductionRecorder recorder = new ReductionRecorder();
-    final CallGuard guard;
-    final Callbacks callbacks = new Callbacks();
-
+    private final String task;
+    private final Transport transport;
+    private final Topology topology;
+    private final Tuning tuning;
+    private final ProgressTracker tracker;
+    private final ReductionRecorder recorder = new ReductionRecorder();
+    private final CallGuard guard;
+    private final Callbacks callbacks = new Callbacks();
     private final Rendezvous rendezvous;
     /** Why each view ended, from the current one on. */
     private final NavigableMap<Integer, String> endings = new TreeMap<>();
@@ -34,20 +36,21 @@ public final class StrictGroup extends ScopedGroup implements Closeable {
     private final Object firstJoin = new Object();
 
     private volatile Consumer<Object> beforeContribution = call -> {};
-    private volatile @Nullable ViewContext context;
+    private volatile @Nullable CallRouter router;
     private volatile @Nullable String abortReason;
 
     public StrictGroup(String task, Transport transport, Topology topology, Rendezvous rendezvous) {
         this(task, transport, topology, rendezvous, Tuning.DEFAULT);
     }
 
-    StrictGroup(String task, Transport transport, Topology topology, Rendezvous rendezvous, Tuning tuning) {
-        super(BLOCKING, new VectorAllocator());
+    public StrictGroup(String task, Transport transport, Topology topology, Rendezvous rendezvous, Tuning tuning) {
+        super(new VectorAllocator(), Purpose.PROGRAM);
         this.task = task;
         this.transport = transport;
         this.topology = topology;
         this.rendezvous = rendezvous;
         this.tuning = tuning;
+        tracker = new ProgressTracker(transport.nanoTime());
         guard = new CallGuard(task, this::abort);
         transport.add(new CurrentView(), false);
     }
@@ -81,9 +84,38 @@ public final class StrictGroup extends ScopedGroup implements Closeable {
         beforeContribution.accept(call);
     }
 
+    /** Makes a blocking call of this group or of a sub-group, and returns it when it is done. */
+    Operation run(CallSpec<?> spec) {
+        admit(spec.signature());
+        try {
+            return spec.scope().router.run(spec);
+        } finally {
+            guard.exit();
+        }
+    }
+
+    /** Starts an async call, as {@link CallRouter#start} does. */
+    <T> CallFuture<T> start(CallSpec<?> spec, CallRouter.Plan plan, Function<Operation, @Nullable T> result) {
+        admit(spec.signature());
+        try {
+            return spec.scope().router.start(spec, plan, result, callbacks);
+        } finally {
+            guard.exit();
+        }
+    }
+
+    private void admit(Signature signature) {
+        if (signature.collective() && signature.contributes()) {
+            contribute(signature);
+        }
+        recorder.called(signature);
+        guard.enter();
+    }
+
     /** Returns how far this member has come, or null before its first view. Any thread may call it. */
     public @Nullable Progress progress() {
-        return tracker.read();
+        CallRouter current = router;
+        return current == null ? null : tracker.read(current.whole, current.open.calls(), transport.nanoTime());
     }
 
     public ReductionRecorder recorder() {
@@ -92,8 +124,8 @@ public final class StrictGroup extends ScopedGroup implements Closeable {
 
     /** Returns whether the driver has ended this member's current view. Any thread may call it. */
     public synchronized boolean hasViewEnded() {
-        ViewContext current = context;
-        return current != null && endings.ceilingKey(current.view.number()) != null;
+        CallRouter current = router;
+        return current != null && endings.ceilingKey(current.whole.view.number()) != null;
     }
 
     /**
@@ -102,9 +134,9 @@ public final class StrictGroup extends ScopedGroup implements Closeable {
      */
     public void awaitOpenCalls() {
         awaitCallbacks();
-        ViewContext current = context;
+        CallRouter current = router;
         if (current != null) {
-            current.checkNotEnded();
+            current.open.checkNotEnded();
         }
         callbacks.check();
     }
@@ -114,18 +146,18 @@ public final class StrictGroup extends ScopedGroup implements Closeable {
      * taken. A message that is still open may never come.
      */
     public void endProgram() {
-        ViewContext current = context;
+        CallRouter current = router;
         if (current != null) {
-            current.openCalls.awaitAll(call -> call.signature.collective());
+            current.open.awaitAll(call -> call.signature.collective());
         }
         callbacks.check();
     }
 
     /** Waits until no call is open, whatever its outcome, and no callback of its future runs. */
     public void awaitCallbacks() {
-        ViewContext current = context;
+        CallRouter current = router;
         if (current != null) {
-            current.openCalls.awaitAll(call -> true);
+            current.open.awaitAll(call -> true);
         }
     }
 
@@ -134,7 +166,7 @@ public final class StrictGroup extends ScopedGroup implements Closeable {
     public void rejoin() {
         guard.enter();
         try {
-            ViewContext last = context;
+            CallRouter last = router;
             if (last != null) {
                 last.leave();
             }
@@ -145,47 +177,66 @@ public final class StrictGroup extends ScopedGroup implements Closeable {
     }
 
     @Override
+    public void free(Buffer vector) {
+        CallRouter current = router;
+        boolean inUse = current != null
+                && current.open.calls().stream()
+                        .filter(call -> !call.hasEnded())
+                        .flatMap(Call::slices)
+                        .anyMatch(slice -> vectors.mayLieIn(slice, vector));
+        if (inUse) {
+            throw new GroupException(task + " called free() on a vector while a call that may use it was still open."
+                    + " Wait for the call to end, as with join() on its future, and free the vector then");
+        }
+        vectors.free(vector);
+    }
+
+    @Override
     public void close() {
         abort("The group of " + task + " is closed");
         vectors.close();
-        ViewContext current = context;
+        CallRouter current = router;
         // A call that begins after this check sees the abort. One that is under way leaves the memory to the collector.
         if (current != null && guard.isFree()) {
-            current.sharedCalls.close();
+            current.close();
         }
     }
 
     @Override
     Scope scope() {
-        return context().whole;
+        return router().whole;
     }
 
     @Override
-    @Nullable
-    ViewContext latestContext() {
-        return context;
+    StrictGroup owner() {
+        return this;
     }
 
-    private ViewContext context() {
-        ViewContext current = context;
+    private CallRouter router() {
+        CallRouter current = router;
         if (current != null) {
             return current;
         }
         synchronized (firstJoin) {
-            current = context;
+            current = router;
             return current != null ? current : join();
         }
     }
 
-    private ViewContext join() {
+    private CallRouter join() {
         checkNotAborted();
-        ViewContext last = context;
-        View view = rendezvous.next(last == null ? 0 : last.view.number());
-        ViewContext next = new ViewContext(view, this);
+        CallRouter last = router;
+        View view = rendezvous.next(last == null ? 0 : last.whole.view.number());
+        CallRouter next;
+        transport.enter();
+        try {
+            next = new CallRouter(task, view, transport, topology, tuning, vectors, tracker);
+        } finally {
+            transport.exit();
+        }
         synchronized (this) {
             checkNotAborted();
-            tracker.enter(next);
-            context = next;
+            router = next;
             endings.headMap(view.number()).clear();
             endViewIfDue();
             return next;
@@ -193,16 +244,16 @@ public final class StrictGroup extends ScopedGroup implements Closeable {
     }
 
     private void endViewIfDue() {
-        ViewContext current = context;
+        CallRouter current = router;
         if (current == null) {
             return;
         }
         String aborted = abortReason;
-        Map.Entry<Integer, String> ending = endings.ceilingEntry(current.view.number());
+        Map.Entry<Integer, String> ending = endings.ceilingEntry(current.whole.view.number());
         if (aborted != null) {
-            current.end(() -> new GroupException(aborted));
+            current.open.endView(() -> new GroupException(aborted));
         } else if (ending != null) {
-            current.end(() -> new ViewChangedException(ending.getValue()));
+            current.open.endView(() -> new ViewChangedException(ending.getValue()));
         }
     }
 
@@ -216,13 +267,13 @@ public final class StrictGroup extends ScopedGroup implements Closeable {
     private final class CurrentView implements Transport.Activity {
         @Override
         public boolean advance() {
-            ViewContext current = context;
+            CallRouter current = router;
             return current != null && current.advance();
         }
 
         @Override
         public void beforeSleep() {
-            ViewContext current = context;
+            CallRouter current = router;
             if (current != null) {
                 current.beforeSleep();
             }

@@ -1,15 +1,22 @@
 package org.atoll.core.internal.group;
 
+import java.nio.Buffer;
 import org.atoll.operators.Group;
-import org.jspecify.annotations.Nullable;
 
 /** What {@link Group#split} returns. It belongs to one view. */
 final class SubGroup extends ScopedGroup {
+    private final StrictGroup owner;
     private final Scope scope;
 
-    SubGroup(Scope scope, Collectives<?> calls) {
-        super(calls, scope.context.vectors);
+    SubGroup(StrictGroup owner, Scope scope, Purpose purpose) {
+        super(owner.vectors, purpose);
+        this.owner = owner;
         this.scope = scope;
+    }
+
+    @Override
+    StrictGroup owner() {
+        return owner;
     }
 
     @Override
@@ -18,9 +25,8 @@ final class SubGroup extends ScopedGroup {
     }
 
     @Override
-    @Nullable
-    ViewContext latestContext() {
-        return scope.context.group.latestContext();
+    public void free(Buffer vector) {
+        owner.free(vector);
     }
 
     @Override

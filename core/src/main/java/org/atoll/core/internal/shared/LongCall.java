@@ -61,7 +61,7 @@ final class LongCall<A> extends SharedCall<A> {
     }
 
     @Override
-    public boolean advance() {
+    public boolean step() {
         if (done || !(phase == Phase.OFFER ? slots.hasRoom() : slots.allHavePosted())) {
             return false;
         }

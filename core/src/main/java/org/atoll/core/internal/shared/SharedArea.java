@@ -6,10 +6,13 @@ import java.util.stream.IntStream;
 import org.atoll.core.internal.collective.AllReduce;
 import org.atoll.core.internal.collective.ElementType;
 import org.atoll.core.internal.collective.Envelope;
+import org.atoll.core.internal.collective.Mismatch;
 import org.atoll.core.internal.collective.Participants;
 import org.atoll.core.internal.collective.Traffic;
 import org.atoll.core.internal.topology.Topology;
 import org.atoll.core.internal.topology.Tree;
+import org.atoll.core.internal.transport.Channel;
+import org.atoll.core.internal.transport.Notice;
 import org.atoll.core.internal.transport.Segment;
 import org.atoll.core.internal.transport.Window;
 import org.atoll.operators.Op;
@@ -41,6 +44,9 @@ public final class SharedArea {
     private final Participants group;
     private final ByteBuffer memory;
 
+    /** Carries the notices that wake a member. */
+    private final Channel channel;
+
     // Two views of each member's tiles, since a result is written while operands are read.
     private final Window[] operands;
     private final Window[] results;
@@ -53,10 +59,16 @@ public final class SharedArea {
 
     /** Takes over a mapping of {@link #bytes} zeros, for a group that it {@link #suits}. */
     public SharedArea(
-            ByteBuffer memory, Participants group, VectorAllocator vectors, Traffic traffic, Slots.Mismatch mismatch) {
+            ByteBuffer memory,
+            Participants group,
+            VectorAllocator vectors,
+            Traffic traffic,
+            Channel channel,
+            Mismatch mismatch) {
         this.group = group;
         this.vectors = vectors;
         this.traffic = traffic;
+        this.channel = channel;
         rank = group.rank();
         size = group.size();
         chunkBytes = group.chunkBytes;
@@ -91,6 +103,13 @@ public final class SharedArea {
             return new ShortCall<>(this, envelope, values, op, root);
         }
         return AllReduce.isSmall(group, values) ? null : new LongCall<>(this, envelope, values, op, root);
+    }
+
+    /** Ends the sleep of the members whose bits are set. It needs the transport's lock. */
+    public void wake(long members) {
+        for (long left = members; left != 0; left &= left - 1) {
+            channel.link(Long.numberOfTrailingZeros(left)).post(Notice.NONE, true);
+        }
     }
 
     /** Unmaps everything. No thread may be in a call, or use the area again. */

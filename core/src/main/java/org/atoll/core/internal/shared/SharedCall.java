@@ -2,7 +2,6 @@ package org.atoll.core.internal.shared;
 
 import org.atoll.core.internal.collective.ElementType;
 import org.atoll.core.internal.collective.Envelope;
-import org.atoll.core.internal.collective.Execution;
 import org.atoll.core.internal.collective.Operation;
 import org.atoll.core.internal.transport.Window;
 import org.atoll.operators.Op;
@@ -39,6 +38,26 @@ public abstract sealed class SharedCall<A> implements Operation, Order.Operands 
     /** Returns whether it is a single step, which is over sooner than a lock could be taken. */
     public abstract boolean isShort();
 
+    /** Does what can be done at once. It needs no lock, and leaves it to the caller to wake the sleepers. */
+    public abstract boolean step();
+
+    @Override
+    public final boolean advance() {
+        boolean moved = step();
+        if (moved) {
+            area.wake(slots.takeSleepers());
+        }
+        return moved;
+    }
+
+    /** Has the awaited peer wake this member. The notice connects the two, and has the peer look at its own call. */
+    public final void beforeSleep() {
+        int peer = receivingFrom();
+        if (peer != NO_PEER && slots.sleepUntil(peer)) {
+            area.wake(1L << peer);
+        }
+    }
+
     /** Returns whether the other members need this one's values. */
     final boolean contributes() {
         return op != null || root == area.rank;
@@ -61,11 +80,11 @@ public abstract sealed class SharedCall<A> implements Operation, Order.Operands 
 
     @Override
     public final int sendingTo() {
-        return Execution.NO_PEER;
+        return NO_PEER;
     }
 
     @Override
     public final int receivingFrom() {
-        return done ? Execution.NO_PEER : slots.awaited();
+        return done ? NO_PEER : slots.awaited();
     }
 }

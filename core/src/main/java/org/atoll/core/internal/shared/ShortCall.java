@@ -20,7 +20,7 @@ final class ShortCall<A> extends SharedCall<A> {
     }
 
     @Override
-    public boolean advance() {
+    public boolean step() {
         boolean moved = !posted && slots.hasRoom();
         if (moved) {
             post();

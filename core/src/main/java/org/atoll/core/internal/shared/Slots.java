@@ -7,9 +7,10 @@ import java.nio.ByteOrder;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.atoll.core.internal.collective.Envelope;
-import org.atoll.core.internal.collective.Execution;
+import org.atoll.core.internal.collective.Incoming;
+import org.atoll.core.internal.collective.Mismatch;
+import org.atoll.core.internal.collective.Operation;
 import org.atoll.core.internal.transport.Window;
-import org.atoll.operators.GroupException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,12 +49,7 @@ public final class Slots {
     private final long[] compared;
 
     private final AtomicLong posted = new AtomicLong();
-    private int awaited = Execution.NO_PEER;
-
-    /** Words the error for two calls that differ. */
-    public interface Mismatch {
-        GroupException of(Envelope own, int peer, Envelope found);
-    }
+    private int awaited = Operation.NO_PEER;
 
     Slots(ByteBuffer area, int rank, int size, Mismatch mismatch) {
         memory = area.slice(0, size * MEMBER_BYTES).order(ByteOrder.nativeOrder());
@@ -99,7 +95,7 @@ public final class Slots {
             }
             int own = slot(rank, next);
             if (differ(own, theirs, NUMBER) || differ(own, theirs, CALL) || differ(own, theirs, EXTENT)) {
-                throw mismatch.of(envelope(own), member, envelope(theirs));
+                throw mismatch.of(envelope(own), 0, new Incoming(member, envelope(theirs), 0));
             }
             compared[member] = next;
         }
@@ -149,7 +145,7 @@ public final class Slots {
      * Asks a peer to end this member's sleep when it posts, and returns whether that is news to it. The caller must
      * then look once more.
      */
-    public boolean sleepUntil(int peer) {
+    boolean sleepUntil(int peer) {
         long own = 1L << rank;
         return ((long) WORDS.getAndBitwiseOr(memory, peer * MEMBER_BYTES, own) & own) == 0;
     }

@@ -31,17 +31,17 @@ public sealed interface Accumulator permits BinnedAccumulator, FixedPointAccumul
     int bits();
 
     /**
-     * Replaces each sum with that of all members' terms.
+     * Replaces each sum with that of all members' terms, and then runs what follows.
      *
      * @param mayOverflow whether the members' words might overflow if they were added as they are; equal on all members
      */
-    void allReduce(Collectives members, boolean mayOverflow);
+    void allReduce(Collectives members, boolean mayOverflow, Runnable then);
 
-    /** The collectives that an accumulator needs of a group. */
+    /** The collectives that an accumulator needs of a group. Each runs what follows it, maybe after it returns. */
     interface Collectives {
-        void max(byte[] values);
+        void max(byte[] values, Runnable then);
 
         /** Adds up the first {@code count} values. */
-        void sum(long[] values, int count);
+        void sum(long[] values, int count, Runnable then);
     }
 }

@@ -262,12 +262,23 @@ public final class BinnedAccumulator implements Accumulator {
 
     /** The members agree on the levels, and add their totals, which they pack at the front of the array meanwhile. */
     @Override
-    public void allReduce(Collectives members, boolean mayOverflow) {
+    public void allReduce(Collectives members, boolean mayOverflow, Runnable then) {
         byte[] levels = new byte[length];
         for (int i = 0; i < length; i++) {
             levels[i] = (byte) Math.max(0, level(WORDS * i));
         }
-        members.max(levels);
+        Runnable finish = () -> {
+            unpack(levels);
+            then.run();
+        };
+        members.max(levels, () -> {
+            pack(levels, mayOverflow);
+            members.sum(words, BINS * length, () -> sumCarries(members, mayOverflow, finish));
+        });
+    }
+
+    /** Brings each sum to the members' level, and moves its bins to the front of the words, without their headers. */
+    private void pack(byte[] levels, boolean mayOverflow) {
         for (int i = 0; i < length; i++) {
             int at = WORDS * i;
             raise(at, levels[i]);
@@ -279,12 +290,21 @@ public final class BinnedAccumulator implements Accumulator {
                 words[BINS * i + bin] = mayOverflow ? Words.low(total) : total + (carry(at + bin) << Words.HALF_BITS);
             }
         }
-        members.sum(words, BINS * length);
-        if (mayOverflow) {
-            Words.sumExactly(members, carries());
-        } else {
+    }
+
+    private void sumCarries(Collectives members, boolean mayOverflow, Runnable then) {
+        if (!mayOverflow) {
             carries = null;
+            then.run();
+            return;
         }
+        Words.sumHalves(members, carries(), highs -> {
+            Words.joinHalves(carries(), highs);
+            then.run();
+        });
+    }
+
+    private void unpack(byte[] levels) {
         for (int i = length - 1; i >= 0; i--) {
             words[WORDS * i + HEADER] = header(levels[i]);
             for (int bin = BINS - 1; bin >= 0; bin--) {

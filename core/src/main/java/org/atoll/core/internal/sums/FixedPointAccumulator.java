@@ -78,16 +78,19 @@ public final class FixedPointAccumulator implements Accumulator {
     }
 
     @Override
-    public void allReduce(Collectives members, boolean mayOverflow) {
+    public void allReduce(Collectives members, boolean mayOverflow, Runnable then) {
         if (!mayOverflow) {
-            members.sum(words, words.length);
+            members.sum(words, words.length, then);
             return;
         }
-        try {
-            Words.sumExactly(members, words);
-        } catch (ArithmeticException e) {
-            throw tooManyTerms("A sum");
-        }
+        Words.sumHalves(members, words, highs -> {
+            try {
+                Words.joinHalves(words, highs);
+            } catch (ArithmeticException e) {
+                throw tooManyTerms("A sum");
+            }
+            then.run();
+        });
     }
 
     private ArithmeticException tooManyTerms(String sum) {

@@ -1,5 +1,7 @@
 package org.atoll.core.internal.sums;
 
+import java.util.function.Consumer;
+
 /** Arithmetic on the 64-bit words of accumulators. */
 final class Words {
     /** A word that could overflow is split here, into a low half and a carry. */
@@ -26,15 +28,18 @@ final class Words {
         return Long.SIZE - Long.numberOfLeadingZeros(magnitude(word));
     }
 
-    /** Adds up the members' words in halves, and throws {@link ArithmeticException} on all if a total overflows. */
-    static void sumExactly(Accumulator.Collectives members, long[] words) {
+    /** Adds up the members' words in halves. The low ones stay in place, and what follows gets the high ones. */
+    static void sumHalves(Accumulator.Collectives members, long[] words, Consumer<long[]> then) {
         long[] highs = new long[words.length];
         for (int i = 0; i < words.length; i++) {
             highs[i] = high(words[i]);
             words[i] = low(words[i]);
         }
-        members.sum(words, words.length);
-        members.sum(highs, highs.length);
+        members.sum(words, words.length, () -> members.sum(highs, highs.length, () -> then.accept(highs)));
+    }
+
+    /** Makes whole words of summed halves, and throws {@link ArithmeticException} if one overflows. */
+    static void joinHalves(long[] words, long[] highs) {
         for (int i = 0; i < words.length; i++) {
             words[i] = Math.multiplyExact(highs[i] + high(words[i]), 1L << HALF_BITS) | low(words[i]);
         }

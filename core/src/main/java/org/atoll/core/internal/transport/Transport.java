@@ -3,6 +3,7 @@ package org.atoll.core.internal.transport;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.atoll.core.internal.net.Address;
 import org.atoll.core.internal.net.Daemon;
@@ -67,6 +68,21 @@ public interface Transport extends Channel.Factory, Closeable {
      * @return whether anything happened
      */
     boolean progress(long timeoutNanos);
+
+    /** Advances every activity until the condition holds. It returns false if this thread is interrupted first. */
+    default boolean await(BooleanSupplier condition) {
+        while (!condition.getAsBoolean()) {
+            if (!progress(Long.MAX_VALUE) && Thread.currentThread().isInterrupted()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Returns the time by which calls are measured. */
+    default long nanoTime() {
+        return System.nanoTime();
+    }
 
     /** Runs work that may block, such as a callback, on another thread. */
     default void runAside(Runnable work) {

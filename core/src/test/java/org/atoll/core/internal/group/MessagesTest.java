@@ -17,7 +17,6 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
-import org.atoll.core.internal.collective.Broadcast;
 import org.atoll.core.internal.transport.CreditLimits;
 import org.atoll.core.internal.transport.Peers;
 import org.atoll.operators.Group;
@@ -143,10 +142,9 @@ class MessagesTest {
     void aDeclaredLengthPastTheLimitIsRefusedBeforeAnythingIsAllocated() {
         Scope root = team.group(1).scope();
         Slice<int[]> length = Slice.of(new int[] {Group.MAX_BYTES + 1});
-        Signature signature = Signature.of(Signature.Kind.BROADCAST_BYTES, length, null, 1, 1, 0);
         team.group(0).rank();
         team.group(2).rank();
-        root.context.run(root, signature, length, Broadcast.schedule(root.participants, length, 1));
+        team.group(1).run(Collectives.broadcast(root, Signature.Kind.BROADCAST_BYTES, length, 1));
         assertThatThrownBy(() -> team.group(0).broadcastBytes(null, 1))
                 .isInstanceOf(GroupException.class)
                 .hasMessageContaining("1073741825 bytes of task-1");

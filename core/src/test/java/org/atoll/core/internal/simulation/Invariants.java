@@ -55,6 +55,8 @@ final class Invariants {
         INPUT_IS_WITHIN_CREDIT,
         /** A root that waits in a reduce or a gather names every member that has yet to call it. */
         WAITS_ARE_NAMED,
+        /** A process sleeps only when it can do nothing, and whatever lets it go on also wakes it. */
+        NO_SLEEP_WITH_WORK,
         /** The job succeeds once the faults stop, unless members of the strict group returned before one of them. */
         RUN_ENDS
     }

@@ -14,6 +14,12 @@ final class MessageStream {
             .mapToInt(type -> (int) ElementType.bytes(type.allocate(1)))
             .toArray();
 
+    // Of a mailbox's frames.
+    private static final int LAST_OFFER_KIND = 2;
+    private static final int DATA_KIND = 4;
+    private static final int OFFER_NUMBER = 3;
+    private static final int OFFER_WORDS = 6;
+
     final Key key;
     long sent;
     long read;
@@ -31,8 +37,7 @@ final class MessageStream {
     }
 
     /** Follows the words that the sender has just written, and lets it change those of the envelopes. */
-    void written(ByteBuffer bytes, int from, int to, SimulatedTask sender) {
-        sent += to - from;
+    void followEnvelopes(ByteBuffer bytes, int from, int to, SimulatedTask sender) {
         for (int at = from; at < to; ) {
             if (payloadLeft > 0) {
                 int skipped = (int) Math.min(payloadLeft, to - at);
@@ -48,11 +53,30 @@ final class MessageStream {
         }
     }
 
+    /** Follows a mailbox's frames, and swaps the numbers of each two calls in its offers. */
+    void crossOffers(ByteBuffer bytes, int from, int to) {
+        for (int at = from; at < to; at += Window.WORD_BYTES) {
+            if (payloadLeft > 0) {
+                payloadLeft -= Window.WORD_BYTES;
+                continue;
+            }
+            firstWord = headerWords == 0 ? bytes.getLong(at) : firstWord;
+            int kind = Envelope.high(firstWord) >> Byte.SIZE;
+            if (headerWords == OFFER_NUMBER) {
+                bytes.putLong(at, bytes.getLong(at) ^ 1);
+            }
+            if (++headerWords == (kind <= LAST_OFFER_KIND ? OFFER_WORDS : 2)) {
+                headerWords = 0;
+                payloadLeft = kind == DATA_KIND ? (int) firstWord : 0;
+            }
+        }
+    }
+
     boolean isInMidMessage() {
         return headerWords > 0 || payloadLeft > 0;
     }
 
-    /** The low half of an envelope's call is the type of the elements, on both kinds of task. */
+    /** The low half of an envelope's call is the type of the elements. */
     private void follow(long word, SimulatedTask sender) {
         if (headerWords == 1) {
             elementBytes = ELEMENT_BYTES[(int) word];

@@ -22,6 +22,10 @@ enum Mutation {
     LATE_SHARDS(Invariant.SHARDS_ARE_COVERED),
     /** A view of the strict group overtakes the news of the shards that go with it. */
     VIEW_BEFORE_SHARDS(Invariant.ONE_HOLDER_PER_SHARD),
+    /** A mailbox gives the messages of one async call to another of the same signature. */
+    CROSSED_CALLS(Invariant.REDUCE_IS_EXACT),
+    /** A member that posts in shared memory does not wake those that sleep until it does. */
+    LOST_WAKE_UP(Invariant.NO_SLEEP_WITH_WORK),
     /** A survivor repeats a step on the state that the interrupted one has left. */
     NO_ROLLBACK(Invariant.STEPS_TAKE_EFFECT_ONCE),
     /** A hand-over of the state that a loss cuts short is taken for complete. */
@@ -45,6 +49,7 @@ enum Mutation {
             // A master always has the result first, and its death starts the job again.
             case RECOMPUTE -> named && troubled && !scenario.shape().mode().hasMaster();
             case NO_ROLLBACK, TORN_HAND_OVER, NO_CHECK -> scenario.use() == Scenario.Use.ELASTIC;
+            case CROSSED_CALLS, LOST_WAKE_UP -> scenario.use() == Scenario.Use.GROUP;
             default -> true;
         };
     }

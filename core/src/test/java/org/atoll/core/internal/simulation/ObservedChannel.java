@@ -3,10 +3,12 @@ package org.atoll.core.internal.simulation;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.atoll.core.internal.membership.AttemptId;
 import org.atoll.core.internal.transport.Channel;
 import org.atoll.core.internal.transport.Link;
 import org.atoll.core.internal.transport.Notice;
 import org.atoll.core.internal.transport.Window;
+import org.atoll.core.internal.view.Member;
 import org.atoll.core.internal.view.View;
 import org.jspecify.annotations.Nullable;
 
@@ -119,7 +121,12 @@ final class ObservedChannel implements Channel {
         @Override
         public boolean flush() {
             if (lent.position() > lentFrom) {
-                outgoing.written(lent.bytes(), lentFrom, lent.position(), task);
+                outgoing.sent += lent.position() - lentFrom;
+                if (task instanceof NamedTask) {
+                    outgoing.followEnvelopes(lent.bytes(), lentFrom, lent.position(), task);
+                } else if (lane > 0 && task.simulation.mutation == Mutation.CROSSED_CALLS) {
+                    outgoing.crossOffers(lent.bytes(), lentFrom, lent.position());
+                }
                 task.simulation.invariants.sent(outgoing, view.size());
             }
             lend(Window.EMPTY);
@@ -152,6 +159,18 @@ final class ObservedChannel implements Channel {
 
         @Override
         public void post(Notice notice, boolean urgent) {
+            if (task instanceof GroupTask) {
+                if (task.simulation.mutation == Mutation.LOST_WAKE_UP) {
+                    return;
+                }
+                task.simulation.happened.add("wake-up in shared memory");
+                Member sleeper = view.members().get(peer);
+                task.simulation
+                        .tasks
+                        .get(new AttemptId(sleeper.task(), sleeper.attempt()))
+                        .process
+                        .expectWakeUp();
+            }
             link.post(task.posted(notice), urgent);
         }
 

@@ -75,6 +75,16 @@ record Scenario(
 
     /** How big a job is. Few are crowded or bulky, and those are short, since they cost the most. */
     private record Scale(int workers, int steps, Sizes sizes, Topology topology) {
+        /** Values that are long enough for one host to reduce them in tiles, and to read them in place. */
+        static Scale tiled(SplittableRandom random) {
+            Topology topology = new Topology(Topology.Kind.AUTO, 0);
+            return new Scale(
+                    2 + random.nextInt(3),
+                    4 + random.nextInt(6),
+                    Sizes.bulk(random).onOneHost(),
+                    topology);
+        }
+
         static Scale random(SplittableRandom random, int usualWorkers, int usualSteps) {
             Topology topology = random.nextInt(3) == 0
                     ? new Topology(Topology.Kind.AUTO, 0)
@@ -144,7 +154,7 @@ record Scenario(
     /** A loop of steps on the strict group, beside up to three named groups of all tasks or of the first few. */
     private static Scenario strict(long seed, SplittableRandom random) {
         boolean hasMaster = random.nextBoolean();
-        Scale scale = Scale.random(random, 5, 30);
+        Scale scale = seed % 96 == 2 ? Scale.tiled(random) : Scale.random(random, 5, 30);
         int workers = scale.workers;
         OperatorSpec sum = of(Kind.ALL_REDUCE, null);
         GroupSpec spec = new GroupSpec(GROUP, scale.topology, List.of(sum));

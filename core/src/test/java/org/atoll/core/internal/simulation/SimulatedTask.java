@@ -14,13 +14,14 @@ import org.atoll.core.internal.transport.CreditLimits;
 import org.atoll.core.internal.transport.LinkMonitor;
 import org.atoll.core.internal.transport.Notice;
 import org.atoll.core.internal.transport.SimulatedProcess;
+import org.atoll.core.internal.transport.Transport;
 import org.atoll.core.internal.view.Member;
 import org.atoll.core.internal.view.Progress;
 import org.atoll.core.internal.view.View;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt: a process that can pause or die, and its connection to the driver. A subclass is what runs in it. */
-abstract sealed class SimulatedTask implements LinkMonitor permits ElasticTask, NamedTask, StrictTask {
+abstract sealed class SimulatedTask implements LinkMonitor permits GroupTask, NamedTask {
     final Simulation simulation;
     final AttemptId id;
     final SimulatedProcess process;
@@ -46,7 +47,7 @@ abstract sealed class SimulatedTask implements LinkMonitor permits ElasticTask, 
                 factor * sizes.minLinkBytes(),
                 factor * sizes.maxLinkBytes(),
                 simulation.invariants::backlog);
-        process = simulation.network.start(new Member(id.task(), id.number(), address), limits, this, this::advance);
+        process = simulation.network.start(new Member(id.task(), id.number(), address), limits, this, new Turns());
     }
 
     /** Takes a message of the driver that concerns the program or its groups. */
@@ -54,6 +55,12 @@ abstract sealed class SimulatedTask implements LinkMonitor permits ElasticTask, 
 
     /** Takes the steps that have become possible, and returns whether there were any. */
     abstract boolean advance();
+
+    /** Arranges to be woken by what it awaits from elsewhere than a link. */
+    void beforeSleep() {}
+
+    /** Gives back what it holds outside the heap, once the simulation is over. */
+    void close() {}
 
     /** Stops the program, and returns whether it was running. */
     abstract boolean halt();
@@ -183,5 +190,17 @@ abstract sealed class SimulatedTask implements LinkMonitor permits ElasticTask, 
     private void heartbeat() {
         tell(new ToDriver.Heartbeat(report()));
         process.after(Scenario.TIMEOUTS.periodMillis(), this::heartbeat);
+    }
+
+    private final class Turns implements Transport.Activity {
+        @Override
+        public boolean advance() {
+            return SimulatedTask.this.advance();
+        }
+
+        @Override
+        public void beforeSleep() {
+            SimulatedTask.this.beforeSleep();
+        }
     }
 }

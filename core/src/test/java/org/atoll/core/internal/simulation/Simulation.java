@@ -18,6 +18,7 @@ import org.atoll.core.internal.membership.Outcome;
 import org.atoll.core.internal.protocol.ToTask;
 import org.atoll.core.internal.transport.Scheduler;
 import org.atoll.core.internal.transport.SimulatedNetwork;
+import org.atoll.core.internal.transport.SimulatedProcess;
 import org.jspecify.annotations.Nullable;
 
 /** One simulated job: the driver's membership, a runtime that grants evaluators, the tasks and the network. */
@@ -65,7 +66,13 @@ final class Simulation {
     void run() {
         log(() -> scenario.toString());
         tick();
-        scheduler.runUntil(() -> outcome != null, TIME_LIMIT_MILLIS);
+        try {
+            scheduler.runUntil(() -> outcome != null, TIME_LIMIT_MILLIS);
+        } catch (SimulatedProcess.Overslept e) {
+            throw new Invariants.Violation(Invariants.Invariant.NO_SLEEP_WITH_WORK, e.getMessage());
+        } finally {
+            tasks.values().forEach(SimulatedTask::close);
+        }
         if (outcome != null && outcome.kind() == Outcome.Kind.BAD_INPUT && happened.contains("checkpoint refused")) {
             return;
         }

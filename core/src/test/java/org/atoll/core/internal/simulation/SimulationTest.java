@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Runs the real membership, healing, schedules and multiplexer through thousands of jobs. One seed fixes the job,
+ * Runs the real membership, Group, healing and multiplexer through thousands of jobs. One seed fixes the job,
  * the faults and every delay, so a failure can be replayed, with a transcript:
  *
  * <pre>mvn test -Dquick -pl core -Dtest=SimulationTest#everyJobEndsAndKeepsTheInvariants -Dseed=1234</pre>
@@ -84,7 +84,9 @@ class SimulationTest {
                         "failed check",
                         "nothing to check",
                         "checkpoint refused",
+                        "wake-up in shared memory",
                         "failure instead of a partial sum")
+                .containsKeys(Stream.of(Summation.values()).map(Enum::name).toArray(String[]::new))
                 .containsKeys(Stream.of(OperatorSpec.Kind.values())
                         .map(String::valueOf)
                         .toArray(String[]::new));

@@ -48,6 +48,10 @@ record Sizes(int hosts, int valueBytes, int chunkBytes, int minLinkBytes, Simula
                 network(random, 8 * random.nextInt(512, 2048)));
     }
 
+    Sizes onOneHost() {
+        return new Sizes(1, valueBytes, chunkBytes, minLinkBytes, network);
+    }
+
     int maxLinkBytes() {
         return 4 * minLinkBytes;
     }

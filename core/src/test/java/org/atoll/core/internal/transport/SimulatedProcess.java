@@ -14,6 +14,15 @@ import org.atoll.core.internal.view.Member;
 public final class SimulatedProcess {
     private static final long HOLD_MILLIS = TimeUnit.NANOSECONDS.toMillis(Multiplexer.HOLD_NANOS);
 
+    /** Says that a process went to sleep with work to do, or missed a wake-up. */
+    public static final class Overslept extends AssertionError {
+        private static final long serialVersionUID = 1;
+
+        Overslept(Member member) {
+            super(member.task() + " went to sleep with work to do, or missed a wake-up");
+        }
+    }
+
     public final Member member;
     public final Multiplexer multiplexer;
     final List<MemoryPipe> pipes = new ArrayList<>();
@@ -77,6 +86,11 @@ public final class SimulatedProcess {
         }
     }
 
+    /** Notes that a wake-up is on its way, for work that is already there in shared memory. */
+    public void expectWakeUp() {
+        asleep = false;
+    }
+
     public boolean isDead() {
         return dead;
     }
@@ -96,6 +110,10 @@ public final class SimulatedProcess {
         boolean moved;
         do {
             moved = activity.advance();
+            if (!moved) {
+                activity.beforeSleep();
+                moved = activity.advance();
+            }
             if (paused || dead) {
                 return;
             }
@@ -126,7 +144,7 @@ public final class SimulatedProcess {
     /** A tick must find nothing to do but ping, or a real task would have slept with work at hand until now. */
     private void tick() {
         if (asleep && !wakeDue && !holdTimerSet && activity.advance()) {
-            throw new AssertionError(member.task() + " went to sleep with work to do, or missed a wake-up");
+            throw new Overslept(member);
         }
         multiplexer.tick();
         after(tickMillis(), this::tick);
