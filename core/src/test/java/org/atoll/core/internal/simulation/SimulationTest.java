@@ -112,12 +112,14 @@ class SimulationTest {
         assertThat(largest).hasSizeGreaterThan(5).allSatisfy(SimulationTest::run);
     }
 
-    @Test
-    void aSeedFixesTheWholeRun() {
+    /** Those are jobs on a Group in shared memory, on Elastic, and on named operators. */
+    @ParameterizedTest
+    @ValueSource(longs = {2, 5, 7})
+    void aSeedFixesTheWholeRun(long seed) {
         List<String> first = new ArrayList<>();
         List<String> second = new ArrayList<>();
-        new Simulation(Scenario.random(7), Mutation.NONE, first::add).run();
-        new Simulation(Scenario.random(7), Mutation.NONE, second::add).run();
+        new Simulation(Scenario.random(seed), Mutation.NONE, first::add).run();
+        new Simulation(Scenario.random(seed), Mutation.NONE, second::add).run();
         assertThat(first).hasSizeGreaterThan(100).isEqualTo(second);
     }
 
