@@ -114,7 +114,7 @@ class SimulationTest {
 
     /** Those are jobs on a Group in shared memory, on Elastic, and on named operators. */
     @ParameterizedTest
-    @ValueSource(longs = {2, 5, 7})
+    @ValueSource(longs = {194, 5, 7})
     void aSeedFixesTheWholeRun(long seed) {
         List<String> first = new ArrayList<>();
         List<String> second = new ArrayList<>();
