@@ -340,6 +340,8 @@
           <version>3.6.1</version>
           <configuration>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <!-- Most tests keep one core busy, or wait. -->
+            <forkCount>2</forkCount>
             <properties>
               <configurationParameters>
                 junit.jupiter.execution.timeout.default = 120 s

@@ -117,7 +117,8 @@
   </build>
 
   <profiles>
-    <!-- These start a cluster, a browser or another Maven. -Dfull runs them, and so does -Dit.test with their name. -->
+    <!-- These start a cluster, a browser or another Maven, or kill real processes and wait for the recovery, which the
+         unit tests do on threads. -Dfull runs them, and so does -Dit.test with their name. -->
     <profile>
       <id>without-slow-suites</id>
       <activation>
@@ -128,11 +129,15 @@
           <plugin>
             <artifactId>maven-failsafe-plugin</artifactId>
             <configuration>
+              <forkCount>2</forkCount>
               <excludes>
                 <exclude>**/yarn/*</exclude>
                 <exclude>**/slurm/*</exclude>
-                <exclude>**/MonitoringIT</exclude>
-                <exclude>**/PageIT</exclude>
+                <exclude>**/join/*</exclude>
+                <exclude>**/launch/*</exclude>
+                <exclude>**/monitoring/*</exclude>
+                <exclude>**/recovery/*</exclude>
+                <exclude>**/ExecGraceIT</exclude>
                 <exclude>**/TutorialIT</exclude>
                 <exclude>**/*$*</exclude>
               </excludes>
