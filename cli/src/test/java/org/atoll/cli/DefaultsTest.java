@@ -6,36 +6,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.atoll.driver.command.JobOptions;
-import org.atoll.driver.command.Subcommand;
-import org.atoll.driver.command.Terminal;
+import org.atoll.cli.DispatcherTest.Export;
 import org.atoll.tasks.BadInputException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 class DefaultsTest {
     @TempDir
     Path folder;
-
-    @Command(name = "export")
-    static final class Export implements Subcommand {
-        @Mixin
-        JobOptions options;
-
-        @Option(names = "--output")
-        String output;
-
-        @Option(names = "--strict")
-        boolean strict;
-
-        @Override
-        public void run(Terminal terminal) {}
-    }
 
     @ParameterizedTest
     @CsvSource({

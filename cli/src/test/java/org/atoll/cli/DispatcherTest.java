@@ -55,6 +55,9 @@ class DispatcherTest {
         @Option(names = "--tag")
         int tag;
 
+        @Option(names = "--strict")
+        boolean strict;
+
         @Override
         public void run(Terminal terminal) {}
     }
