@@ -11,7 +11,6 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import org.apache.hadoop.fs.FileUtil;
 import org.atoll.core.internal.control.ResultStore;
 import org.atoll.core.internal.membership.Outcome;
 import org.atoll.core.internal.membership.Snapshot;
@@ -24,6 +23,7 @@ import org.atoll.driver.internal.folder.EventLog;
 import org.atoll.driver.internal.plan.JobPlan;
 import org.atoll.driver.internal.runtime.JobRequest;
 import org.atoll.driver.internal.runtime.StepFailure;
+import org.atoll.driver.internal.runtime.local.LocalFiles;
 import org.atoll.driver.internal.runtime.threads.ThreadDriver;
 import org.atoll.driver.internal.spi.JobSpec;
 import org.jspecify.annotations.Nullable;
@@ -57,7 +57,7 @@ public final class ThreadedJob implements AutoCloseable {
                     this::record,
                     this::finished);
         } catch (IOException | RuntimeException e) {
-            FileUtil.fullyDelete(work.toFile());
+            LocalFiles.delete(work);
             throw e;
         }
         coordinator = driver.coordinator();
@@ -108,7 +108,7 @@ public final class ThreadedJob implements AutoCloseable {
     public void close() {
         finished(Outcome.of(Outcome.Kind.KILLED, "The test closed the job."));
         driver.close(THREAD_TIMEOUT);
-        FileUtil.fullyDelete(work.toFile());
+        LocalFiles.delete(work);
     }
 
     private synchronized void record(LoggedEvent event) {

@@ -10,13 +10,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
-import org.apache.hadoop.fs.FileUtil;
 import org.atoll.core.internal.elastic.CalmRecord;
 import org.atoll.core.internal.elastic.Verification;
 import org.atoll.core.internal.json.Json;
 import org.atoll.core.internal.membership.Outcome;
 import org.atoll.driver.internal.events.LoggedEvent;
 import org.atoll.driver.internal.runtime.StepFailure;
+import org.atoll.driver.internal.runtime.local.LocalFiles;
 import org.atoll.driver.internal.spi.JobSpec;
 import org.atoll.parameters.CheckpointDirectory;
 import org.atoll.parameters.MinWorkers;
@@ -75,7 +75,7 @@ public final class Verifier {
             return RunResult.of(StepFailure.of("verify", e), Optional.empty());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            return RunResult.of(Outcome.of(Outcome.Kind.KILLED, "The job was interrupted."), Optional.empty());
+            return RunResult.of(Interruption.INTERRUPTED, Optional.empty());
         }
     }
 
@@ -117,7 +117,7 @@ public final class Verifier {
             RunResult disturbed = runner.run(planned(spec, record, Stage.DISTURBED, size), Stage.DISTURBED);
             return disturbed.exitStatus() == 0 ? calm : failure(disturbed);
         } finally {
-            FileUtil.fullyDelete(folder.toFile());
+            LocalFiles.delete(folder);
         }
     }
 

@@ -34,7 +34,7 @@ public final class FileDigest {
                 .<Callable<String>>map(file -> () -> file.bytes() + ":" + Retry.get(() -> checksum(file.path())))
                 .toList();
         List<String> checksums = new ArrayList<>();
-        ExecutorService readers = Executors.newFixedThreadPool(READERS, work -> Daemon.create("atoll-digest", work));
+        ExecutorService readers = Executors.newFixedThreadPool(READERS, Daemon.factory("atoll-digest"));
         try {
             for (Future<String> read : readers.invokeAll(reads)) {
                 checksums.add(read.get());

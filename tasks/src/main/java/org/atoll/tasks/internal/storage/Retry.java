@@ -3,7 +3,9 @@ package org.atoll.tasks.internal.storage;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.SocketTimeoutException;
+import java.time.Duration;
 import java.util.List;
+import org.atoll.core.internal.net.Sleep;
 
 /** Repeats a step on a file system, whose errors do not say whether they will pass. */
 public final class Retry {
@@ -32,7 +34,7 @@ public final class Retry {
                 if (isInterrupt(e)) {
                     throw e;
                 }
-                pause(pauseMillis);
+                Sleep.of(Duration.ofMillis(pauseMillis));
             }
         }
         return step.run();
@@ -50,14 +52,5 @@ public final class Retry {
         IOException error = e instanceof WriteException wrapper ? wrapper.error() : e;
         return Thread.currentThread().isInterrupted()
                 || (error instanceof InterruptedIOException && !(error instanceof SocketTimeoutException));
-    }
-
-    private static void pause(int millis) throws InterruptedIOException {
-        try {
-            Thread.sleep(millis);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new InterruptedIOException("Interrupted between two tries");
-        }
     }
 }

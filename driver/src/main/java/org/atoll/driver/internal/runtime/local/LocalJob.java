@@ -29,12 +29,7 @@ final class LocalJob implements JobRuntime.Handle {
 
     @Override
     public DriverState await(@Nullable DriverState known, Duration timeout) throws IOException, InterruptedException {
-        long deadlineNanos = System.nanoTime() + timeout.toNanos();
-        DriverState state = state();
-        while (state.equals(known) && System.nanoTime() - deadlineNanos < 0) {
-            Thread.sleep(POLL_MILLIS);
-            state = state();
-        }
+        DriverState state = DriverState.poll(this::state, POLL_MILLIS, known, timeout);
         if (child != null && state instanceof DriverState.Starting && age().compareTo(START_LIMIT) > 0) {
             end(Outcome.of(Outcome.Kind.FAILED, "The job's driver did not start. Its log is " + folder.driverLog()));
         }

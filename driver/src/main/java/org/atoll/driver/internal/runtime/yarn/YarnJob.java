@@ -65,13 +65,7 @@ final class YarnJob implements JobRuntime.Handle {
 
     @Override
     public DriverState await(@Nullable DriverState known, Duration timeout) throws IOException, InterruptedException {
-        long deadlineNanos = System.nanoTime() + timeout.toNanos();
-        DriverState state = state();
-        while (state.equals(known) && System.nanoTime() - deadlineNanos < 0) {
-            Thread.sleep(POLL_MILLIS);
-            state = state();
-        }
-        return state;
+        return DriverState.poll(this::state, POLL_MILLIS, known, timeout);
     }
 
     /** Fails the attempt of a silent driver, so that YARN starts another. */
