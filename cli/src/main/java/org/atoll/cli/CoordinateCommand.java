@@ -20,7 +20,7 @@ import org.atoll.driver.internal.client.RunResult;
 import org.atoll.driver.internal.client.RuntimeKind;
 import org.atoll.driver.internal.runtime.NewFolder;
 import org.atoll.driver.internal.runtime.joined.CoordinatedJob;
-import org.atoll.driver.internal.spi.Invocation;
+import org.atoll.driver.internal.spec.Invocation;
 import org.atoll.operators.GroupException;
 import org.atoll.tasks.BadInputException;
 import org.jspecify.annotations.Nullable;

@@ -13,7 +13,7 @@ import org.atoll.driver.command.Subcommand;
 import org.atoll.driver.command.Terminal;
 import org.atoll.driver.internal.client.JobIndex;
 import org.atoll.driver.internal.folder.JobFolder;
-import org.atoll.driver.internal.spi.Invocation;
+import org.atoll.driver.internal.spec.Invocation;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

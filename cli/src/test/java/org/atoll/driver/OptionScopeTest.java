@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.atoll.driver.internal.client.RuntimeKind;
 import org.atoll.driver.internal.runtime.JobRequest;
 import org.atoll.driver.internal.runtime.OptionScope;
-import org.atoll.driver.internal.spi.JobSpec;
+import org.atoll.driver.internal.spec.JobSpec;
 import org.atoll.parameters.DriverMemory;
 import org.atoll.parameters.Memory;
 import org.atoll.tasks.BadInputException;

@@ -19,7 +19,7 @@ import org.atoll.core.internal.net.PortRange;
 import org.atoll.driver.internal.client.JobLauncher;
 import org.atoll.driver.internal.client.JobListeners;
 import org.atoll.driver.internal.client.Verifier;
-import org.atoll.driver.internal.spi.JobSpec;
+import org.atoll.driver.internal.spec.JobSpec;
 import org.jspecify.annotations.Nullable;
 
 /**

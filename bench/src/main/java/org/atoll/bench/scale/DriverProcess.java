@@ -24,7 +24,7 @@ import org.atoll.driver.internal.reef.TangJson;
 import org.atoll.driver.internal.runtime.JobRequest;
 import org.atoll.driver.internal.runtime.JobRuntime;
 import org.atoll.driver.internal.runtime.local.LocalRuntime;
-import org.atoll.driver.internal.spi.JobSpec;
+import org.atoll.driver.internal.spec.JobSpec;
 import org.atoll.parameters.Workers;
 
 /**

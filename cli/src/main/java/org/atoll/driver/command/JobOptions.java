@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.atoll.driver.Job;
 import org.atoll.driver.JobEvent;
 import org.atoll.driver.internal.runtime.OptionScope;
-import org.atoll.driver.internal.spi.JobSpec;
+import org.atoll.driver.internal.spec.JobSpec;
 import org.atoll.tasks.BadInputException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;

@@ -17,7 +17,7 @@ import org.atoll.driver.internal.events.LoggedEvent;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.monitoring.rpc.JobService;
 import org.atoll.driver.internal.monitoring.status.JobControl;
-import org.atoll.driver.internal.spi.JobTitle;
+import org.atoll.driver.internal.spec.JobTitle;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;

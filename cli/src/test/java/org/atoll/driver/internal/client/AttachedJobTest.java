@@ -31,7 +31,7 @@ import org.atoll.driver.internal.monitoring.status.JobStatus;
 import org.atoll.driver.internal.monitoring.status.TaskStatus;
 import org.atoll.driver.internal.runtime.DriverState;
 import org.atoll.driver.internal.runtime.JobRuntime;
-import org.atoll.driver.internal.spi.JobTitle;
+import org.atoll.driver.internal.spec.JobTitle;
 import org.atoll.tasks.MemberInfo;
 import org.atoll.tasks.internal.storage.HostProcess;
 import org.junit.jupiter.api.AfterEach;

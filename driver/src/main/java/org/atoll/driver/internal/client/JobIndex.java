@@ -29,7 +29,7 @@ import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.runtime.DriverState;
 import org.atoll.driver.internal.runtime.JobRuntime;
 import org.atoll.driver.internal.runtime.local.LocalFiles;
-import org.atoll.driver.internal.spi.Invocation;
+import org.atoll.driver.internal.spec.Invocation;
 import org.atoll.tasks.BadInputException;
 import org.jspecify.annotations.Nullable;
 

@@ -12,7 +12,7 @@ import org.atoll.driver.internal.runtime.JobRequest;
 import org.atoll.driver.internal.runtime.JobRuntime;
 import org.atoll.driver.internal.runtime.NewFolder;
 import org.atoll.driver.internal.runtime.OptionScope;
-import org.atoll.driver.internal.spi.JobSpec;
+import org.atoll.driver.internal.spec.JobSpec;
 import org.atoll.tasks.BadInputException;
 
 /** Checks a job and submits it to its runtime. A {@link JobMonitor} takes it from there to its end. */

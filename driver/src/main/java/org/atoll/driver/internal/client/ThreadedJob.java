@@ -25,7 +25,7 @@ import org.atoll.driver.internal.runtime.JobRequest;
 import org.atoll.driver.internal.runtime.StepFailure;
 import org.atoll.driver.internal.runtime.local.LocalFiles;
 import org.atoll.driver.internal.runtime.threads.ThreadDriver;
-import org.atoll.driver.internal.spi.JobSpec;
+import org.atoll.driver.internal.spec.JobSpec;
 import org.jspecify.annotations.Nullable;
 
 /** A job on a {@link ThreadDriver}, with no folder. {@code TestJob} documents each method. */

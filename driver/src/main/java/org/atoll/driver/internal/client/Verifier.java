@@ -17,7 +17,7 @@ import org.atoll.core.internal.membership.Outcome;
 import org.atoll.driver.internal.events.LoggedEvent;
 import org.atoll.driver.internal.runtime.StepFailure;
 import org.atoll.driver.internal.runtime.local.LocalFiles;
-import org.atoll.driver.internal.spi.JobSpec;
+import org.atoll.driver.internal.spec.JobSpec;
 import org.atoll.parameters.CheckpointDirectory;
 import org.atoll.parameters.MinWorkers;
 import org.atoll.parameters.Workers;

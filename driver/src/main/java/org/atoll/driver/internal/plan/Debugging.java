@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import org.apache.reef.tang.annotations.Name;
 import org.apache.reef.tang.annotations.NamedParameter;
 import org.atoll.driver.internal.reef.JvmCommand;
-import org.atoll.driver.internal.spi.JobSpec;
+import org.atoll.driver.internal.spec.JobSpec;
 import org.atoll.parameters.HeartbeatTimeout;
 import org.atoll.parameters.OperationTimeout;
 import org.atoll.tasks.JobInfo;

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.atoll.driver.internal.reef.Binding;
-import org.atoll.driver.internal.spi.JobSpec;
+import org.atoll.driver.internal.spec.JobSpec;
 import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.internal.storage.FileDigest;
 import org.atoll.tasks.internal.storage.FileVersion;

@@ -20,7 +20,7 @@ import org.apache.reef.tang.formats.AvroConfigurationSerializer;
 import org.atoll.driver.internal.reef.Binding;
 import org.atoll.driver.internal.reef.LegacyLibraries;
 import org.atoll.driver.internal.reef.TangJson;
-import org.atoll.driver.internal.spi.JobSpec;
+import org.atoll.driver.internal.spec.JobSpec;
 import org.atoll.tasks.BadInputException;
 import org.jspecify.annotations.Nullable;
 

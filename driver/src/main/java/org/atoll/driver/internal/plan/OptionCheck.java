@@ -15,7 +15,7 @@ import org.apache.reef.tang.annotations.Name;
 import org.apache.reef.tang.exceptions.InjectionException;
 import org.atoll.core.internal.net.PortRange;
 import org.atoll.driver.internal.reef.JvmCommand;
-import org.atoll.driver.internal.spi.JobSpec;
+import org.atoll.driver.internal.spec.JobSpec;
 import org.atoll.parameters.AllocationTimeout;
 import org.atoll.parameters.Cores;
 import org.atoll.parameters.DriverMemory;

@@ -17,7 +17,7 @@ import org.atoll.driver.internal.folder.AtollHome;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.lease.Lease;
 import org.atoll.driver.internal.lease.Presence;
-import org.atoll.driver.internal.spi.JobSpec;
+import org.atoll.driver.internal.spec.JobSpec;
 import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.JobInfo;
 import org.atoll.tasks.internal.storage.Drafts;

@@ -21,8 +21,8 @@ import org.atoll.driver.internal.plan.Planner;
 import org.atoll.driver.internal.plan.ResourceDemand;
 import org.atoll.driver.internal.plan.UserClasses;
 import org.atoll.driver.internal.reef.JvmCommand;
-import org.atoll.driver.internal.spi.Invocation;
-import org.atoll.driver.internal.spi.JobSpec;
+import org.atoll.driver.internal.spec.Invocation;
+import org.atoll.driver.internal.spec.JobSpec;
 import org.atoll.tasks.BadInputException;
 
 /**

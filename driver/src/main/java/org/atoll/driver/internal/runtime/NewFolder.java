@@ -12,7 +12,7 @@ import org.atoll.driver.internal.folder.AtollHome;
 import org.atoll.driver.internal.folder.FolderLock;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.reef.ProcessLog;
-import org.atoll.driver.internal.spi.Invocation;
+import org.atoll.driver.internal.spec.Invocation;
 import org.jspecify.annotations.Nullable;
 
 /**

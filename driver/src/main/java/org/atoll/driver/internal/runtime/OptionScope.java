@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.apache.reef.tang.annotations.Name;
 import org.atoll.driver.internal.plan.AtollParameters;
 import org.atoll.driver.internal.reef.JvmCommand;
-import org.atoll.driver.internal.spi.JobSpec;
+import org.atoll.driver.internal.spec.JobSpec;
 import org.atoll.parameters.internal.JobOption;
 import org.atoll.parameters.internal.Place;
 import org.atoll.tasks.BadInputException;

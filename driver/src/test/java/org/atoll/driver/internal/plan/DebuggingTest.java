@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.Map;
 import org.atoll.core.internal.net.PortRange;
-import org.atoll.driver.internal.spi.JobSpec;
+import org.atoll.driver.internal.spec.JobSpec;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 

@@ -20,7 +20,7 @@ import org.apache.reef.tang.formats.AvroConfigurationSerializer;
 import org.atoll.driver.internal.reef.Binding;
 import org.atoll.driver.internal.reef.LegacyLibraries;
 import org.atoll.driver.internal.reef.TangJson;
-import org.atoll.driver.internal.spi.JobSpec;
+import org.atoll.driver.internal.spec.JobSpec;
 import org.atoll.parameters.Cores;
 import org.atoll.parameters.Workers;
 import org.atoll.tasks.BadInputException;

@@ -22,7 +22,7 @@ import org.atoll.driver.internal.monitoring.status.JobStatus;
 import org.atoll.driver.internal.monitoring.web.Page;
 import org.atoll.driver.internal.monitoring.web.PageData;
 import org.atoll.driver.internal.monitoring.web.PageServer;
-import org.atoll.driver.internal.spi.JobTitle;
+import org.atoll.driver.internal.spec.JobTitle;
 
 /**
  * The driver's monitoring service: its journal, its port for clients and its page. A driver calls {@link #start},

@@ -14,8 +14,8 @@ import org.atoll.driver.internal.monitoring.status.Curve;
 import org.atoll.driver.internal.monitoring.status.JobStatus;
 import org.atoll.driver.internal.monitoring.status.TaskStatus;
 import org.atoll.driver.internal.monitoring.status.Timeline;
-import org.atoll.driver.internal.spi.Invocation;
-import org.atoll.driver.internal.spi.JobTitle;
+import org.atoll.driver.internal.spec.Invocation;
+import org.atoll.driver.internal.spec.JobTitle;
 import org.jspecify.annotations.Nullable;
 
 /** What the page is given, as JSON. It never holds the page's own address, since that has the owner's key. */

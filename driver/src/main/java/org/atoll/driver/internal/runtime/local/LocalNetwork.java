@@ -22,7 +22,7 @@ import org.atoll.core.internal.net.PortRange;
 import org.atoll.core.internal.net.Secret;
 import org.atoll.driver.internal.reef.Binding;
 import org.atoll.driver.internal.reef.JvmCommand;
-import org.atoll.driver.internal.spi.JobSpec;
+import org.atoll.driver.internal.spec.JobSpec;
 import org.atoll.tasks.BadInputException;
 
 /** Makes the {@link Network} of a local job's process. Only the path of the secret's file is ever bound. */

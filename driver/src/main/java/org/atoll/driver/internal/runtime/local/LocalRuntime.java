@@ -27,7 +27,7 @@ import org.atoll.driver.internal.reef.JvmCommand;
 import org.atoll.driver.internal.reef.TangJson;
 import org.atoll.driver.internal.runtime.JobRequest;
 import org.atoll.driver.internal.runtime.JobRuntime;
-import org.atoll.driver.internal.spi.JobSpec;
+import org.atoll.driver.internal.spec.JobSpec;
 import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.internal.storage.ProcessPaths;
 

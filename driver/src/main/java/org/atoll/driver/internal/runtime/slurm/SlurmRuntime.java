@@ -16,7 +16,7 @@ import org.atoll.driver.internal.runtime.local.DriverProcess;
 import org.atoll.driver.internal.runtime.local.LocalNetwork;
 import org.atoll.driver.internal.runtime.local.LocalRuntime;
 import org.atoll.driver.internal.runtime.slurm.commands.Slurm;
-import org.atoll.driver.internal.spi.JobSpec;
+import org.atoll.driver.internal.spec.JobSpec;
 import org.atoll.tasks.BadInputException;
 
 /**

@@ -9,7 +9,7 @@ import org.atoll.driver.internal.plan.JobPlan;
 import org.atoll.driver.internal.runtime.JobRequest;
 import org.atoll.driver.internal.runtime.JobRuntime;
 import org.atoll.driver.internal.runtime.local.LocalNetwork;
-import org.atoll.driver.internal.spi.JobSpec;
+import org.atoll.driver.internal.spec.JobSpec;
 
 /** Runs a job in its client's own JVM. It has the folder, the ports and the page of any other job. */
 public final class ThreadRuntime implements JobRuntime {

@@ -13,7 +13,7 @@ import org.atoll.core.internal.net.Encryption;
 import org.atoll.driver.internal.reef.Binding;
 import org.atoll.driver.internal.reef.JvmCommand;
 import org.atoll.driver.internal.reef.TangJson;
-import org.atoll.driver.internal.spi.JobSpec;
+import org.atoll.driver.internal.spec.JobSpec;
 import org.atoll.tasks.internal.storage.HadoopSite;
 
 /**

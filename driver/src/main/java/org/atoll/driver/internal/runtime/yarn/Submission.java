@@ -34,7 +34,7 @@ import org.atoll.core.internal.net.Secret;
 import org.atoll.driver.internal.reef.Binding;
 import org.atoll.driver.internal.reef.JvmCommand;
 import org.atoll.driver.internal.reef.TangJson;
-import org.atoll.driver.internal.spi.JobSpec;
+import org.atoll.driver.internal.spec.JobSpec;
 import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.internal.storage.Retry;
 

@@ -19,7 +19,7 @@ import org.atoll.driver.internal.reef.JvmCommand;
 import org.atoll.driver.internal.runtime.DriverState;
 import org.atoll.driver.internal.runtime.JobRequest;
 import org.atoll.driver.internal.runtime.JobRuntime;
-import org.atoll.driver.internal.spi.JobSpec;
+import org.atoll.driver.internal.spec.JobSpec;
 import org.jspecify.annotations.Nullable;
 
 /** Runs jobs on the cluster that {@code $HADOOP_CONF_DIR} describes. */

@@ -39,7 +39,7 @@ import org.atoll.driver.internal.owndriver.OwnDriver;
 import org.atoll.driver.internal.plan.UserClasses;
 import org.atoll.driver.internal.reef.Binding;
 import org.atoll.driver.internal.reef.JvmCommand;
-import org.atoll.driver.internal.spi.JobSpec;
+import org.atoll.driver.internal.spec.JobSpec;
 import org.atoll.parameters.Encrypt;
 
 /** Submits a user's own REEF driver to YARN, tells REEF if it dies, and clears up after it. */

@@ -30,7 +30,7 @@ import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.monitoring.analysis.FakeJob;
 import org.atoll.driver.internal.monitoring.status.JobStatus;
 import org.atoll.driver.internal.monitoring.status.StatusFiles;
-import org.atoll.driver.internal.spi.JobTitle;
+import org.atoll.driver.internal.spec.JobTitle;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;

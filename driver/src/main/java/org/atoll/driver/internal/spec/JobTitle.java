@@ -1,4 +1,4 @@
-package org.atoll.driver.internal.spi;
+package org.atoll.driver.internal.spec;
 
 import java.util.List;
 

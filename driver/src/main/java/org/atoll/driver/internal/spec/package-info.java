@@ -1,2 +1,2 @@
 /** What a user has said about a job, before anything is checked. */
-package org.atoll.driver.internal.spi;
+package org.atoll.driver.internal.spec;
