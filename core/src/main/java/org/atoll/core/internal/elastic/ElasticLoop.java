@@ -36,10 +36,8 @@ public final class ElasticLoop implements Elastic {
         /** Returns where a program saves that keeps these items at its first call. */
         CheckpointStore checkpoints(List<String> shapes);
 
-        default void stepBegins() {}
-
         /** Is called before a step counts, and may throw to refuse it. */
-        default void stepEnds() {}
+        default void checkStep() {}
 
         /** Hears what the program does from now on. */
         default void programIs(Activity activity) {}
@@ -63,6 +61,7 @@ public final class ElasticLoop implements Elastic {
     /** The parts of a program in which a task's other services behave differently. */
     public enum Activity {
         ORDINARY,
+        STEPPING,
         /** A step runs again to be checked, and has reported its progress the first time. */
         REPEATING,
         /** The action of {@code once} runs, on this member alone. */
@@ -246,6 +245,7 @@ public final class ElasticLoop implements Elastic {
 
     private void carryOut(Instruction instruction, Step step, Action action) throws Exception {
         if (instruction instanceof Instruction.RunStep run) {
+            host.programIs(Activity.STEPPING);
             boolean more = runStep(step, run.step());
             Reductions reduced = group.recorder().stop();
             if (observer.stepRan(run.step(), more, reduced)) {
@@ -268,8 +268,9 @@ public final class ElasticLoop implements Elastic {
             return;
         }
         if (instruction instanceof Instruction.AllReduce reduce) {
-            group.madeFor(reduce.words().length == 0 ? Purpose.ONCE : Purpose.STEP_END)
-                    .allReduce(reduce.words(), Op.MAX);
+            group.madeFor(Purpose.STEP_END).allReduce(reduce.words(), Op.MAX);
+        } else if (instruction instanceof Instruction.Barrier) {
+            group.madeFor(Purpose.ONCE).allReduce(new long[0], Op.MAX);
         } else if (instruction instanceof Instruction.AllGather gather) {
             group.madeFor(Purpose.CALL_START).allGather(Slice.of(gather.mine()), Slice.of(gather.all()));
         } else if (instruction instanceof Instruction.Broadcast broadcast) {
@@ -296,7 +297,6 @@ public final class ElasticLoop implements Elastic {
 
     private boolean runStep(Step step, long number) throws Exception {
         place = Place.IN_STEP;
-        host.stepBegins();
         group.recorder().start();
         int view = group.view();
         boolean more = step.run(number);
@@ -305,7 +305,7 @@ public final class ElasticLoop implements Elastic {
                     + " and Elastic puts the state back and repeats it");
         }
         group.awaitOpenCalls();
-        host.stepEnds();
+        host.checkStep();
         return more;
     }
 
@@ -316,7 +316,7 @@ public final class ElasticLoop implements Elastic {
         try {
             action.run();
         } finally {
-            host.programIs(Activity.ORDINARY);
+            host.programIs(before == Place.IN_STEP ? Activity.STEPPING : Activity.ORDINARY);
             place = before;
         }
     }
@@ -392,7 +392,7 @@ public final class ElasticLoop implements Elastic {
 
         @Override
         public boolean healsUnchecked() {
-            return observer instanceof Verification || host.healsUnchecked();
+            return observer.isVerifying() || host.healsUnchecked();
         }
 
         @Override
@@ -403,7 +403,7 @@ public final class ElasticLoop implements Elastic {
         /** To verify a job is to find such faults, and not to get past them. */
         @Override
         public RuntimeException startAgain(String reason, boolean isMistake) {
-            if (!(observer instanceof Verification)) {
+            if (!observer.isVerifying()) {
                 status.tell(new ToDriver.StartAgain(Cause.ofRecovery(isMistake), reason + host.advice()));
             }
             return new GroupException(reason + host.advice());

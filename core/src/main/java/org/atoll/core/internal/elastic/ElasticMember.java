@@ -59,6 +59,7 @@ public final class ElasticMember {
     private final CheckpointStore checkpoints;
     private final Instructions instructions = new Instructions();
     private final StepChecker checker;
+    private final ResumeChecker resumeChecker;
 
     // The program's own call. The point is ahead of it in a member that is catching up.
     private long call = -1;
@@ -76,6 +77,7 @@ public final class ElasticMember {
         this.host = host;
         this.checkpoints = checkpoints;
         checker = new StepChecker(kept, host, checkpoints, instructions);
+        resumeChecker = new ResumeChecker(kept, checkpoints, instructions);
     }
 
     /** Begins the program's next call, which is at that line of its source. */
@@ -84,6 +86,7 @@ public final class ElasticMember {
         kind = begun;
         line = atLine;
         checker.callBegins(call, atLine);
+        resumeChecker.callBegins(call, atLine);
         if (point.position().call() >= call) {
             resume();
             return;
@@ -151,7 +154,7 @@ public final class ElasticMember {
                 offers, Comparator.comparing(Offer::position).thenComparing(Offer::rank, Comparator.reverseOrder()));
         Position position = furthest.position();
         if (offers.stream().anyMatch(Offer::needsCheck)) {
-            checker.membersChanged(position);
+            checker.membersChanged(position, resumeChecker.isResuming());
         }
         for (Offer offer : offers) {
             if (offer.position().call() == position.call() && offer.kind() != furthest.kind()) {
@@ -170,7 +173,7 @@ public final class ElasticMember {
             restoreCheckpoint();
         } else {
             if (afterRestore && !position.equals(Position.START)) {
-                checker.resumes();
+                resumeChecker.resumes(host.isDeterministic());
             }
             if (offers.stream().allMatch(furthest::hasContentsOf)) {
                 adopt(point.at(position, point.state(), point.previous()), onces);
@@ -185,7 +188,7 @@ public final class ElasticMember {
         Optional<RecoveryPoint> saved = host.rank() == 0 ? checkpoints.restore() : Optional.empty();
         if (saved.isPresent() && !saved.get().position().equals(Position.START)) {
             adopt(saved.get(), 0);
-            checker.resumes();
+            resumeChecker.resumes(host.isDeterministic());
         }
         exchangeOffers(true);
     }
@@ -232,21 +235,22 @@ public final class ElasticMember {
 
     /** Goes on from a point that all members have. */
     private void resume() throws IOException, InterruptedException {
-        checker.callResumes(point, kind);
+        resumeChecker.callResumes(point, kind);
         if (kind == CallKind.END && point.position().call() > call) {
             throw callsDiffer("this task", kind, "another", point.kind());
         } else if (point.position().call() > call) {
-            checker.beforeSkip(point, this::skip, this::rewind);
+            resumeChecker.beforeSkip(point, this::skip, this::rewind);
         } else if (point.kind() != kind) {
             throw callsDiffer("this task", kind, "another", point.kind());
         } else if (kind == CallKind.END) {
             instructions.returnToProgram();
         } else if (kind == CallKind.RUN) {
             kept.check(point.state());
-            checker.beforeStep(point, () -> {
+            Instructions.Continuation run = () -> {
                 kept.restore(point.state());
                 step();
-            });
+            };
+            resumeChecker.beforeStep(point, run, () -> checker.beforeStep(point, run));
         } else {
             kept.check(point.state());
             kept.restore(point.state());

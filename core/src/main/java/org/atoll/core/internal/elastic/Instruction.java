@@ -14,6 +14,9 @@ public sealed interface Instruction {
     /** Keep the largest of each word. */
     record AllReduce(long[] words) implements Instruction {}
 
+    /** Wait until every member has come this far. */
+    record Barrier() implements Instruction {}
+
     /** Copy the root's bytes to all. */
     record Broadcast(byte[] bytes, int root) implements Instruction {}
 

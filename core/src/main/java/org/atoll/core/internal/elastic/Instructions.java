@@ -16,6 +16,10 @@ final class Instructions {
         void run(boolean more, Reductions reduced) throws IOException, InterruptedException;
     }
 
+    interface AfterAnswer {
+        void run(boolean anyMore) throws IOException, InterruptedException;
+    }
+
     interface Receiver {
         void accept(byte[] bytes) throws IOException, InterruptedException;
     }
@@ -44,8 +48,18 @@ final class Instructions {
         next = then;
     }
 
+    void repeat(FinishedStep step, AfterStep then) {
+        awaitStep(new Instruction.RepeatStep(step.position().call(), step.position().step()), then);
+    }
+
+    /** Passes a repeated step. A member that has seen a difference does not vote, so no other goes on. */
+    void voteOnRepeat(boolean more, AfterAnswer then) {
+        long[] anyMore = {more ? 1 : 0};
+        await(new Instruction.AllReduce(anyMore), () -> then.run(anyMore[0] != 0));
+    }
+
     void awaitAll(Continuation then) {
-        await(new Instruction.AllReduce(new long[0]), then);
+        await(new Instruction.Barrier(), then);
     }
 
     /** Broadcasts bytes whose number only the root knows. The other members give null. */

@@ -10,6 +10,11 @@ interface ProgramObserver {
     /** For a job that is not being verified. */
     ProgramObserver NONE = new ProgramObserver() {};
 
+    /** Returns whether the job is to show its faults, so that it neither starts again nor waits for a step to check. */
+    default boolean isVerifying() {
+        return false;
+    }
+
     default void callBegins(long call, CallKind kind, String line) {}
 
     /** Hears of a step before the members vote on it, and returns whether they are to drop it and rejoin. */

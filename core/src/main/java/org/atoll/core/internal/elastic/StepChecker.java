@@ -8,19 +8,10 @@ import org.atoll.core.internal.elastic.Instructions.Continuation;
 import org.atoll.operators.GroupException;
 
 /**
- * Has the members run a finished step again before they rely on a recovery: after a change of members, and on resuming
- * a checkpoint. All members go through the same states here, since every change reaches them through their offers.
+ * Has the members run a finished step again before they rely on a recovery from a change of members. All members go
+ * through the same states here, since every change reaches them through their offers.
  */
 final class StepChecker {
-    /** What follows the check of an earlier run of a checkpoint, if that run would now have more steps. */
-    interface Rewind {
-        void to(FinishedStep last) throws IOException, InterruptedException;
-    }
-
-    private interface Passed {
-        void run(boolean more) throws IOException, InterruptedException;
-    }
-
     private enum Due {
         NOTHING,
         /** The step that finished last, before any other is run. */
@@ -36,7 +27,6 @@ final class StepChecker {
 
     private Due due = Due.NOTHING;
     private boolean haveMembersChanged;
-    private boolean isResuming;
 
     // The program's present call, and the latest that has ended and left a step to repeat.
     private long call;
@@ -83,7 +73,7 @@ final class StepChecker {
     }
 
     /** Hears that some member's view has ended since the last check. The furthest member is at that position. */
-    void membersChanged(Position position) {
+    void membersChanged(Position position, boolean isResuming) {
         due = Due.LAST_STEP;
         haveMembersChanged = true;
         boolean isBeforeCheckpoint = position.equals(Position.START) && checkpoints.isEnabled();
@@ -92,42 +82,9 @@ final class StepChecker {
         }
     }
 
-    /** Hears that the members are to take a checkpoint's point. */
-    void resumes() {
-        isResuming = host.isDeterministic();
-    }
-
-    /**
-     * Checks that the program has come to its present call as the one did that saved the checkpoint, if there is one.
-     */
-    void callResumes(RecoveryPoint point, CallKind kind) throws IOException {
-        if (!isResuming) {
-            return;
-        }
-        boolean wasRun = call == point.position().call()
-                || !point.history().lastStepsOf(call).isEmpty();
-        if (kind == CallKind.END || (wasRun && kind != CallKind.RUN)) {
-            throw checkpoints.refusal("its program had more runs than this one, which has " + kind.description
-                    + " after " + call + " calls of Elastic.");
-        }
-        Optional<Long> start = point.history().startOf(call);
-        if (start.isPresent() && start.get() != kept.copy(null).digest()) {
-            throw checkpoints.refusal(
-                    "its program began the call at " + line + " with other values in " + kept.describe() + ".");
-        }
-    }
-
     /** Checks what is due before the members run the step at a point. The kept state is undefined afterwards. */
     void beforeStep(RecoveryPoint point, Continuation then) throws IOException, InterruptedException {
         FinishedStep previous = point.previous();
-        if (isResuming && previous != null) {
-            repeat(previous, point.state(), more -> {
-                isResuming = false;
-                then.run();
-            });
-            return;
-        }
-        isResuming = false;
         if (due != Due.LAST_STEP || !host.isDeterministic()) {
             then.run();
         } else if (previous != null && previous.hasOutcome(point.state())) {
@@ -147,15 +104,6 @@ final class StepChecker {
         repeatThen(step, after, Due.NOTHING, () -> {
             kept.restore(after);
             then.run();
-        });
-    }
-
-    /** Checks a call that had ended before a checkpoint was saved, since the program's code may have changed. */
-    void beforeSkip(RecoveryPoint point, Continuation skip, Rewind rewind) throws IOException, InterruptedException {
-        List<FinishedStep> steps = isResuming ? point.history().lastStepsOf(call) : List.of();
-        repeatEach(steps.iterator(), point, skip, last -> {
-            isResuming = false;
-            rewind.to(last);
         });
     }
 
@@ -179,59 +127,22 @@ final class StepChecker {
         }
     }
 
-    private void repeatEach(Iterator<FinishedStep> steps, RecoveryPoint point, Continuation skip, Rewind rewind)
-            throws IOException, InterruptedException {
-        if (!steps.hasNext()) {
-            skip.run();
-            return;
-        }
-        FinishedStep step = steps.next();
-        repeat(step, point.after(step), more -> {
-            if (more && !step.more()) {
-                rewind.to(step);
-            } else {
-                repeatEach(steps, point, skip, rewind);
-            }
-        });
-    }
-
     private void repeatThen(FinishedStep step, StateCopy after, Due next, Continuation then) throws IOException {
-        repeat(step, after, more -> {
-            due = next;
-            then.run();
-        });
-    }
-
-    /** A member that sees a difference does not vote, so no other goes on. */
-    private void repeat(FinishedStep step, StateCopy after, Passed then) throws IOException {
         kept.restore(step.start(after));
-        Position position = step.position();
-        instructions.awaitStep(new Instruction.RepeatStep(position.call(), position.step()), (more, reduced) -> {
-            // A last step that only found that the limit was reached has work to do under a higher one.
-            boolean goesFurther = isResuming && more && !step.more() && !step.hasOutcome(after);
-            Optional<String> difference =
-                    goesFurther ? Optional.empty() : RecoveryCheck.difference(kept, step, after, reduced);
+        instructions.repeat(step, (more, reduced) -> {
+            Optional<String> difference = RecoveryCheck.difference(kept, step, after, reduced);
             if (difference.isPresent()) {
-                throw failure(position, difference.get());
+                throw failure(step.position(), difference.get());
             }
-            long[] anyMore = {more ? 1 : 0};
-            instructions.await(new Instruction.AllReduce(anyMore), () -> {
-                if (isResuming && step.more() && anyMore[0] == 0) {
-                    throw checkpoints.refusal("it had gone past step " + position.step() + " of the run at " + line
-                            + ", and that run now ends no later than there.");
-                }
-                then.run(anyMore[0] != 0);
+            instructions.voteOnRepeat(more, anyMore -> {
+                due = next;
+                then.run();
             });
         });
     }
 
     private RuntimeException failure(Position position, String difference) {
         String step = "step " + position.step() + " of the run at " + (position.call() == call ? line : repeatableLine);
-        if (isResuming) {
-            return checkpoints.refusal(step + " does not give what it gave then: " + difference + ". Either the"
-                    + " program has changed, or its steps depend on something that Elastic does not know of. "
-                    + RecoveryCheck.LIKELY_CAUSES);
-        }
         String earlierRun = position.call() == call
                 ? ""
                 : " That run had ended, so the program may also have changed a field or an array that its steps read.";

@@ -94,6 +94,11 @@ public final class Verification implements ProgramObserver {
     }
 
     @Override
+    public boolean isVerifying() {
+        return true;
+    }
+
+    @Override
     public void callBegins(long number, CallKind begun, String atLine) {
         call = number;
         kind = begun;

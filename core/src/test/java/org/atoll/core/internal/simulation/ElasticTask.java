@@ -126,6 +126,8 @@ final class ElasticTask extends GroupTask implements ElasticMember.JobState {
             group.allGather(gather.mine(), gather.all());
         } else if (instruction instanceof Instruction.AllReduce reduce) {
             group.allReduce(reduce.words(), Op.MAX);
+        } else if (instruction instanceof Instruction.Barrier) {
+            group.allReduce(new long[0], Op.MAX);
         } else if (instruction instanceof Instruction.Broadcast broadcast) {
             process.after(0, simulation.faultInjector::atStep);
             group.broadcast(broadcast.bytes(), broadcast.root());

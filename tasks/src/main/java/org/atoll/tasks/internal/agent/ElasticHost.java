@@ -51,6 +51,8 @@ final class ElasticHost implements ElasticLoop.JobHooks, ExternalConstructor<Ela
     public void programIs(ElasticLoop.Activity activity) {
         agent.metrics.mute(activity == ElasticLoop.Activity.REPEATING);
         agent.isActingAlone = activity == ElasticLoop.Activity.ACTING;
+        agent.staleShards.setInStep(
+                activity == ElasticLoop.Activity.STEPPING || activity == ElasticLoop.Activity.REPEATING);
     }
 
     @Override
@@ -59,12 +61,7 @@ final class ElasticHost implements ElasticLoop.JobHooks, ExternalConstructor<Ela
     }
 
     @Override
-    public void stepBegins() {
-        agent.staleShards.stepBegins();
-    }
-
-    @Override
-    public void stepEnds() {
-        agent.staleShards.stepEnds();
+    public void checkStep() {
+        agent.staleShards.checkStep();
     }
 }

@@ -70,13 +70,12 @@ final class StaleShardsDetector {
         usesElastic = true;
     }
 
-    synchronized void stepBegins() {
-        inStep = true;
+    synchronized void setInStep(boolean isInStep) {
+        inStep = isInStep;
     }
 
     /** Throws if the step can only have used the shards of an earlier view. */
-    synchronized void stepEnds() {
-        inStep = false;
+    synchronized void checkStep() {
         if (!hasAskedInStep && isStale()) {
             throw new GroupException("The shards of " + task + " have changed, but it asked for them only outside its"
                     + " steps, so the job would skip or repeat part of its input. Call Shards.load() inside the step.");
