@@ -18,7 +18,7 @@ import org.atoll.core.internal.control.ResultStore;
 import org.atoll.core.internal.json.Json;
 import org.atoll.core.internal.membership.Command;
 import org.atoll.core.internal.membership.Event;
-import org.atoll.core.internal.membership.JoinedMembership;
+import org.atoll.core.internal.membership.ManagedMembership;
 import org.atoll.core.internal.membership.Notification;
 import org.atoll.core.internal.membership.Outcome;
 import org.atoll.core.internal.membership.Snapshot;
@@ -62,7 +62,7 @@ public final class JoinCoordinator implements Closeable {
     private boolean formed;
     private boolean stopping;
 
-    private record Job(int size, JoinedMembership membership, ControlLoop loop) {}
+    private record Job(int size, ManagedMembership membership, ControlLoop loop) {}
 
     /** Listens at the network's address, on this port or, for 0, any. Events come on the membership's thread. */
     public JoinCoordinator(
@@ -205,7 +205,7 @@ public final class JoinCoordinator implements Closeable {
     }
 
     private Job start(int size) throws IOException {
-        JoinedMembership membership = new JoinedMembership(size, timeouts);
+        ManagedMembership membership = ManagedMembership.joined(size, timeouts);
         // Joined members return nothing, so the store stays empty and its folder is never made.
         ControlLoop loop = new ControlLoop(membership, network, timeouts, new ResultStore(Path.of("results")));
         Job started = new Job(size, membership, loop);

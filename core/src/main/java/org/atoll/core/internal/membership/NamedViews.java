@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The views of one named group. A member leaves at once; a newcomer joins only when a member asks for that. */
 final class NamedViews extends GroupViews {
-    final GroupPlan plan;
+    private final GroupPlan plan;
 
     private final Predicate<String> belongs;
     private final Map<Attempt, Member> members = new LinkedHashMap<>();
@@ -26,6 +26,10 @@ final class NamedViews extends GroupViews {
         super(plan.spec().name(), outbox);
         this.plan = plan;
         this.belongs = belongs;
+    }
+
+    GroupPlan plan() {
+        return plan;
     }
 
     @Override

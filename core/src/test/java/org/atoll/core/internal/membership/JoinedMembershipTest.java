@@ -73,7 +73,7 @@ class JoinedMembershipTest {
     }
 
     private static Harness pair(boolean fixedSize) {
-        Harness harness = new Harness(new JoinedMembership(2, Harness.TIMEOUTS));
+        Harness harness = new Harness(ManagedMembership.joined(2, Harness.TIMEOUTS));
         List.of(FIRST, SECOND).forEach(task -> harness.tell(new Event.Joined(task, "host", task, fixedSize)));
         harness.grant(0);
         List.of(FIRST, SECOND).forEach(task -> harness.say(task, new ToDriver.Rejoin(0)));

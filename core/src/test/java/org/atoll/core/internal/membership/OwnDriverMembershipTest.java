@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 
 /** A group of three under an application's own driver. */
 class OwnDriverMembershipTest {
-    private final Harness harness = new Harness(new OwnDriverMembership(Harness.TIMEOUTS));
+    private final Harness harness = new Harness(Membership.underOwnDriver(Harness.TIMEOUTS));
 
     @Test
     void theFirstOperationWaitsForAllTasks() {

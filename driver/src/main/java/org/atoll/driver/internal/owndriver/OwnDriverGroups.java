@@ -29,7 +29,7 @@ import org.atoll.core.internal.control.ResultStore;
 import org.atoll.core.internal.membership.Command;
 import org.atoll.core.internal.membership.Event;
 import org.atoll.core.internal.membership.GroupPlan;
-import org.atoll.core.internal.membership.OwnDriverMembership;
+import org.atoll.core.internal.membership.Membership;
 import org.atoll.core.internal.membership.Timeouts;
 import org.atoll.core.internal.net.Network;
 import org.atoll.core.internal.spec.TaskSpec;
@@ -75,7 +75,7 @@ public final class OwnDriverGroups extends GroupRegistry implements GroupCommSer
                 Binding.of(HeartbeatTimeout.class, String.valueOf(heartbeatSeconds)));
         // These tasks return their results through REEF, so the store stays empty and its folder is never made.
         loop = new ControlLoop(
-                new OwnDriverMembership(timeouts), network, timeouts, new ResultStore(Path.of("results")));
+                Membership.underOwnDriver(timeouts), network, timeouts, new ResultStore(Path.of("results")));
         loop.start(command -> {
             if (command instanceof Command.Finish finish) {
                 clock.get().stop(new IllegalStateException(finish.outcome().message()));

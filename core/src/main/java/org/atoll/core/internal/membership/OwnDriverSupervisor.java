@@ -11,10 +11,13 @@ import org.atoll.core.internal.protocol.ToDriver;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Membership under an application's own driver, which gets the evaluators and decides what runs again. Each group forms
+ * Stands in under an application's own driver, which gets the evaluators and decides what runs again. Each group forms
  * when as many tasks run as it was declared with, and is over when all its members have returned.
  */
-public final class OwnDriverMembership extends Membership {
+final class OwnDriverSupervisor implements Supervisor {
+    private final Roster roster;
+    private final AttemptTable attempts;
+    private final StrictViews strict;
     private final Map<String, List<String>> groupsOfTask = new HashMap<>();
     private final Set<NamedViews> over = new HashSet<>();
     /** Since when each group's first task has been waiting for the rest. */
@@ -23,18 +26,25 @@ public final class OwnDriverMembership extends Membership {
     /** The group that formed first, whose tasks are also those of {@code Group}. */
     private @Nullable NamedViews firstGroup;
 
-    public OwnDriverMembership(Timeouts timeouts) {
-        super(timeouts, List.of());
+    OwnDriverSupervisor(Timeouts timeouts) {
+        roster = new Roster(
+                timeouts, List.of(), false, task -> true, attempt -> firstGroup != null && firstGroup.expects(attempt));
+        attempts = roster.attempts();
+        strict = roster.strict();
+    }
+
+    Membership membership() {
+        return new EventRouter(roster, this);
     }
 
     @Override
-    void apply(Event event) {
+    public void apply(Event event) {
         if (event instanceof Event.Submitted submitted) {
             groupsOfTask.put(
                     submitted.task(),
                     submitted.groups().stream().map(plan -> plan.spec().name()).toList());
             for (GroupPlan plan : submitted.groups()) {
-                declare(
+                roster.declare(
                         plan,
                         task -> groupsOfTask
                                 .getOrDefault(task, List.of())
@@ -44,47 +54,44 @@ public final class OwnDriverMembership extends Membership {
     }
 
     @Override
-    @Nullable
-    Attempt recognise(AttemptId id) {
+    public @Nullable Attempt recognise(AttemptId id) {
         if (!groupsOfTask.containsKey(id.task()) || id.number() <= attempts.lastNumber(id.task())) {
             return null;
         }
         Attempt previous = attempts.latest(id.task());
         if (previous != null && previous.live) {
-            fail(previous, null, "the driver has submitted it again");
+            roster.fail(previous, null, "the driver has submitted it again");
         }
-        Attempt attempt = new Attempt(id, Evaluator.UNMANAGED, clock.now());
+        Attempt attempt = new Attempt(id, Evaluator.UNMANAGED, roster.clock().now());
         attempts.add(attempt);
         return attempt;
     }
 
     @Override
-    void enter(Attempt newcomer) {
-        if (firstGroup != null && firstGroup.expects(newcomer)) {
-            strict.include(newcomer);
-        }
-        newcomer.phase = Phase.RUNNING;
+    public void cannotRejoin(Attempt attempt, String reason) {
+        roster.fail(attempt, ToDriver.Fault.FATAL, reason);
     }
 
     @Override
-    void failed(Attempt attempt, ToDriver.@Nullable Fault fault) {}
+    public void startAgain(Attempt asker, ToDriver.StartAgain request) {
+        roster.fail(asker, ToDriver.Fault.FATAL, request.reason());
+    }
 
     @Override
-    void restartAll(String cause) {
-        super.restartAll(cause);
+    public void restarted() {
         firstGroup = null;
     }
 
     @Override
-    void settle() {
-        if (usesElastic()) {
-            finish(Outcome.of(Outcome.Kind.FAILED, "Elastic needs Atoll's own driver: use 'atoll run' or Job"));
+    public void settle() {
+        if (roster.usesElastic()) {
+            roster.giveUp("Elastic needs Atoll's own driver: use 'atoll run' or Job");
             return;
         }
-        attempts.where(attempt -> attempt.live && !attempt.started).forEach(this::start);
-        atUpdate.answerUpdates(() -> false);
-        admissions.announceChanges();
-        for (NamedViews group : named.values()) {
+        attempts.where(attempt -> attempt.live && !attempt.started).forEach(roster::start);
+        roster.atUpdate().answerUpdates(() -> false);
+        roster.admissions().announceChanges();
+        for (NamedViews group : roster.namedGroups()) {
             if (over.contains(group)) {
                 continue;
             }
@@ -101,7 +108,7 @@ public final class OwnDriverMembership extends Membership {
             List<NamedViews> groups = groupsOf(attempt);
             boolean cannotJoin = attempt.isReady() && attempt.is(Phase.JOINING);
             if (attempt.is(Phase.RETURNED) ? isSpare(attempt) : cannotJoin && over.containsAll(groups)) {
-                dismiss(attempt, "its groups have ended");
+                roster.dismiss(attempt, "its groups have ended");
             }
         }
     }
@@ -116,26 +123,25 @@ public final class OwnDriverMembership extends Membership {
                 attempt -> (attempt.is(Phase.JOINING) || attempt.is(Phase.RUNNING)) && group.expects(attempt));
         if (present.isEmpty()) {
             formingSince.remove(group);
-        } else if (present.size() >= group.plan.size()
-                && Attempt.tasks(present).containsAll(group.plan.spec().roots())) {
+        } else if (present.size() >= group.plan().size()
+                && Attempt.tasks(present).containsAll(group.plan().spec().roots())) {
             formingSince.remove(group);
             group.change(present, 0, List.of());
-            present.forEach(this::enter);
+            present.forEach(roster::enter);
             if (firstGroup == null) {
                 firstGroup = group;
                 strict.form(present);
             }
-        } else if (clock.millisSince(formingSince.computeIfAbsent(group, absent -> clock.now()))
-                > timeouts.allocationMillis()) {
-            finish(Outcome.of(
-                    Outcome.Kind.FAILED,
-                    "Only " + present.size() + " of the " + group.plan.size() + " tasks of group " + group.name()
-                            + " ran within " + Timeouts.seconds(timeouts.allocationMillis()) + "; its roots are "
-                            + group.plan.spec().roots()));
+        } else if (roster.clock().millisSince(formingSince.computeIfAbsent(group, absent -> roster.clock().now()))
+                > roster.timeouts().allocationMillis()) {
+            roster.giveUp(
+                    "Only " + present.size() + " of the " + group.plan().size() + " tasks of group " + group.name()
+                            + " ran within " + Timeouts.seconds(roster.timeouts().allocationMillis()) + "; its roots are "
+                            + group.plan().spec().roots());
         }
     }
 
     private List<NamedViews> groupsOf(Attempt attempt) {
-        return named.values().stream().filter(group -> group.expects(attempt)).toList();
+        return roster.namedGroups().stream().filter(group -> group.expects(attempt)).toList();
     }
 }
