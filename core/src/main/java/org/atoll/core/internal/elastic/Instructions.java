@@ -49,7 +49,10 @@ final class Instructions {
     }
 
     void repeat(FinishedStep step, AfterStep then) {
-        awaitStep(new Instruction.RepeatStep(step.position().call(), step.position().step()), then);
+        awaitStep(
+                new Instruction.RepeatStep(
+                        step.position().call(), step.position().step()),
+                then);
     }
 
     /** Passes a repeated step. A member that has seen a difference does not vote, so no other goes on. */

@@ -5,7 +5,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import org.atoll.core.internal.elastic.Instructions.Continuation;
-import org.atoll.operators.GroupException;
 
 /**
  * Has the members run a checkpoint's last steps again before they resume it, since the program may have changed since
@@ -122,7 +121,8 @@ final class ResumeChecker {
             }
             instructions.voteOnRepeat(more, anyMore -> {
                 if (step.more() && !anyMore) {
-                    throw checkpoints.refusal("it had gone past " + name + ", and that run now ends no later than there.");
+                    throw checkpoints.refusal(
+                            "it had gone past " + name + ", and that run now ends no later than there.");
                 }
                 then.run(anyMore);
             });

@@ -1,8 +1,6 @@
 package org.atoll.core.internal.elastic;
 
 import java.io.IOException;
-import java.util.Iterator;
-import java.util.List;
 import java.util.Optional;
 import org.atoll.core.internal.elastic.Instructions.Continuation;
 import org.atoll.operators.GroupException;

@@ -2,7 +2,6 @@ package org.atoll.core.internal.membership;
 
 import java.util.List;
 import java.util.Optional;
-import org.atoll.core.internal.membership.Admissions.Result;
 import org.atoll.core.internal.membership.Snapshot.Phase;
 import org.atoll.core.internal.protocol.ToDriver;
 import org.atoll.core.internal.protocol.ToTask;
@@ -94,11 +93,14 @@ final class EventRouter implements Membership {
     }
 
     private void receive(AttemptId from, ToDriver message) {
-        Attempt attempt = roster.isFinished() ? null : message instanceof ToDriver.Hello ? supervisor.recognise(from) : attempts.live(from);
+        Attempt attempt = roster.isFinished()
+                ? null
+                : message instanceof ToDriver.Hello ? supervisor.recognise(from) : attempts.live(from);
         if (attempt == null) {
             if (message instanceof ToDriver.Hello) {
                 outbox.add(new Command.Send(from, new ToTask.Stop("This attempt is no longer wanted", false)));
-            } else if (message instanceof ToDriver.Output output && roster.gracePeriods().includes(from)) {
+            } else if (message instanceof ToDriver.Output output
+                    && roster.gracePeriods().includes(from)) {
                 outbox.emit(new Notification.Reported(clock.now(), from.task(), output));
             }
             return;

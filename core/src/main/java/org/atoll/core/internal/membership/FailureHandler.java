@@ -19,7 +19,6 @@ final class FailureHandler {
     private static final String EXITED = " called System.exit(0), so Atoll cannot tell whether it had finished its"
             + " work. Return from call() instead, or throw an exception to fail";
 
-
     private final Roster roster;
     private final WantedTasks wanted;
     private final EvaluatorAllocator evaluators;
@@ -39,7 +38,8 @@ final class FailureHandler {
         this.evaluators = evaluators;
         attempts = roster.attempts();
         clock = roster.clock();
-        failures = new FailureLog(roster.outbox(), clock, config, roster.timeouts().failureExpiryMillis());
+        failures =
+                new FailureLog(roster.outbox(), clock, config, roster.timeouts().failureExpiryMillis());
     }
 
     boolean awaitsVerdict() {
@@ -51,38 +51,38 @@ final class FailureHandler {
     }
 
     void lost(Event.Lost lost) {
-            Attempt attempt = evaluators.lost(lost.evaluator());
-            if (attempt != null && lost.cleanExit() && hasExitedByItself(attempt)) {
-                attempt.reason = lost.reason();
-                failures.record(attempt, false);
-                roster.giveUp(attempt.task() + EXITED);
-                return;
-            }
-            ended(attempt, null, lost.reason());
-            if (attempt != null && pendingVerdicts.contains(attempt)) {
-                judge(attempt);
-            }
+        Attempt attempt = evaluators.lost(lost.evaluator());
+        if (attempt != null && lost.cleanExit() && hasExitedByItself(attempt)) {
+            attempt.reason = lost.reason();
+            failures.record(attempt, false);
+            roster.giveUp(attempt.task() + EXITED);
+            return;
+        }
+        ended(attempt, null, lost.reason());
+        if (attempt != null && pendingVerdicts.contains(attempt)) {
+            judge(attempt);
+        }
     }
 
     void vacated(Event.Vacated vacated) {
-            String reason = Objects.requireNonNullElse(vacated.failure(), LOST_CONNECTION);
-            ended(evaluators.vacated(vacated.evaluator()), ToDriver.Fault.ERROR, reason);
+        String reason = Objects.requireNonNullElse(vacated.failure(), LOST_CONNECTION);
+        ended(evaluators.vacated(vacated.evaluator()), ToDriver.Fault.ERROR, reason);
     }
 
     /** Stops waiting for the reports that are overdue. */
     void tick() {
-            List.copyOf(pendingVerdicts).stream()
-                    .filter(attempt -> clock.millisSince(attempt.endTime) > 2 * EXPLANATION_MILLIS)
-                    .forEach(this::judge);
-            for (Attempt attempt : evaluators.lingering()) {
-                long limit = failures.isUnexplained(attempt)
-                        ? EXPLANATION_MILLIS
-                        : roster.timeouts().heartbeatMillis() + roster.timeouts().graceMillis();
-                if (clock.millisSince(attempt.endTime) > limit) {
-                    evaluators.release(attempt);
-                    ended(attempt, null, LOST_CONNECTION);
-                }
+        List.copyOf(pendingVerdicts).stream()
+                .filter(attempt -> clock.millisSince(attempt.endTime) > 2 * EXPLANATION_MILLIS)
+                .forEach(this::judge);
+        for (Attempt attempt : evaluators.lingering()) {
+            long limit = failures.isUnexplained(attempt)
+                    ? EXPLANATION_MILLIS
+                    : roster.timeouts().heartbeatMillis() + roster.timeouts().graceMillis();
+            if (clock.millisSince(attempt.endTime) > limit) {
+                evaluators.release(attempt);
+                ended(attempt, null, LOST_CONNECTION);
             }
+        }
     }
 
     /** A member leaves at its program's next chance, if it has one: between two steps, or at an update. */

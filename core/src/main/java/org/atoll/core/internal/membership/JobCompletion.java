@@ -36,13 +36,16 @@ record JobCompletion(JobMode mode, Roster roster, WantedTasks wanted, LaunchRule
         if (mode.hasMaster()) {
             return roster.attempts().hasReturned(TaskIds.MASTER);
         }
-        return !roster.attempts().where(attempt -> attempt.phase == Phase.RETURNED).isEmpty()
+        return !roster.attempts()
+                        .where(attempt -> attempt.phase == Phase.RETURNED)
+                        .isEmpty()
                 && (roster.policy().heals() || !(awaitsLostMember() && rules.expectsReplacement()));
     }
 
     /** Returns whether a task of the last view has yet to run again, when all the others have returned. */
     private boolean awaitsLostMember() {
-        return roster.strict().view().tasks().stream().anyMatch(task -> !roster.attempts().hasReturned(task) && wanted.contains(task));
+        return roster.strict().view().tasks().stream()
+                .anyMatch(task -> !roster.attempts().hasReturned(task) && wanted.contains(task));
     }
 
     /**

@@ -74,17 +74,20 @@ final class JobFormation {
     /** Launches the tasks that have no attempt, and lets in those that can enter. */
     void advance() {
         List<String> vacancies = wanted.vacancies(attempts);
-        evaluators.fill(vacancies, task -> wanted.contains(task) || roster.gracePeriods().includesTask(task));
+        evaluators.fill(
+                vacancies,
+                task -> wanted.contains(task) || roster.gracePeriods().includesTask(task));
         wait.set(formed ? admit(vacancies) : form(vacancies));
         limitHoldUp();
     }
 
     private void limitHoldUp() {
         if (wait.isOverdueForTasks(formed, evaluators.pending() > 0)) {
-            roster.giveUp("The job has waited past the --operation-timeout of " + Timeouts.seconds(timeouts.operationMillis())
-                    + " for "
-                    + StallDetector.names(Attempt.tasks(attempts.where(each -> each.live && !each.isMember())))
-                    + " to join");
+            roster.giveUp(
+                    "The job has waited past the --operation-timeout of " + Timeouts.seconds(timeouts.operationMillis())
+                            + " for "
+                            + StallDetector.names(Attempt.tasks(attempts.where(each -> each.live && !each.isMember())))
+                            + " to join");
         }
         if (wait.isOverdueForEvaluators(evaluators.pending() > 0)) {
             roster.giveUp(rules.describeStarvation().orElseGet(this::describeStarvation));

@@ -61,7 +61,8 @@ final class JoinedRules implements LaunchRules {
     public Optional<String> totalLoss() {
         List<Attempt> left = attempts.where(each -> each.isMember() || each.phase == Phase.RETURNED);
         return hasStarted() && left.isEmpty()
-                ? Optional.of("The group has lost all its members" + firstLoss(strict.view().tasks()))
+                ? Optional.of("The group has lost all its members"
+                        + firstLoss(strict.view().tasks()))
                 : Optional.empty();
     }
 
@@ -123,7 +124,8 @@ final class JoinedRules implements LaunchRules {
         List<String> missing = tasks.stream()
                 .filter(task -> wanted.contains(task) && !evaluators.hasEvaluator(task))
                 .toList();
-        return Optional.of("The group of " + tasks.size() + " has waited " + Timeouts.seconds(timeouts.allocationMillis())
+        return Optional.of("The group of " + tasks.size() + " has waited "
+                + Timeouts.seconds(timeouts.allocationMillis())
                 + " in vain for " + ranks(missing) + " to join" + firstLoss(missing)
                 + (hasStarted() ? "" : ". If this process was meant to replace a member, its job had ended already"));
     }
@@ -147,7 +149,8 @@ final class JoinedRules implements LaunchRules {
         List<Attempt> live = attempts.where(each -> each.live);
         return hasStarted()
                 && !live.isEmpty()
-                && live.stream().allMatch(each -> roster.clock().millisSince(each.lastHeardTime) > timeouts.roundMillis());
+                && live.stream()
+                        .allMatch(each -> roster.clock().millisSince(each.lastHeardTime) > timeouts.roundMillis());
     }
 
     private List<String> unconfirmed() {

@@ -61,14 +61,16 @@ public final class ManagedMembership implements Membership {
             return Optional.of("A job runs on 1 to " + MembershipConfig.MAX_WORKERS + " workers, not " + count);
         }
         Set<String> tasks = Set.copyOf(config.mode().tasks(count));
-        Optional<String> root = wanted.roots().filter(task -> !tasks.contains(task)).findFirst();
+        Optional<String> root =
+                wanted.roots().filter(task -> !tasks.contains(task)).findFirst();
         if (root.isPresent()) {
             return Optional.of(root.get() + " is the root of an operator, so the job cannot do without it");
         }
         long capacity = attempts.largestCapacityBytes();
         return count < wanted.workers() && roster.shards().totalHeapBytes() / count > capacity
-                ? Optional.of("The shards take " + (roster.shards().totalHeapBytes() >> 20) + " MB, and a worker has room for "
-                        + (capacity >> 20) + " MB: " + count + " cannot hold them with this --memory")
+                ? Optional.of("The shards take " + (roster.shards().totalHeapBytes() >> 20)
+                        + " MB, and a worker has room for " + (capacity >> 20) + " MB: " + count
+                        + " cannot hold them with this --memory")
                 : Optional.empty();
     }
 
@@ -84,13 +86,15 @@ public final class ManagedMembership implements Membership {
 
     /** Returns whether an attempt has missed several heartbeats. */
     public boolean hasSilentTask(long now) {
-        return !attempts.where(each -> each.live && now - each.lastHeardTime > roster.timeouts().roundMillis())
+        return !attempts.where(each -> each.live
+                        && now - each.lastHeardTime > roster.timeouts().roundMillis())
                 .isEmpty();
     }
 
     public Snapshot snapshot(long now) {
         List<Snapshot.GroupState> groups = new ArrayList<>();
-        roster.namedGroups().forEach(group -> groups.add(group.state(group.plan().spec().topology())));
+        roster.namedGroups()
+                .forEach(group -> groups.add(group.state(group.plan().spec().topology())));
         if (roster.strict().hasUsers() || !roster.policy().heals()) {
             groups.add(roster.strict().state(config.strictTopology()));
         }

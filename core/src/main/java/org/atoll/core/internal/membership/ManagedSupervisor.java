@@ -152,11 +152,13 @@ final class ManagedSupervisor implements Supervisor {
     }
 
     private void awaitSave(Event.SaveAndHalt halt) {
-            // Elastic saves before its members ask for the next view, and none will come.
-            if (attempts.in(Phase.RUNNING).stream().allMatch(each -> roster.usesElastic() && roster.strict().isAsking(each))
-                    || saving.millis(true) > halt.limitMillis()) {
-                roster.finish(halt.outcome());
-            }
+        // Elastic saves before its members ask for the next view, and none will come.
+        if (attempts.in(Phase.RUNNING).stream()
+                        .allMatch(
+                                each -> roster.usesElastic() && roster.strict().isAsking(each))
+                || saving.millis(true) > halt.limitMillis()) {
+            roster.finish(halt.outcome());
+        }
     }
 
     private void carryOn() {

@@ -132,16 +132,20 @@ final class OwnDriverSupervisor implements Supervisor {
                 firstGroup = group;
                 strict.form(present);
             }
-        } else if (roster.clock().millisSince(formingSince.computeIfAbsent(group, absent -> roster.clock().now()))
+        } else if (roster.clock()
+                        .millisSince(formingSince.computeIfAbsent(
+                                group, absent -> roster.clock().now()))
                 > roster.timeouts().allocationMillis()) {
-            roster.giveUp(
-                    "Only " + present.size() + " of the " + group.plan().size() + " tasks of group " + group.name()
-                            + " ran within " + Timeouts.seconds(roster.timeouts().allocationMillis()) + "; its roots are "
-                            + group.plan().spec().roots());
+            roster.giveUp("Only " + present.size() + " of the " + group.plan().size() + " tasks of group "
+                    + group.name()
+                    + " ran within " + Timeouts.seconds(roster.timeouts().allocationMillis()) + "; its roots are "
+                    + group.plan().spec().roots());
         }
     }
 
     private List<NamedViews> groupsOf(Attempt attempt) {
-        return roster.namedGroups().stream().filter(group -> group.expects(attempt)).toList();
+        return roster.namedGroups().stream()
+                .filter(group -> group.expects(attempt))
+                .toList();
     }
 }

@@ -19,6 +19,7 @@ final class Restarts {
     private boolean resized;
     /** The job ends with this, as soon as the runtime has said what happened to the attempt. */
     private @Nullable ViewFailure fatalFailure;
+
     Restarts(
             Roster roster,
             WantedTasks wanted,
@@ -57,7 +58,8 @@ final class Restarts {
         fatalFailure = fatalFailure == null ? roster.viewFailure() : fatalFailure;
         if (fatalFailure == null && resized && !roster.strict().hasRejoined()) {
             String warning = attempt.task() + " did not catch the ViewChangedException of a resize, so"
-                    + " every task starts again, on " + wanted.workers() + " workers. With Elastic they would carry on.";
+                    + " every task starts again, on " + wanted.workers()
+                    + " workers. With Elastic they would carry on.";
             roster.warn(attempt, warning);
             roster.restartAll("the job was scaled");
             // A late worker would end the view again.
@@ -73,7 +75,9 @@ final class Restarts {
      */
     void startAgain(Attempt asker, ToDriver.StartAgain request) {
         Attempt payer = roster.usesElastic()
-                ? roster.attempts().in(Phase.RUNNING).stream().min(Attempt.RANK_ORDER).orElse(asker)
+                ? roster.attempts().in(Phase.RUNNING).stream()
+                        .min(Attempt.RANK_ORDER)
+                        .orElse(asker)
                 : asker;
         boolean isMistake = request.cause() != ToDriver.StartAgain.Cause.UNCHECKED_RECOVERY;
         boolean costsAttempt = isMistake || !hasLostMember;

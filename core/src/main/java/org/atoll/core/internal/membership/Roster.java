@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.atoll.core.internal.membership.Admissions.Result;
 import org.atoll.core.internal.membership.Snapshot.Phase;
 import org.atoll.core.internal.protocol.MemberSummary;
 import org.atoll.core.internal.protocol.ToDriver;
@@ -259,7 +258,8 @@ final class Roster {
         }
         Outcome outcome = listener.finishing(proposed);
         finished = true;
-        String reason = listener.tellsTasksWhy() && !outcome.message().isEmpty() ? outcome.message() : "the job has ended";
+        String reason =
+                listener.tellsTasksWhy() && !outcome.message().isEmpty() ? outcome.message() : "the job has ended";
         Map<String, Outcome.@Nullable Result> results = new LinkedHashMap<>();
         attempts.where(each -> each.phase == Phase.RETURNED).forEach(each -> results.put(each.task(), each.result));
         for (Attempt attempt : attempts.where(each -> each.live)) {
@@ -313,7 +313,8 @@ final class Roster {
     }
 
     /** Returns the failure that ended the strict group's latest view, if one did. */
-    @Nullable ViewFailure viewFailure() {
+    @Nullable
+    ViewFailure viewFailure() {
         return viewFailure != null && viewFailure.view() == strict.view().number() ? viewFailure : null;
     }
 

@@ -143,7 +143,8 @@ class ShardsInStrictViewsTest {
 
     private static void assertViewHoldsEachShardOnce(Harness harness, String... members) {
         assertThat(lastView(harness, members[0])).containsExactly(members);
-        List<MemberSummary> holders = ((ManagedMembership) harness.membership).snapshot(0).members();
+        List<MemberSummary> holders =
+                ((ManagedMembership) harness.membership).snapshot(0).members();
         assertThat(holders).extracting(MemberSummary::task).containsExactly(members);
         assertThat(holders.stream().flatMap(holder -> holder.shards().stream()).sorted())
                 .containsExactlyElementsOf(IntStream.range(0, SHARDS).boxed().toList());
