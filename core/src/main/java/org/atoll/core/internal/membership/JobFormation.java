@@ -27,6 +27,9 @@ final class JobFormation {
     private boolean formed;
     private boolean everFormed;
 
+    /** When the job was last stopped because its program could not follow a change of members, or -1. */
+    private long changeRefusedTime = -1;
+
     JobFormation(
             MembershipConfig config,
             Roster roster,
@@ -52,9 +55,10 @@ final class JobFormation {
         formed = false;
     }
 
-    /** Makes the next start wait for as many workers as the first did. */
+    /** Makes the next start wait for every worker, or with {@code --min-workers} for as long as for a replacement. */
     void awaitAllWorkers() {
         everFormed = false;
+        changeRefusedTime = roster.clock().now();
     }
 
     void allocated(Event.Allocated granted) {
@@ -109,8 +113,10 @@ final class JobFormation {
         List<Attempt> first = attempts.where(each -> each.is(Phase.JOINING) && rules.canBeInFirstView(each));
         int workers = wanted.workers();
         int slaves = first.size() - (config.mode().hasMaster() ? 1 : 0);
-        int least =
-                config.mode().isGang() || config.minWorkers() == 0 ? workers : Math.min(config.minWorkers(), workers);
+        boolean patient =
+                changeRefusedTime >= 0 && roster.clock().millisSince(changeRefusedTime) < timeouts.replacementMillis();
+        boolean needsAll = config.mode().isGang() || config.minWorkers() == 0 || patient;
+        int least = needsAll ? workers : Math.min(config.minWorkers(), workers);
         boolean enough = slaves >= least;
         if (everFormed && !config.mode().isGang()) {
             // Those that have evaluators are back in a moment, with their shards; the rest can join later.
