@@ -31,8 +31,13 @@ public interface JobEvent {
     /** An attempt of a task has started. */
     record TaskRunning(long time, String task, int attempt, long pid, String host) implements JobEvent {}
 
-    /** An attempt has thrown, died or been evicted. */
-    record TaskFailed(long time, String task, int attempt, String reason) implements JobEvent {}
+    /** An attempt has thrown, died or been evicted; {@code badInput} is true if it ended the job for bad input. */
+    record TaskFailed(
+            long time,
+            String task,
+            int attempt,
+            String reason,
+            @JsonProperty("bad_input") boolean badInput) implements JobEvent {}
 
     /** The job's members have changed; they are task ids, in rank order. */
     record ViewChanged(long time, int view, List<String> members) implements JobEvent {}

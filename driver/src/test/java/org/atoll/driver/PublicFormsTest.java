@@ -13,7 +13,7 @@ class PublicFormsTest {
         List<LoggedEvent> events = List.of(
                 new LoggedEvent.DriverRunning(1, 2, "host"),
                 new LoggedEvent.TaskRunning(1, "task", 2, 3, "host"),
-                new LoggedEvent.TaskFailed(1, "task", 2, "reason\n\tat a stack"),
+                new LoggedEvent.TaskFailed(1, "task", 2, "reason\n\tat a stack", true),
                 new LoggedEvent.ViewChanged(1, 2, List.of("b", "a")),
                 new LoggedEvent.Iteration(1, 2, Double.NaN),
                 new LoggedEvent.Series(1, 2, Map.of("loss", Double.NEGATIVE_INFINITY)),

@@ -53,7 +53,8 @@ class TerminalTest {
         Terminal terminal = terminal(false);
         List.of(
                         new JobEvent.ViewChanged(0, 1, List.of("a", "b")),
-                        new JobEvent.TaskFailed(0, "b", 1, "boom\n\tat a stack"),
+                        new JobEvent.TaskFailed(0, "b", 1, "boom\n\tat a stack", false),
+                        new JobEvent.TaskFailed(0, "a", 1, "told by the outcome", true),
                         new JobEvent.ViewChanged(0, 2, List.of("a")),
                         new JobEvent.ViewChanged(0, 3, List.of("a", "b")),
                         new JobEvent.Output(0, "a", false, "hello"))

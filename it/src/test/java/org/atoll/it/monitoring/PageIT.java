@@ -153,7 +153,7 @@ class PageIT {
     void onAPhoneAReasonCanBeReadAndNamesStayInView() {
         String reason = "its process was ended by signal 9";
         addTask("SlaveTask-0", reason);
-        service.record(new LoggedEvent.TaskFailed(0, "SlaveTask-0", 1, reason));
+        service.record(new LoggedEvent.TaskFailed(0, "SlaveTask-0", 1, reason, false));
         browser.resize(390);
         browser.open(service.pageUrl());
         browser.evaluate("document.querySelector('#tasks').closest('.scrolls').scrollLeft = 1000");
@@ -174,8 +174,8 @@ class PageIT {
     @Test
     void badInputIsToldOnceAndWholeButNotAtTheTrackingUrl() throws IOException {
         String message = "/data/rows, line 3, \"1 private\": \"private\" has no value.";
-        addTask("SlaveTask-0", Snapshot.BAD_INPUT + message);
-        service.record(new LoggedEvent.TaskFailed(0, "SlaveTask-0", 1, Snapshot.BAD_INPUT + message));
+        addTask("SlaveTask-0", "bad input");
+        service.record(new LoggedEvent.TaskFailed(0, "SlaveTask-0", 1, "bad input: " + message, true));
         JobFolder.Description job =
                 new JobFolder.Description(JobFolder.VERSION, "job-1", "test", "local", 0, null, null);
         service.finishAlone(Outcome.of(Outcome.Kind.BAD_INPUT, message), new JobFolder(folder, job));

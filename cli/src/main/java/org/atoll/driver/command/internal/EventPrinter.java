@@ -6,7 +6,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
-import org.atoll.core.internal.membership.Snapshot;
 import org.atoll.driver.JobEvent;
 import org.atoll.driver.internal.events.LoggedEvent;
 import org.atoll.driver.internal.folder.OwnerOnly;
@@ -51,8 +50,7 @@ public final class EventPrinter implements Consumer<JobEvent> {
             (output.error() ? err : out).accept(output.line());
         } else if (event instanceof JobEvent.Warning warning) {
             err.accept("warning: " + warning.message());
-        } else if (event instanceof JobEvent.TaskFailed failed
-                && !failed.reason().startsWith(Snapshot.BAD_INPUT)) {
+        } else if (event instanceof JobEvent.TaskFailed failed && !failed.badInput()) {
             // Bad input ends the job, and its message is the command's last.
             err.accept(failed.task() + " failed in attempt " + failed.attempt() + ": "
                     + LoggedEvent.TaskFailed.headline(failed.reason()));

@@ -44,7 +44,8 @@ final class FailureLog {
 
     void record(Attempt attempt, boolean counts) {
         unexplained.remove(attempt);
-        outbox.emit(new Notification.TaskFailed(clock.now(), attempt.task(), attempt.id.number(), attempt.reason));
+        outbox.emit(
+                new Notification.TaskFailed(clock.now(), attempt.task(), attempt.id.number(), attempt.reason, false));
         chargesOf(attempt).removeIf(old -> clock.millisSince(old.time) > expiryMillis);
         if (counts && !attempt.revoked) {
             chargesOf(attempt).add(new Charge(attempt, clock.now()));

@@ -8,8 +8,8 @@ public sealed interface Notification {
     /** An attempt has said hello. */
     record TaskRunning(long time, String task, int attempt, long pid, String host) implements Notification {}
 
-    /** An attempt has thrown, died or been evicted. */
-    record TaskFailed(long time, String task, int attempt, String reason) implements Notification {}
+    /** An attempt has thrown, died or been evicted. If it has refused its input, the job ends with the same words. */
+    record TaskFailed(long time, String task, int attempt, String reason, boolean badInput) implements Notification {}
 
     /**
      * The job's members have changed.

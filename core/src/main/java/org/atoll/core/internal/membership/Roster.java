@@ -201,12 +201,15 @@ final class Roster {
     void fail(Attempt attempt, ToDriver.@Nullable Fault fault, String reason) {
         String notice = attempt.task() + (reason.isEmpty() ? " died" : " failed (" + reason + ")");
         if (fault == ToDriver.Fault.FATAL || fault == ToDriver.Fault.BAD_INPUT) {
-            end(attempt, Phase.FAILED, fault == ToDriver.Fault.BAD_INPUT ? Snapshot.BAD_INPUT + reason : reason);
-            outbox.emit(new Notification.TaskFailed(clock.now(), attempt.task(), attempt.id.number(), attempt.reason));
+            boolean badInput = fault == ToDriver.Fault.BAD_INPUT;
+            // The outcome quotes bad input, and a status that shows both need not do so twice.
+            end(attempt, Phase.FAILED, badInput ? "bad input" : reason);
+            String told = badInput ? "bad input: " + reason : reason;
+            outbox.emit(new Notification.TaskFailed(clock.now(), attempt.task(), attempt.id.number(), told, badInput));
             finish(
-                    fault == ToDriver.Fault.FATAL
-                            ? Outcome.of(Outcome.Kind.FAILED, attempt.task() + " failed: " + reason)
-                            : Outcome.of(Outcome.Kind.BAD_INPUT, reason));
+                    badInput
+                            ? Outcome.of(Outcome.Kind.BAD_INPUT, reason)
+                            : Outcome.of(Outcome.Kind.FAILED, attempt.task() + " failed: " + reason));
         } else if (attempt.phase == Phase.RETURNED) {
             // Its result stands. If anyone still needs its log, the stall detector finds that.
             end(attempt, Phase.RETURNED, reason);

@@ -35,9 +35,6 @@ public record Snapshot(
         return new Snapshot(time, false, 0, List.of(), List.of(), List.of(), 0, 0, waitingFor);
     }
 
-    /** Begins the reason of an attempt that refused its input. The rest may quote that, so the page withholds it. */
-    public static final String BAD_INPUT = "bad input: ";
-
     /**
      * A group that is in use.
      *

@@ -22,7 +22,6 @@ import org.atoll.driver.internal.events.LoggedEvent;
 import org.atoll.driver.internal.monitoring.status.JobControl;
 import org.atoll.driver.internal.plan.JobPlan;
 import org.atoll.driver.internal.plan.TaskConfigurations;
-import org.atoll.driver.internal.reef.CrashLog;
 import org.atoll.driver.internal.reef.EvaluatorExit;
 import org.atoll.driver.internal.runtime.JobRuntime;
 import org.atoll.tasks.internal.agent.SaveBeforeKill;
@@ -127,7 +126,12 @@ public final class Coordinator implements JobControl, Closeable {
 
     /** Reports a dead evaluator. Repeats, and evaluators that were released, are ignored. */
     public void evaluatorLost(String evaluator, String reason) {
-        loop.post(new Event.Lost(evaluator, reason, CrashLog.isCleanExit(reason)));
+        evaluatorLost(new Event.Lost(evaluator, reason));
+    }
+
+    /** Does the same for a runtime that knows how the process ended. */
+    public void evaluatorLost(Event.Lost lost) {
+        loop.post(lost);
     }
 
     /**

@@ -35,7 +35,12 @@ public sealed interface LoggedEvent {
 
     record TaskRunning(long time, String task, int attempt, long pid, String host) implements LoggedEvent {}
 
-    record TaskFailed(long time, String task, int attempt, String reason) implements LoggedEvent {
+    record TaskFailed(
+            long time,
+            String task,
+            int attempt,
+            String reason,
+            @JsonProperty("bad_input") boolean badInput) implements LoggedEvent {
         private static final int MAX_HEADLINE_CHARS = 400;
 
         /** Shortens a reason for a terminal. The whole of it stays in {@code events.jsonl}. */
@@ -83,7 +88,7 @@ public sealed interface LoggedEvent {
         if (notification instanceof Notification.TaskRunning it) {
             return new TaskRunning(it.time(), it.task(), it.attempt(), it.pid(), it.host());
         } else if (notification instanceof Notification.TaskFailed it) {
-            return new TaskFailed(it.time(), it.task(), it.attempt(), it.reason());
+            return new TaskFailed(it.time(), it.task(), it.attempt(), it.reason(), it.badInput());
         } else if (notification instanceof Notification.MembersChanged it) {
             return new ViewChanged(it.time(), it.generation(), it.members());
         } else if (notification instanceof Notification.Reported it) {

@@ -29,6 +29,7 @@ import org.apache.reef.tang.annotations.Unit;
 import org.apache.reef.wake.EventHandler;
 import org.apache.reef.wake.time.event.StartTime;
 import org.atoll.core.internal.control.ResultStore;
+import org.atoll.core.internal.membership.Event;
 import org.atoll.core.internal.membership.Outcome;
 import org.atoll.core.internal.net.Network;
 import org.atoll.driver.internal.coordinator.Coordinator;
@@ -170,11 +171,14 @@ public final class JobDriver {
     final class EvaluatorFailed implements EventHandler<FailedEvaluator> {
         @Override
         public void onNext(FailedEvaluator evaluator) {
-            String reason = evaluators.explain(evaluator);
+            Event.Lost lost = evaluators.explain(evaluator);
             if (evaluators.forget(evaluator.getId())) {
-                LOG.log(Level.WARNING, "Lost " + evaluator.getId() + ": " + reason, evaluator.getEvaluatorException());
+                LOG.log(
+                        Level.WARNING,
+                        "Lost " + evaluator.getId() + ": " + lost.reason(),
+                        evaluator.getEvaluatorException());
             }
-            coordinator.join().evaluatorLost(evaluator.getId(), reason);
+            coordinator.join().evaluatorLost(lost);
         }
     }
 

@@ -17,6 +17,7 @@ import org.apache.reef.driver.context.ServiceConfiguration;
 import org.apache.reef.driver.evaluator.AllocatedEvaluator;
 import org.apache.reef.driver.evaluator.FailedEvaluator;
 import org.apache.reef.tang.Configuration;
+import org.atoll.core.internal.membership.Event;
 import org.atoll.core.internal.membership.Outcome;
 import org.atoll.driver.internal.coordinator.Coordinator;
 import org.atoll.driver.internal.monitoring.rpc.JobService;
@@ -99,7 +100,7 @@ public abstract class ReefEvaluators implements JobRuntime.Evaluators {
     protected abstract JvmCommand command(String evaluator, String task);
 
     /** Says why an evaluator died, in a user's terms. */
-    protected abstract String explain(FailedEvaluator evaluator);
+    protected abstract Event.Lost explain(FailedEvaluator evaluator);
 
     /** Ends an evaluator's process without its help, and gives its resources back. */
     protected abstract void deallocate(AllocatedEvaluator evaluator);

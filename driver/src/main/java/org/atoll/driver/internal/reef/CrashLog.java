@@ -21,11 +21,6 @@ public final class CrashLog {
                 : "exited with status " + status;
     }
 
-    /** Returns whether a runtime's account of a lost evaluator is that its process exited with status 0. */
-    public static boolean isCleanExit(String reason) {
-        return reason.startsWith("its process " + exit(0));
-    }
-
     /** Returns the line that says why, if any does. */
     public static Optional<String> cause(List<String> lines) {
         for (int at = lines.size() - 1; at >= 0; at--) {

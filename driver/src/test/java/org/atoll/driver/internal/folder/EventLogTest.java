@@ -16,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class EventLogTest {
     private static final LoggedEvent OUTPUT = new LoggedEvent.Output(1, "task", false, "a line");
-    private static final LoggedEvent FAILURE = new LoggedEvent.TaskFailed(2, "task", 1, "it died");
+    private static final LoggedEvent FAILURE = new LoggedEvent.TaskFailed(2, "task", 1, "it died", false);
     private static final LoggedEvent.JobFinished END =
             new LoggedEvent.JobFinished(Long.MAX_VALUE, LoggedEvent.State.SUCCEEDED);
 

@@ -7,7 +7,6 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.atoll.core.internal.json.Json;
-import org.atoll.core.internal.membership.Snapshot;
 import org.atoll.driver.internal.events.LoggedEvent;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.monitoring.status.Curve;
@@ -24,7 +23,7 @@ public record PageData(JobTitle title, JobStatus status, Timeline timeline) {
 
     /** For the live page, with every message whole. */
     String forOwner() {
-        return Json.write(fields(PageData::toldOnce, log -> null));
+        return Json.write(fields(UnaryOperator.identity(), log -> null));
     }
 
     /** For YARN's tracking URL. Any message may quote the job's data, so none is shown. */
@@ -37,7 +36,7 @@ public record PageData(JobTitle title, JobStatus status, Timeline timeline) {
     /** For the report, which lies in the job's folder beside the logs. */
     String forReport(JobFolder folder) {
         Map<String, @Nullable Object> data = fields(
-                PageData::toldOnce,
+                UnaryOperator.identity(),
                 log -> log.isEmpty()
                         ? null
                         : folder.path().relativize(folder.logOf(log)).toString());
@@ -46,11 +45,6 @@ public record PageData(JobTitle title, JobStatus status, Timeline timeline) {
             data.put("command_line", Invocation.forShell(invocation.commandLine()));
         }
         return Json.write(data);
-    }
-
-    /** Bad input ends the job, whose own message then tells of it. */
-    private static String toldOnce(String text) {
-        return text.startsWith(Snapshot.BAD_INPUT) ? "Bad input" : text;
     }
 
     private Map<String, @Nullable Object> fields(UnaryOperator<String> shown, Function<String, @Nullable String> logs) {
@@ -95,7 +89,8 @@ public record PageData(JobTitle title, JobStatus status, Timeline timeline) {
     private static Object mark(Timeline.Mark mark, UnaryOperator<String> shown) {
         Map<String, @Nullable Object> fields = Json.fields(mark.event());
         if (mark.event() instanceof LoggedEvent.TaskFailed failed) {
-            fields.put("reason", shown.apply(failed.reason()));
+            // Bad input ends the job, whose own message then tells of it.
+            fields.put("reason", shown.apply(failed.badInput() ? "Bad input" : failed.reason()));
         }
         fields.put("iteration", mark.iteration());
         return fields;

@@ -21,6 +21,7 @@ import org.apache.reef.tang.InjectionFuture;
 import org.apache.reef.tang.annotations.Name;
 import org.apache.reef.tang.annotations.NamedParameter;
 import org.apache.reef.tang.annotations.Parameter;
+import org.atoll.core.internal.membership.Event;
 import org.atoll.core.internal.membership.Outcome;
 import org.atoll.core.internal.net.Daemon;
 import org.atoll.driver.internal.events.LoggedEvent;
@@ -145,15 +146,17 @@ public class LocalEvaluators extends ReefEvaluators {
     }
 
     @Override
-    protected String explain(FailedEvaluator evaluator) {
-        Path log = log(evaluator.getId());
-        OptionalInt status = ended.get().takeExitStatus(evaluator.getId());
+    protected Event.Lost explain(FailedEvaluator evaluator) {
+        String id = evaluator.getId();
+        Path log = log(id);
+        OptionalInt status = ended.get().takeExitStatus(id);
         if (LocalFiles.ranOutOfMemory(log)) {
-            return "it ran out of memory, with a heap of " + JvmCommand.heapMb(memoryMb) + " MB; raise --memory from "
-                    + memoryMb;
+            String heap = "a heap of " + JvmCommand.heapMb(memoryMb) + " MB";
+            return new Event.Lost(id, "it ran out of memory, with " + heap + "; raise --memory from " + memoryMb);
         }
-        return "its process " + (status.isPresent() ? CrashLog.exit(status.getAsInt()) : "died")
+        String reason = "its process " + (status.isPresent() ? CrashLog.exit(status.getAsInt()) : "died")
                 + LocalFiles.cause(log).map(cause -> ": " + cause).orElse("");
+        return new Event.Lost(id, reason, status.equals(OptionalInt.of(0)));
     }
 
     /**

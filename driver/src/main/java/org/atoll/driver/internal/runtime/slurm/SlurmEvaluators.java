@@ -20,6 +20,7 @@ import org.apache.reef.driver.evaluator.AllocatedEvaluator;
 import org.apache.reef.driver.evaluator.FailedEvaluator;
 import org.apache.reef.tang.annotations.Parameter;
 import org.atoll.core.internal.json.Json;
+import org.atoll.core.internal.membership.Event;
 import org.atoll.core.internal.membership.Outcome;
 import org.atoll.core.internal.net.Daemon;
 import org.atoll.driver.internal.coordinator.Coordinator;
@@ -112,9 +113,9 @@ final class SlurmEvaluators extends LocalEvaluators {
     }
 
     @Override
-    protected String explain(FailedEvaluator evaluator) {
+    protected Event.Lost explain(FailedEvaluator evaluator) {
         String id = evaluator.getId();
-        String local = super.explain(evaluator);
+        Event.Lost local = super.explain(evaluator);
         List<String> log = LocalFiles.tail(log(id)).toList();
         JobStep.missingFile(log).ifPresent(fault -> coordinator.join().stop(Outcome.of(Outcome.Kind.BAD_INPUT, fault)));
         JobStep step = steps.remove(id);
@@ -128,9 +129,10 @@ final class SlurmEvaluators extends LocalEvaluators {
                 .completeOnTimeout(null, VERDICT_SECONDS, TimeUnit.SECONDS)
                 .join();
         if (JobStep.wasKilledForMemory(log)) {
-            return "Slurm killed its step for using too much memory; raise --memory from " + memoryMb;
+            return new Event.Lost(
+                    id, "Slurm killed its step for using too much memory; raise --memory from " + memoryMb);
         }
-        return refusal.isEmpty() ? local : "Slurm did not start its step: " + refusal;
+        return refusal.isEmpty() ? local : new Event.Lost(id, "Slurm did not start its step: " + refusal);
     }
 
     @Override

@@ -29,6 +29,7 @@ import org.apache.reef.tang.annotations.Name;
 import org.apache.reef.tang.annotations.NamedParameter;
 import org.apache.reef.tang.annotations.Parameter;
 import org.atoll.core.internal.json.Json;
+import org.atoll.core.internal.membership.Event;
 import org.atoll.core.internal.membership.Outcome;
 import org.atoll.core.internal.net.Daemon;
 import org.atoll.core.internal.shards.ShardPlacement;
@@ -200,7 +201,7 @@ final class YarnEvaluators extends ReefEvaluators implements ProgressProvider {
     }
 
     @Override
-    protected String explain(FailedEvaluator evaluator) {
+    protected Event.Lost explain(FailedEvaluator evaluator) {
         Optional<ContainerExit> exit = containers.exit(evaluator.getId());
         Container container = containers.get(evaluator.getId());
         String host = container.getNodeId().getHost();
@@ -210,8 +211,10 @@ final class YarnEvaluators extends ReefEvaluators implements ProgressProvider {
         }
         // YARN rounds --memory up, so a little more would change nothing.
         long grantedMb = container.getResource().getMemorySize();
-        return exit.map(known -> known.explain("; raise --memory above " + grantedMb))
+        String reason = exit.map(known -> known.explain("; raise --memory above " + grantedMb))
                 .orElse("its evaluator failed");
+        return new Event.Lost(
+                evaluator.getId(), reason, exit.isPresent() && exit.get().status() == 0);
     }
 
     /**

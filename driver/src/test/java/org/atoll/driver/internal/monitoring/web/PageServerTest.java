@@ -107,7 +107,7 @@ class PageServerTest {
     void theOwnerSeesWholeMessagesAndTheTrackingUrlNone() throws Exception {
         String reason = "NumberFormatException: For input string: \"private\"\nCaused by: a private cause";
         job.fail("SlaveTask-0", reason, Report.NONE);
-        service.record(new LoggedEvent.TaskFailed(0, "SlaveTask-0", 1, reason));
+        service.record(new LoggedEvent.TaskFailed(0, "SlaveTask-0", 1, reason, false));
         service.record(new LoggedEvent.Warning(0, "SlaveTask-0", "a private warning"));
 
         assertThat(get("data")).contains(Json.write(reason), "a private warning");
