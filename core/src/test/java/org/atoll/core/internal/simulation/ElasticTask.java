@@ -91,7 +91,8 @@ final class ElasticTask extends GroupTask implements ElasticMember.JobState {
     private void follow() throws IOException, InterruptedException {
         while (!(member.instruction() instanceof Instruction.Return)) {
             Instruction instruction = member.instruction();
-            simulation.log(() -> id + " in call " + call + ": " + instruction.getClass().getSimpleName());
+            simulation.log(() ->
+                    id + " in call " + call + ": " + instruction.getClass().getSimpleName());
             try {
                 carryOut(instruction);
             } catch (ViewChangedException e) {
