@@ -201,6 +201,7 @@ final class Invariants {
         if (outcome.kind() != Outcome.Kind.SUCCEEDED) {
             // Those that have returned cannot repeat the last step for a member that missed it.
             boolean missedLastStep = outcome.message().contains("has returned without making that call")
+                    || outcome.message().contains("returned without sending that")
                     || outcome.message().contains("no other task took over its shards");
             check(lastStepSummed && missedLastStep, Invariant.RUN_ENDS, () -> "" + outcome);
             simulation.happened.add("failure instead of a partial sum");
