@@ -70,8 +70,8 @@ final class Restarts {
     }
 
     /**
-     * Stops every task. That costs an attempt, unless the program is not at fault and the loss that led here has had its
-     * own account. Under {@code Elastic} any member may ask, so the first pays, and the attempts are not spread over all.
+     * Stops every task. That costs an attempt, unless the program is not at fault and the loss that led here has had
+     * its own account. Under {@code Elastic} any member may ask, so the first pays, and no other's attempts are used.
      */
     void startAgain(Attempt asker, ToDriver.StartAgain request) {
         Attempt payer = roster.usesElastic()

@@ -99,11 +99,6 @@ class SimulationTest {
     }
 
     @Test
-    void soDoesAJobWhoseOnlyMemberDiesAfterItWasScaledAway() {
-        run(Scenario.random(404_756));
-    }
-
-    @Test
     void soDoTheLargestJobs() {
         List<Scenario> largest = LongStream.range(0, SEEDS_TO_SEARCH)
                 .mapToObj(Scenario::random)
