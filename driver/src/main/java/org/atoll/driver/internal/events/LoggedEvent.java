@@ -31,10 +31,13 @@ import org.atoll.core.internal.protocol.ToDriver;
 public sealed interface LoggedEvent {
     long time();
 
+    /** The twin of {@code JobEvent.DriverRunning}. */
     record DriverRunning(long time, long pid, String host) implements LoggedEvent {}
 
+    /** The twin of {@code JobEvent.TaskRunning}. */
     record TaskRunning(long time, String task, int attempt, long pid, String host) implements LoggedEvent {}
 
+    /** The twin of {@code JobEvent.TaskFailed}. */
     record TaskFailed(
             long time,
             String task,
@@ -50,23 +53,32 @@ public sealed interface LoggedEvent {
         }
     }
 
+    /** The twin of {@code JobEvent.ViewChanged}. */
     record ViewChanged(long time, int view, List<String> members) implements LoggedEvent {}
 
+    /** The twin of {@code JobEvent.Iteration}. */
     record Iteration(long time, long iteration, double objective) implements LoggedEvent {}
 
+    /** The twin of {@code JobEvent.Series}. */
     record Series(long time, long iteration, Map<String, Double> values) implements LoggedEvent {}
 
+    /** The twin of {@code JobEvent.Described}. */
     record Described(long time, long iterations, Map<String, Double> targets, Map<String, String> labels)
             implements LoggedEvent {}
 
+    /** The twin of {@code JobEvent.Warning}. */
     record Warning(long time, String task, String message) implements LoggedEvent {}
 
+    /** The twin of {@code JobEvent.Scaled}. */
     record Scaled(long time, int workers) implements LoggedEvent {}
 
+    /** The twin of {@code JobEvent.Output}. */
     record Output(long time, String task, boolean error, String line) implements LoggedEvent {}
 
+    /** The twin of {@code JobEvent.JobFinished}. */
     record JobFinished(long time, State state) implements LoggedEvent {}
 
+    /** The twin of {@code JobEvent.State}. */
     enum State {
         @JsonProperty("succeeded")
         SUCCEEDED,
