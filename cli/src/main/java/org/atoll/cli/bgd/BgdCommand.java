@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -27,8 +26,8 @@ import org.atoll.tasks.JobInfo;
 import org.atoll.trainer.model.Evaluation;
 import org.atoll.trainer.model.ModelReader;
 import org.atoll.trainer.passes.Loss;
+import org.atoll.trainer.passes.Wire;
 import org.atoll.trainer.table.TableOptions;
-import org.atoll.trainer.table.Texts;
 import org.atoll.trainer.training.Method;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -175,7 +174,7 @@ public final class BgdCommand implements Subcommand {
         Job job = job(table);
         TestFiles testFiles = tests.isEmpty() ? null : TestFiles.scan(DataFiles.list(tests), table);
         if (testFiles != null) {
-            job.set(BgdParameters.TestNeeds.class, testFiles.needs().encode());
+            job.set(BgdParameters.TestNeeds.class, Wire.toText(testFiles.needs()));
             if (table != null) {
                 job.inputFile(BgdParameters.TestTables.class, testFiles.copies().toString());
             }
@@ -204,7 +203,7 @@ public final class BgdCommand implements Subcommand {
             job.set(CheckpointAnyFiles.class, BgdParameters.TestTables.class.getName());
         }
         Optional<Summary> summary = options.run(job, terminal, event -> showProgress(event, terminal))
-                .map(results -> Summary.decode(Objects.requireNonNull(results.get(JobInfo.MASTER))));
+                .map(results -> Wire.decode(Objects.requireNonNull(results.get(JobInfo.MASTER)), Summary.class));
         if (summary.isPresent()) {
             Evaluation test = modelPath == null || testFiles == null ? null : test(summary.get(), modelPath, testFiles);
             report(summary.get(), test, terminal);
@@ -294,7 +293,7 @@ public final class BgdCommand implements Subcommand {
         validations.forEach(job::input);
         if (table != null) {
             job.wholeFiles(true);
-            job.set(BgdParameters.TableSpec.class, Base64.getEncoder().encodeToString(Texts.bytes(table::writeTo)));
+            job.set(BgdParameters.TableSpec.class, Wire.toText(table));
         }
         if (initialModel != null) {
             // A file that is no model is refused before any process starts.

@@ -38,11 +38,11 @@ final class BgdGroups implements GroupDefinition {
     @Override
     public void define(GroupCommDriver driver, int tasks) {
         driver.newCommunicationGroup(Everyone.class, tasks)
-                .addBroadcast(Requests.class, new BroadcastOperatorSpec(JobInfo.MASTER, RoundRequest.Wire.class))
+                .addBroadcast(Requests.class, new BroadcastOperatorSpec(JobInfo.MASTER, RoundRequest.WireCodec.class))
                 .addBroadcast(VectorBroadcast.class, new BroadcastOperatorSpec(JobInfo.MASTER, DoubleArrayCodec.class))
                 .addReduce(
                         Answers.class,
-                        new ReduceOperatorSpec(JobInfo.MASTER, Contribution.Wire.class, Contribution.Merge.class))
+                        new ReduceOperatorSpec(JobInfo.MASTER, Contribution.WireCodec.class, Contribution.Merge.class))
                 .addReduce(
                         Sums.class, new ReduceOperatorSpec(JobInfo.MASTER, LongArrayCodec.class, ElementWise.Sum.class))
                 .finalise();

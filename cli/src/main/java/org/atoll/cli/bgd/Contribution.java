@@ -7,8 +7,7 @@ import javax.inject.Inject;
 import org.apache.reef.io.network.group.api.operators.Reduce;
 import org.apache.reef.io.serialization.Codec;
 import org.atoll.trainer.passes.Aggregate;
-import org.atoll.trainer.passes.Decoder;
-import org.atoll.trainer.passes.Encoder;
+import org.atoll.trainer.passes.Wire;
 
 /**
  * The answer of one slave, or of several once reduced, less its sums.
@@ -55,21 +54,18 @@ record Contribution(long round, long[] shards, Aggregate aggregate) {
     }
 
     /** Its form on the wire. */
-    static final class Wire implements Codec<Contribution> {
+    static final class WireCodec implements Codec<Contribution> {
         @Inject
-        Wire() {}
+        WireCodec() {}
 
         @Override
         public byte[] encode(Contribution contribution) {
-            Encoder out = new Encoder().putLong(contribution.round).putLongs(contribution.shards);
-            contribution.aggregate.writeTo(out);
-            return out.toBytes();
+            return Wire.encode(contribution);
         }
 
         @Override
         public Contribution decode(byte[] bytes) {
-            Decoder in = new Decoder(bytes);
-            return new Contribution(in.getLong(), in.getLongs(), Aggregate.readFrom(in));
+            return Wire.decode(bytes, Contribution.class);
         }
     }
 }

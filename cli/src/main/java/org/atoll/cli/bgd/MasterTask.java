@@ -18,6 +18,7 @@ import org.atoll.trainer.model.Features;
 import org.atoll.trainer.model.FittedModel;
 import org.atoll.trainer.model.ModelReader;
 import org.atoll.trainer.model.ModelWriter;
+import org.atoll.trainer.passes.Wire;
 import org.atoll.trainer.training.Fit;
 import org.atoll.trainer.training.Plan;
 import org.atoll.trainer.training.Preparation;
@@ -83,7 +84,7 @@ final class MasterTask implements Task {
         }
         slaves.stop();
         fit.warning().ifPresent(reporter::warn);
-        return Summary.of(problem, fit, model, written.getValue()).encode();
+        return Wire.encode(Summary.of(problem, fit, model, written.getValue()));
     }
 
     private Fit train(Preparation prepared) throws IOException, InterruptedException {

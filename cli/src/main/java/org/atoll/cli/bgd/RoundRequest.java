@@ -3,8 +3,7 @@ package org.atoll.cli.bgd;
 import javax.inject.Inject;
 import org.apache.reef.io.serialization.Codec;
 import org.atoll.trainer.passes.Columns;
-import org.atoll.trainer.passes.Decoder;
-import org.atoll.trainer.passes.Encoder;
+import org.atoll.trainer.passes.Wire;
 import org.jspecify.annotations.Nullable;
 
 /** The control message with which the master begins a round. */
@@ -34,39 +33,18 @@ sealed interface RoundRequest {
     record Stop() implements RoundRequest {}
 
     /** Its form on the wire. */
-    final class Wire implements Codec<RoundRequest> {
+    final class WireCodec implements Codec<RoundRequest> {
         @Inject
-        Wire() {}
+        WireCodec() {}
 
         @Override
         public byte[] encode(RoundRequest request) {
-            Encoder out = new Encoder().putBoolean(request instanceof Ask);
-            if (request instanceof Ask ask) {
-                out.putLong(ask.round()).putString(ask.victim()).putBytes(ask.header());
-                Columns columns = ask.columns();
-                out.putInt(ask.vectors()).putBoolean(columns != null);
-                if (columns != null) {
-                    columns.writeTo(out);
-                }
-                out.putBoolean(ask.encoded()).putBytes(ask.encoding());
-            }
-            return out.toBytes();
+            return Wire.encode(request);
         }
 
         @Override
         public RoundRequest decode(byte[] bytes) {
-            Decoder in = new Decoder(bytes);
-            if (!in.getBoolean()) {
-                return new Stop();
-            }
-            return new Ask(
-                    in.getLong(),
-                    in.getString(),
-                    in.getBytes(),
-                    in.getInt(),
-                    in.getBoolean() ? Columns.readFrom(in) : null,
-                    in.getBoolean(),
-                    in.getBytes());
+            return Wire.decode(bytes, RoundRequest.class);
         }
     }
 }

@@ -1,6 +1,5 @@
 package org.atoll.cli.bgd;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -9,8 +8,6 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.atoll.trainer.model.FittedModel;
 import org.atoll.trainer.model.Numbers;
-import org.atoll.trainer.passes.Decoder;
-import org.atoll.trainer.passes.Encoder;
 import org.atoll.trainer.training.Fit;
 import org.atoll.trainer.training.Problem;
 import org.atoll.trainer.training.Search;
@@ -29,7 +26,6 @@ record Summary(
         int iterations,
         double objective,
         Training.Ending ending,
-
         int classes,
         double lambda,
         double l1,
@@ -49,56 +45,6 @@ record Summary(
                 Arrays.stream(model.weights()).filter(weight -> weight != 0).count(),
                 modelChecksum,
                 fit instanceof Search search ? search.results() : List.of());
-    }
-
-    static Summary decode(byte[] bytes) {
-        Decoder in = new Decoder(bytes);
-        return new Summary(
-                in.getLong(),
-                in.getInt(),
-                in.getInt(),
-                in.getDouble(),
-                Training.Ending.valueOf(in.getString()),
-                in.getInt(),
-                in.getDouble(),
-                in.getDouble(),
-                in.getLong(),
-                in.getLong(),
-                decodePath(in));
-    }
-
-    private static List<Search.Result> decodePath(Decoder in) {
-        List<Search.Result> path = new ArrayList<>();
-        for (int left = in.getInt(); left > 0; left--) {
-            path.add(new Search.Result(
-                    in.getDouble(),
-                    in.getDouble(),
-                    in.getDouble(),
-                    in.getDouble(),
-                    in.getInt(),
-                    in.getInt(),
-                    in.getBoolean()));
-        }
-        return path;
-    }
-
-    byte[] encode() {
-        Encoder out =
-                new Encoder().putLong(rows).putInt(features).putInt(iterations).putDouble(objective);
-        out.putString(ending.name()).putInt(classes);
-        out.putDouble(lambda)
-                .putDouble(l1)
-                .putLong(nonZeros)
-                .putLong(modelChecksum)
-                .putInt(path.size());
-        for (Search.Result each : path) {
-            out.putDouble(each.lambda())
-                    .putDouble(each.l1())
-                    .putDouble(each.loss())
-                    .putDouble(each.accuracy());
-            out.putInt(each.nonZeros()).putInt(each.iterations()).putBoolean(each.converged());
-        }
-        return out.toBytes();
     }
 
     Map<String, Object> figures() {

@@ -1,7 +1,5 @@
 package org.atoll.cli.bgd;
 
-import java.io.IOException;
-import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
 import java.util.OptionalInt;
@@ -12,8 +10,8 @@ import org.apache.reef.tang.annotations.Parameter;
 import org.atoll.parameters.Dimensions;
 import org.atoll.tasks.Shard;
 import org.atoll.trainer.passes.Loss;
+import org.atoll.trainer.passes.Wire;
 import org.atoll.trainer.table.TableOptions;
-import org.atoll.trainer.table.Texts;
 import org.atoll.trainer.training.Method;
 import org.atoll.trainer.training.Plan;
 import org.atoll.trainer.training.Settings;
@@ -36,8 +34,7 @@ final class TaskSettings {
             @Parameter(BgdParameters.IndexBase.class) int indexBase,
             @Parameter(BgdParameters.TableSpec.class) String table,
             @Parameter(BgdParameters.Folds.class) int folds,
-            @Parameter(BgdParameters.FirstValidationInput.class) int firstValidationInput)
-            throws IOException {
+            @Parameter(BgdParameters.FirstValidationInput.class) int firstValidationInput) {
         this.firstValidationInput = firstValidationInput;
         Settings settings = new Settings(
                 Loss.named(loss),
@@ -51,9 +48,7 @@ final class TaskSettings {
                 Collections.max(numbers(l1s)));
         plan = new Plan(
                 settings,
-                table.isEmpty()
-                        ? null
-                        : TableOptions.readFrom(Texts.input(Base64.getDecoder().decode(table))),
+                table.isEmpty() ? null : Wire.fromText(table, TableOptions.class),
                 numbers(lambdas),
                 numbers(l1s),
                 folds,

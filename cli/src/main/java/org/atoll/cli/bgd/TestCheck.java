@@ -8,6 +8,7 @@ import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.DataFiles;
 import org.atoll.trainer.model.Evaluation;
 import org.atoll.trainer.model.Features;
+import org.atoll.trainer.passes.Wire;
 import org.atoll.trainer.training.Plan;
 
 /**
@@ -25,7 +26,7 @@ final class TestCheck {
             @Parameter(BgdParameters.TestNeeds.class) String test,
             @Parameter(BgdParameters.TestTables.class) String copies) {
         plan = settings.plan();
-        this.test = TestSet.decode(test);
+        this.test = test.isEmpty() ? TestSet.NONE : Wire.fromText(test, TestSet.class);
         this.copies = copies;
     }
 

@@ -1,14 +1,9 @@
 package org.atoll.cli.bgd;
 
-import java.util.ArrayList;
-import java.util.Base64;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.atoll.tasks.BadInputException;
 import org.atoll.trainer.model.Evaluation;
-import org.atoll.trainer.passes.Decoder;
-import org.atoll.trainer.passes.Encoder;
 import org.atoll.trainer.training.Settings;
 
 /**
@@ -20,31 +15,8 @@ import org.atoll.trainer.training.Settings;
  * @param tables the names of the files, if they are tables. Those are checked row by row, and need no labels here
  */
 record TestSet(Map<String, String> labels, String indexZero, List<String> tables) {
-    /** Reads what {@link #encode} wrote; no text means no test rows. */
-    static TestSet decode(String text) {
-        Map<String, String> labels = new LinkedHashMap<>();
-        if (text.isEmpty()) {
-            return new TestSet(labels, "", List.of());
-        }
-        Decoder in = new Decoder(Base64.getDecoder().decode(text));
-        for (int left = in.getInt(); left > 0; left--) {
-            labels.put(in.getString(), in.getString());
-        }
-        String indexZero = in.getString();
-        List<String> tables = new ArrayList<>();
-        for (int left = in.getInt(); left > 0; left--) {
-            tables.add(in.getString());
-        }
-        return new TestSet(labels, indexZero, tables);
-    }
-
-    String encode() {
-        Encoder out = new Encoder().putInt(labels.size());
-        labels.forEach((label, where) -> out.putString(label).putString(where));
-        out.putString(indexZero).putInt(tables.size());
-        tables.forEach(out::putString);
-        return Base64.getEncoder().encodeToString(out.toBytes());
-    }
+    /** That of a job with no test rows. */
+    static final TestSet NONE = new TestSet(Map.of(), "", List.of());
 
     void checkAgainst(List<String> classes, Settings settings) {
         labels.forEach((label, where) -> {

@@ -22,6 +22,7 @@ import org.atoll.trainer.model.Evaluation;
 import org.atoll.trainer.model.Features;
 import org.atoll.trainer.model.FittedModel;
 import org.atoll.trainer.model.ModelReader;
+import org.atoll.trainer.passes.Wire;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -116,10 +117,12 @@ public final class PredictCommand implements Subcommand {
             if (results.isEmpty()) {
                 return;
             }
-            evaluation.addAll(ScoreTask.totals(results.get().values().stream()
+            // Every task returns the totals of all.
+            byte[] totals = results.get().values().stream()
                     .filter(Objects::nonNull)
                     .findFirst()
-                    .orElseThrow()));
+                    .orElseThrow();
+            evaluation.addAll(Wire.decode(totals, Evaluation.Totals.class));
             requireRows(evaluation, files);
         } else if (output != null) {
             DataFiles.checkWritable(
@@ -166,7 +169,7 @@ public final class PredictCommand implements Subcommand {
                 .inputFile(ScoreTask.ModelPath.class, modelPath)
                 .sharedFolder(ScoreTask.Folder.class, output)
                 .set(ScoreTask.FolderKey.class, folder.key())
-                .set(ScoreTask.Asked.class, asked.encode());
+                .set(ScoreTask.Asked.class, Wire.toText(asked));
         inputs.forEach(job::input);
         try {
             return options.run(job, terminal, event -> {});

@@ -24,8 +24,7 @@ import org.atoll.tasks.Shard;
 import org.atoll.tasks.Shards;
 import org.atoll.trainer.model.Evaluation;
 import org.atoll.trainer.model.ModelReader;
-import org.atoll.trainer.passes.Decoder;
-import org.atoll.trainer.passes.Encoder;
+import org.atoll.trainer.passes.Wire;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,16 +71,11 @@ final class ScoreTask implements Task {
         this.reporter = reporter;
         this.folder = new ResultFolder(folder, key);
         this.job = job;
-        scorer = new Scorer(ModelReader.read(model), Scorer.Options.decode(asked));
+        scorer = new Scorer(ModelReader.read(model), Wire.fromText(asked, Scorer.Options.class));
     }
 
     static String partName(int shard) {
         return String.format(Locale.ROOT, "part-%06d", shard);
-    }
-
-    /** Reads what every task returns. */
-    static Evaluation.Totals totals(byte[] result) {
-        return Evaluation.Totals.of(new Decoder(result).getDoubles());
     }
 
     @Override
@@ -107,7 +101,7 @@ final class ScoreTask implements Task {
         elastic.once(folder::markWhole);
         // Apart from the mark, which needs the claim if a loss has it made again.
         elastic.once(folder::release);
-        return new Encoder().putDoubles(totals).toBytes();
+        return Wire.encode(Evaluation.Totals.of(totals));
     }
 
     private Evaluation.Totals score(Shard shard) throws IOException {

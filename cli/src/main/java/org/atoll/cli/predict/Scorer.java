@@ -1,12 +1,10 @@
 package org.atoll.cli.predict;
 
-import java.io.DataInput;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
-import java.util.Base64;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.apache.commons.csv.CSVFormat;
@@ -24,7 +22,6 @@ import org.atoll.trainer.model.Numbers;
 import org.atoll.trainer.table.Dialect;
 import org.atoll.trainer.table.TableExamples;
 import org.atoll.trainer.table.TableOptions;
-import org.atoll.trainer.table.Texts;
 
 /** Turns a file's rows into lines of predictions, in a command or in a task. */
 final class Scorer {
@@ -42,31 +39,7 @@ final class Scorer {
             String id,
             String weight,
             int indexBase,
-            Dialect dialect) {
-        String encode() {
-            return Base64.getEncoder().encodeToString(Texts.bytes(out -> {
-                out.writeBoolean(probabilities);
-                out.writeBoolean(ignoreLabels);
-                out.writeBoolean(strict);
-                out.writeUTF(id);
-                out.writeUTF(weight);
-                out.writeInt(indexBase);
-                dialect.writeTo(out);
-            }));
-        }
-
-        static Options decode(String text) throws IOException {
-            DataInput in = Texts.input(Base64.getDecoder().decode(text));
-            return new Options(
-                    in.readBoolean(),
-                    in.readBoolean(),
-                    in.readBoolean(),
-                    in.readUTF(),
-                    in.readUTF(),
-                    in.readInt(),
-                    Dialect.readFrom(in));
-        }
-    }
+            Dialect dialect) {}
 
     /** Takes each line, without its end. */
     @FunctionalInterface

@@ -64,6 +64,7 @@ public record Encoding(
         return scales.length > 0;
     }
 
+    /** A checkpoint's identity has a digest of these bytes, so their form must not change. */
     public byte[] toBytes() {
         return Texts.bytes(out -> {
             out.writeBoolean(features instanceof SparseIndices);

@@ -17,34 +17,11 @@ public sealed interface Aggregate
     /** Returns the answer for the rows of both, which must answer the same query. Neither is changed. */
     Aggregate merge(Aggregate other);
 
-    /** Writes a tag, by which {@link #readFrom} knows the kind, and then the content. */
-    void writeTo(Encoder out);
-
-    static Aggregate readFrom(Decoder in) {
-        int tag = in.getInt();
-        return switch (tag) {
-            case RowStatistics.TAG -> RowStatistics.readFrom(in);
-            case Sums.TAG -> new Sums(in.getLongs());
-            case Maxima.TAG -> new Maxima(in.getShorts());
-            case Keys.TAG -> new Keys(in.getLongs());
-            case Counts.TAG -> new Counts(in.getLongs(), in.getLongs(), in.getLongs());
-            case TableBytes.TAG -> new TableBytes(in.getBytes());
-            default -> throw new IllegalArgumentException("No aggregate has the tag " + tag);
-        };
-    }
-
     /** A set of integers, in ascending order. */
     record Keys(long[] values) implements Aggregate {
-        static final int TAG = 'K';
-
         @Override
         public Keys merge(Aggregate other) {
             return new Keys(IndexSet.union(values, ((Keys) other).values));
-        }
-
-        @Override
-        public void writeTo(Encoder out) {
-            out.putInt(TAG).putLongs(values);
         }
     }
 
@@ -52,8 +29,6 @@ public sealed interface Aggregate
      * The hashes of distinct rows in ascending order, the lines that have each, and the copies that those stand for.
      */
     record Counts(long[] hashes, long[] lines, long[] copies) implements Aggregate {
-        static final int TAG = 'N';
-
         @Override
         public Counts merge(Aggregate other) {
             long[] all = IndexSet.union(hashes, ((Counts) other).hashes);
@@ -67,17 +42,10 @@ public sealed interface Aggregate
             }
             return merged;
         }
-
-        @Override
-        public void writeTo(Encoder out) {
-            out.putInt(TAG).putLongs(hashes).putLongs(lines).putLongs(copies);
-        }
     }
 
     /** The bytes of a {@link TableSummary}. */
     record TableBytes(byte[] summary) implements Aggregate {
-        static final int TAG = 'B';
-
         static TableBytes merged(Stream<byte[]> summaries) {
             TableSummary all = new TableSummary();
             summaries.map(TableSummary::fromBytes).forEach(all::merge);
@@ -88,17 +56,10 @@ public sealed interface Aggregate
         public TableBytes merge(Aggregate other) {
             return merged(Stream.of(summary, ((TableBytes) other).summary));
         }
-
-        @Override
-        public void writeTo(Encoder out) {
-            out.putInt(TAG).putBytes(summary);
-        }
     }
 
     /** Integers that add. */
     record Sums(long[] values) implements Aggregate {
-        static final int TAG = 'S';
-
         @Override
         public Sums merge(Aggregate other) {
             long[] others = ((Sums) other).values;
@@ -108,17 +69,10 @@ public sealed interface Aggregate
             }
             return new Sums(merged);
         }
-
-        @Override
-        public void writeTo(Encoder out) {
-            out.putInt(TAG).putLongs(values);
-        }
     }
 
     /** Integers of which the larger stays. */
     record Maxima(short[] values) implements Aggregate {
-        static final int TAG = 'M';
-
         @Override
         public Maxima merge(Aggregate other) {
             short[] others = ((Maxima) other).values;
@@ -127,11 +81,6 @@ public sealed interface Aggregate
                 merged[i] = (short) Math.max(merged[i], others[i]);
             }
             return new Maxima(merged);
-        }
-
-        @Override
-        public void writeTo(Encoder out) {
-            out.putInt(TAG).putShorts(values);
         }
     }
 }

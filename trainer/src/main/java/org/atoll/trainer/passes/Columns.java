@@ -128,14 +128,6 @@ public record Columns(long rows, int longestRow, int indexBase, short[] exponent
         }
     }
 
-    public void writeTo(Encoder out) {
-        out.putLong(rows).putInt(longestRow).putInt(indexBase).putShorts(exponents);
-    }
-
-    public static Columns readFrom(Decoder in) {
-        return new Columns(in.getLong(), in.getInt(), in.getInt(), in.getShorts());
-    }
-
     private static double powerOfTwo(int exponent) {
         return Double.longBitsToDouble((long) (exponent + Double.MAX_EXPONENT) << 52);
     }

@@ -13,8 +13,6 @@ import org.atoll.trainer.libsvm.Rows;
  * @param unitWeight what a block has for a weight of 1
  */
 record CopiesQuery(double unitWeight, int slices, int slice) implements Query {
-    static final int TAG = 'R';
-
     /** More copies would be spread no more evenly, and their sum could overflow. */
     private static final long MAX_COPIES = 1 << 24;
 
@@ -41,11 +39,6 @@ record CopiesQuery(double unitWeight, int slices, int slice) implements Query {
     @Override
     public int width() {
         return 0;
-    }
-
-    @Override
-    public void writeTo(Encoder out) {
-        out.putInt(TAG).putDouble(unitWeight).putInt(slices).putInt(slice);
     }
 
     private final class Pass implements WorkerThreads.Pass {

@@ -9,8 +9,6 @@ import org.atoll.trainer.libsvm.Tile;
 
 /** Asks for the sum of the rows' hashes, which tells one input from another however it is ordered, cut or spelt. */
 public record DigestQuery() implements Query {
-    static final int TAG = 'D';
-
     /** Odd, with its bits well mixed: 2^64 over the golden ratio. */
     private static final long MULTIPLIER = 0x9e3779b97f4a7c15L;
 
@@ -31,11 +29,6 @@ public record DigestQuery() implements Query {
     @Override
     public int width() {
         return 0;
-    }
-
-    @Override
-    public void writeTo(Encoder out) {
-        out.putInt(TAG);
     }
 
     private static long digest(Block block) {

@@ -14,8 +14,6 @@ import org.atoll.trainer.libsvm.Tile;
  * @param slopeBound on the size of those slopes
  */
 record DualQuery(Subproblem subproblem, double[] step, double slopeBound) implements Query {
-    static final int TAG = 'U';
-
     /** These counts follow the features' sums. */
     private static final int INFEASIBLE_ROWS = 0;
 
@@ -56,16 +54,6 @@ record DualQuery(Subproblem subproblem, double[] step, double slopeBound) implem
     @Override
     public int width() {
         return subproblem.columns().width();
-    }
-
-    @Override
-    public void writeTo(Encoder out) {
-        subproblem.writeTo(out.putInt(TAG));
-        out.putDoubles(step).putDouble(slopeBound);
-    }
-
-    static DualQuery readFrom(Decoder in) {
-        return new DualQuery(Subproblem.readFrom(in), in.getDoubles(), in.getDouble());
     }
 
     private double factor() {

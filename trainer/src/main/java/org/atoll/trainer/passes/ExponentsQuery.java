@@ -9,8 +9,6 @@ import org.atoll.trainer.libsvm.Tile;
 
 /** Asks for {@link Columns#exponents}. */
 public record ExponentsQuery(int indexBase, int width) implements Query {
-    static final int TAG = 'E';
-
     public short[] ask(Data data) throws IOException, InterruptedException {
         return ((Aggregate.Maxima) data.ask(this)).values();
     }
@@ -18,15 +16,6 @@ public record ExponentsQuery(int indexBase, int width) implements Query {
     @Override
     public Aggregate answer(List<Rows> share, WorkerThreads threads) throws InterruptedException {
         return threads.run(share, Pass::new);
-    }
-
-    @Override
-    public void writeTo(Encoder out) {
-        out.putInt(TAG).putInt(indexBase).putInt(width);
-    }
-
-    static ExponentsQuery readFrom(Decoder in) {
-        return new ExponentsQuery(in.getInt(), in.getInt());
     }
 
     private final class Pass implements WorkerThreads.Pass {

@@ -13,8 +13,11 @@ import org.atoll.trainer.libsvm.Block;
  *
  * <p>The copies of a row are dealt to the folds in turn, from one that the row's hash chooses. A worker cannot tell its
  * copies from those of others, so each copy gives a fold the part of its weight that the fold has of all the copies.
+ *
+ * @param hashes of the rows that are on several lines, in ascending order
+ * @param copies how many each of those rows has
  */
-public final class Folds {
+public record Folds(int count, double unitWeight, long[] hashes, long[] copies) {
     /** The most distinct rows that are spread though they are on several lines. Every query of a fold lists them. */
     public static final int MAX_REPEATED = 1 << 18;
 
@@ -25,20 +28,6 @@ public final class Folds {
     private static final int SLICE_ROWS = 1 << 17;
 
     private record Repeated(long hash, long copies) {}
-
-    private final int count;
-    private final double unitWeight;
-
-    // The rows that are on several lines, in ascending order of their hashes.
-    private final long[] hashes;
-    private final long[] copies;
-
-    private Folds(int count, double unitWeight, long[] hashes, long[] copies) {
-        this.count = count;
-        this.unitWeight = unitWeight;
-        this.hashes = hashes;
-        this.copies = copies;
-    }
 
     /**
      * Finds the repeated rows. If there are too many, it keeps those with the most copies.
@@ -87,14 +76,6 @@ public final class Folds {
             return block.weight(row) * (double) (heldOut ? inFold : all - inFold) / (double) all;
         });
         return new Block(block.labels(), block.longestRow(), block.tiles(), weights);
-    }
-
-    void writeTo(Encoder out) {
-        out.putInt(count).putDouble(unitWeight).putLongs(hashes).putLongs(copies);
-    }
-
-    static Folds readFrom(Decoder in) {
-        return new Folds(in.getInt(), in.getDouble(), in.getLongs(), in.getLongs());
     }
 
     @Override

@@ -12,8 +12,6 @@ import org.atoll.trainer.libsvm.Rows;
  * @param scoreBound {@link Columns#scoreBound} of the model; the fixed-point scales follow it
  */
 public record GradientQuery(Columns columns, RowLoss loss, double[] model, double scoreBound) implements Query {
-    static final int TAG = 'G';
-
     /** The mean loss, the most by which fixed point may have cut it short, and its gradient. */
     public record Answer(double loss, double resolution, double[] gradient) {}
 
@@ -37,16 +35,6 @@ public record GradientQuery(Columns columns, RowLoss loss, double[] model, doubl
     @Override
     public int width() {
         return columns.width();
-    }
-
-    @Override
-    public void writeTo(Encoder out) {
-        loss.writeTo(out.putInt(TAG).putColumns(columns));
-        out.putVector(model).putDouble(scoreBound);
-    }
-
-    static GradientQuery readFrom(Decoder in) {
-        return new GradientQuery(in.getColumns(), RowLoss.readFrom(in), in.getVector(), in.getDouble());
     }
 
     private FixedPoint slopes() {

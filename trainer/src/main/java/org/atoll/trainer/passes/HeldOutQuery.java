@@ -19,8 +19,6 @@ import org.atoll.trainer.model.Softmax;
  */
 public record HeldOutQuery(Columns columns, RowLoss loss, double[] labels, double[] model, long rows, int exponent)
         implements Query {
-    static final int TAG = 'O';
-
     private static final int UNKNOWN = Integer.MIN_VALUE;
 
     /** The rows' total weight, that of those that are predicted rightly, and the sum of their weighted losses. */
@@ -48,17 +46,6 @@ public record HeldOutQuery(Columns columns, RowLoss loss, double[] labels, doubl
     @Override
     public int width() {
         return model.length;
-    }
-
-    @Override
-    public void writeTo(Encoder out) {
-        loss.writeTo(out.putInt(TAG).putColumns(columns));
-        out.putDoubles(labels).putVector(model).putLong(rows).putInt(exponent);
-    }
-
-    static HeldOutQuery readFrom(Decoder in) {
-        return new HeldOutQuery(
-                in.getColumns(), RowLoss.readFrom(in), in.getDoubles(), in.getVector(), in.getLong(), in.getInt());
     }
 
     private FixedPoint scale() {

@@ -10,8 +10,6 @@ import org.atoll.trainer.libsvm.Rows;
  * of a column's offset to its spread, so a double would lose every column that is constant in its first eight digits.
  */
 record HessianQuery(Subproblem subproblem, TermSizesQuery.Sizes sizes) implements Query {
-    static final int TAG = 'N';
-
     /** Each sum has this many words, and each word keeps the fraction that the one before cuts off. */
     private static final int WORDS = 3;
 
@@ -50,16 +48,6 @@ record HessianQuery(Subproblem subproblem, TermSizesQuery.Sizes sizes) implement
     @Override
     public int width() {
         return subproblem.columns().width();
-    }
-
-    @Override
-    public void writeTo(Encoder out) {
-        subproblem.writeTo(out.putInt(TAG));
-        out.putShorts(sizes.exponents());
-    }
-
-    static HessianQuery readFrom(Decoder in) {
-        return new HessianQuery(Subproblem.readFrom(in), new TermSizesQuery.Sizes(in.getShorts()));
     }
 
     /** The loss is sum 0. Each variable then has its gradient, followed by its row of the Hessian. */

@@ -10,8 +10,6 @@ import org.atoll.trainer.libsvm.Tile;
 
 /** Asks for the indices that have a value other than zero, in ascending order. */
 public record IndicesQuery() implements Query {
-    static final int TAG = 'I';
-
     public long[] ask(Data data) throws IOException, InterruptedException {
         return ((Aggregate.Keys) data.ask(this)).values();
     }
@@ -31,11 +29,6 @@ public record IndicesQuery() implements Query {
     @Override
     public int width() {
         return 0;
-    }
-
-    @Override
-    public void writeTo(Encoder out) {
-        out.putInt(TAG);
     }
 
     private static long[] indices(Block block) {

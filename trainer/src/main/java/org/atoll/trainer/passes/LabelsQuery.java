@@ -8,8 +8,6 @@ import org.atoll.trainer.model.FittedModel;
 
 /** Asks for the labels, in ascending order. If there are more than a model can have, some of them are left out. */
 public record LabelsQuery() implements Query {
-    static final int TAG = 'K';
-
     public double[] ask(Data data) throws IOException, InterruptedException {
         return Arrays.stream(((Aggregate.Keys) data.ask(this)).values())
                 .mapToDouble(Double::longBitsToDouble)
@@ -33,10 +31,5 @@ public record LabelsQuery() implements Query {
     @Override
     public int width() {
         return 0;
-    }
-
-    @Override
-    public void writeTo(Encoder out) {
-        out.putInt(TAG);
     }
 }

@@ -9,8 +9,6 @@ import org.atoll.trainer.libsvm.Tile;
 
 /** Asks for the means of each feature and of its square, with each row weighted by the loss's curvature at zero. */
 public record MomentsQuery(Columns columns, RowLoss loss) implements Query {
-    static final int TAG = 'H';
-
     /** Each array ends with the intercept's, whose feature is always 1. The second is the Hessian's diagonal. */
     public record Answer(double[] first, double[] second) {}
 
@@ -37,15 +35,6 @@ public record MomentsQuery(Columns columns, RowLoss loss) implements Query {
     @Override
     public int width() {
         return columns.width();
-    }
-
-    @Override
-    public void writeTo(Encoder out) {
-        loss.writeTo(out.putInt(TAG).putColumns(columns));
-    }
-
-    static MomentsQuery readFrom(Decoder in) {
-        return new MomentsQuery(in.getColumns(), RowLoss.readFrom(in));
     }
 
     private double factor() {

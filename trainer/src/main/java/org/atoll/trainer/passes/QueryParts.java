@@ -1,5 +1,7 @@
 package org.atoll.trainer.passes;
 
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,9 +15,19 @@ import org.jspecify.annotations.Nullable;
  */
 public record QueryParts(byte[] header, @Nullable Columns columns, List<double[]> vectors) {
     public static QueryParts of(Query query) {
-        Encoder out = Encoder.outOfBand();
-        query.writeTo(out);
-        return out.toParts();
+        List<Columns> columns = new ArrayList<>();
+        List<double[]> vectors = new ArrayList<>();
+        byte[] header = Wire.encode(query, part -> {
+            if (part instanceof Columns own) {
+                return columns.add(own);
+            }
+            // A vector has an element for each of the columns, which come first, and one for the intercept.
+            return part instanceof double[] array
+                    && !columns.isEmpty()
+                    && array.length > columns.get(0).width()
+                    && vectors.add(array);
+        });
+        return new QueryParts(header, columns.isEmpty() ? null : columns.get(0), List.copyOf(vectors));
     }
 
     /**
@@ -24,6 +36,21 @@ public record QueryParts(byte[] header, @Nullable Columns columns, List<double[]
      * @throws IllegalStateException if it needs columns or a vector that these parts lack
      */
     public Query join() {
-        return Query.readFrom(new Decoder(this));
+        Iterator<double[]> unread = vectors.iterator();
+        return Wire.decode(header, Query.class, type -> type == Columns.class ? requireColumns() : next(unread));
+    }
+
+    private Columns requireColumns() {
+        if (columns == null) {
+            throw new IllegalStateException("The query came without its columns");
+        }
+        return columns;
+    }
+
+    private double[] next(Iterator<double[]> unread) {
+        if (!unread.hasNext()) {
+            throw new IllegalStateException("The query came with too few vectors: " + vectors.size());
+        }
+        return unread.next();
     }
 }

@@ -23,14 +23,6 @@ public sealed interface RowLoss {
         return curvature(label) * (this instanceof Squared ? 0.5 : 4);
     }
 
-    void writeTo(Encoder out);
-
-    static RowLoss readFrom(Decoder in) {
-        return in.getBoolean()
-                ? new Classifying(in.getDouble(), in.getDouble(), in.getDouble())
-                : new Squared(in.getDouble(), in.getDouble());
-    }
-
     /** The logistic loss, with a weight for the rows of each class. */
     record Classifying(double positiveLabel, double positiveWeight, double negativeWeight) implements RowLoss {
         @Override
@@ -69,14 +61,6 @@ public sealed interface RowLoss {
         @Override
         public double curvatureBound() {
             return slopeBound(0) / 4;
-        }
-
-        @Override
-        public void writeTo(Encoder out) {
-            out.putBoolean(true)
-                    .putDouble(positiveLabel)
-                    .putDouble(positiveWeight)
-                    .putDouble(negativeWeight);
         }
 
         private double sign(double label) {
@@ -122,11 +106,6 @@ public sealed interface RowLoss {
         @Override
         public double curvatureBound() {
             return 2 * weight;
-        }
-
-        @Override
-        public void writeTo(Encoder out) {
-            out.putBoolean(false).putDouble(largestLabel).putDouble(weight);
         }
     }
 }

@@ -25,7 +25,6 @@ public record RowStatistics(
         implements Aggregate {
     public static final int MAX_LABELS = 11;
 
-    static final int TAG = 'C';
     static final RowStatistics EMPTY = new RowStatistics(0, new TreeMap<>(), 0, 0, false, -1, "");
 
     static RowStatistics of(Rows rows) {
@@ -59,23 +58,6 @@ public record RowStatistics(
                 hasIndexZero || other.hasIndexZero,
                 wider.highestIndex,
                 wider.widestFile);
-    }
-
-    @Override
-    public void writeTo(Encoder out) {
-        out.putInt(TAG).putInt(labels.size());
-        labels.forEach((label, count) -> out.putDouble(label).putLong(count));
-        out.putLong(rows).putDouble(largestLabel).putInt(longestRow);
-        out.putBoolean(hasIndexZero).putInt(highestIndex).putString(widestFile);
-    }
-
-    static RowStatistics readFrom(Decoder in) {
-        NavigableMap<Double, Long> labels = new TreeMap<>();
-        for (int left = in.getInt(); left > 0; left--) {
-            labels.put(in.getDouble(), in.getLong());
-        }
-        return new RowStatistics(
-                in.getLong(), labels, in.getDouble(), in.getInt(), in.getBoolean(), in.getInt(), in.getString());
     }
 
     private static void count(NavigableMap<Double, Long> labels, double label, long count) {

@@ -6,8 +6,6 @@ import org.atoll.trainer.libsvm.Rows;
 
 /** Asks for the {@link RowStatistics}. */
 public record RowStatisticsQuery() implements Query {
-    static final int TAG = 'C';
-
     public RowStatistics ask(Data data) throws IOException, InterruptedException {
         return (RowStatistics) data.ask(this);
     }
@@ -23,10 +21,5 @@ public record RowStatisticsQuery() implements Query {
     @Override
     public int width() {
         return 0;
-    }
-
-    @Override
-    public void writeTo(Encoder out) {
-        out.putInt(TAG);
     }
 }

@@ -19,8 +19,6 @@ import org.atoll.trainer.model.Softmax;
  */
 public record SoftmaxQuery(Columns columns, double[] labels, double weight, double[] model, double scoreBound)
         implements Query {
-    static final int TAG = 'X';
-
     public GradientQuery.Answer ask(Data data) throws IOException, InterruptedException {
         long[] sums = ((Aggregate.Sums) data.ask(this)).values();
         double unit = 1 / slopeFactor() / (double) columns.rows();
@@ -43,16 +41,6 @@ public record SoftmaxQuery(Columns columns, double[] labels, double weight, doub
     @Override
     public int width() {
         return model.length;
-    }
-
-    @Override
-    public void writeTo(Encoder out) {
-        out.putInt(TAG).putColumns(columns).putDoubles(labels).putDouble(weight);
-        out.putVector(model).putDouble(scoreBound);
-    }
-
-    static SoftmaxQuery readFrom(Decoder in) {
-        return new SoftmaxQuery(in.getColumns(), in.getDoubles(), in.getDouble(), in.getVector(), in.getDouble());
     }
 
     private double slopeFactor() {

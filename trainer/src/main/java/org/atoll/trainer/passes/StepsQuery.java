@@ -15,8 +15,6 @@ import org.atoll.trainer.libsvm.Rows;
 public record StepsQuery(
         Columns columns, RowLoss loss, double[] model, double[] direction, double[] steps, double[] scoreBounds)
         implements Query {
-    static final int TAG = 'L';
-
     /** Returns infinity for a step at which the loss could overflow. */
     public double[] ask(Data data) throws IOException, InterruptedException {
         long[] sums = ((Aggregate.Sums) data.ask(this)).values();
@@ -38,22 +36,6 @@ public record StepsQuery(
     @Override
     public int width() {
         return columns.width();
-    }
-
-    @Override
-    public void writeTo(Encoder out) {
-        loss.writeTo(out.putInt(TAG).putColumns(columns));
-        out.putVector(model).putVector(direction).putDoubles(steps).putDoubles(scoreBounds);
-    }
-
-    static StepsQuery readFrom(Decoder in) {
-        return new StepsQuery(
-                in.getColumns(),
-                RowLoss.readFrom(in),
-                in.getVector(),
-                in.getVector(),
-                in.getDoubles(),
-                in.getDoubles());
     }
 
     private FixedPoint[] scales() {

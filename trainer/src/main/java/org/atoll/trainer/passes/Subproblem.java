@@ -88,19 +88,6 @@ record Subproblem(Columns columns, RowLoss loss, double[] model, int[] features)
         return runs;
     }
 
-    void writeTo(Encoder out) {
-        loss.writeTo(out.putColumns(columns));
-        out.putVector(model).putLongs(Arrays.stream(features).asLongStream().toArray());
-    }
-
-    static Subproblem readFrom(Decoder in) {
-        return new Subproblem(
-                in.getColumns(),
-                RowLoss.readFrom(in),
-                in.getVector(),
-                Arrays.stream(in.getLongs()).mapToInt(Math::toIntExact).toArray());
-    }
-
     /** Returns the index by which rows name one of the features. */
     private int index(int number) {
         return features[number] + columns.indexBase();

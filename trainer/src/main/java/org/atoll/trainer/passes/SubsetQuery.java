@@ -5,8 +5,6 @@ import org.atoll.trainer.libsvm.Rows;
 
 /** Asks a query about only some of the rows. */
 record SubsetQuery(Subset subset, Query query) implements Query {
-    static final int TAG = 'V';
-
     @Override
     public Aggregate answer(List<Rows> share, WorkerThreads threads) throws InterruptedException {
         Folds folds = subset.folds();
@@ -21,20 +19,5 @@ record SubsetQuery(Subset subset, Query query) implements Query {
     @Override
     public int width() {
         return query.width();
-    }
-
-    @Override
-    public void writeTo(Encoder out) {
-        Folds folds = subset.folds();
-        out.putInt(TAG).putBoolean(folds != null);
-        if (folds != null) {
-            folds.writeTo(out);
-        }
-        query.writeTo(out.putInt(subset.fold()).putBoolean(subset.heldOut()));
-    }
-
-    static SubsetQuery readFrom(Decoder in) {
-        Folds folds = in.getBoolean() ? Folds.readFrom(in) : null;
-        return new SubsetQuery(new Subset(folds, in.getInt(), in.getBoolean()), Query.readFrom(in));
     }
 }

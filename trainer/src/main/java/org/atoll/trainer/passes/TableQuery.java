@@ -7,8 +7,6 @@ import org.atoll.trainer.table.TableSummary;
 
 /** Asks what the first reading of a table has found. */
 public record TableQuery() implements Query {
-    static final int TAG = 'B';
-
     public TableSummary ask(Data data) throws IOException, InterruptedException {
         return TableSummary.fromBytes(((Aggregate.TableBytes) data.ask(this)).summary());
     }
@@ -21,10 +19,5 @@ public record TableQuery() implements Query {
     @Override
     public int width() {
         return 0;
-    }
-
-    @Override
-    public void writeTo(Encoder out) {
-        out.putInt(TAG);
     }
 }

@@ -12,8 +12,6 @@ import org.atoll.trainer.libsvm.Tile;
  * value, in a row whose loss has long been zero, would round the rest of its column away.
  */
 record TermSizesQuery(Subproblem subproblem) implements Query {
-    static final int TAG = 'T';
-
     /** Keeps a product of two scales inside a double's range. */
     private static final short LOWEST_EXPONENT = -450;
 
@@ -54,15 +52,6 @@ record TermSizesQuery(Subproblem subproblem) implements Query {
     @Override
     public int width() {
         return subproblem.columns().width();
-    }
-
-    @Override
-    public void writeTo(Encoder out) {
-        subproblem.writeTo(out.putInt(TAG));
-    }
-
-    static TermSizesQuery readFrom(Decoder in) {
-        return new TermSizesQuery(Subproblem.readFrom(in));
     }
 
     private final class Pass implements WorkerThreads.Pass {

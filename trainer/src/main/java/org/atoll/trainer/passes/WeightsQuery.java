@@ -7,8 +7,6 @@ import org.atoll.trainer.libsvm.Rows;
 
 /** Asks for the total weight of the rows that have a label, and of the rest. */
 public record WeightsQuery(long rows, double label) implements Query {
-    static final int TAG = 'W';
-
     /** The two totals. */
     public record Answer(double withLabel, double rest) {}
 
@@ -36,10 +34,5 @@ public record WeightsQuery(long rows, double label) implements Query {
     @Override
     public int width() {
         return 0;
-    }
-
-    @Override
-    public void writeTo(Encoder out) {
-        out.putInt(TAG).putLong(rows).putDouble(label);
     }
 }

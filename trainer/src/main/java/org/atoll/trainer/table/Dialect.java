@@ -1,8 +1,5 @@
 package org.atoll.trainer.table;
 
-import java.io.DataInput;
-import java.io.DataOutput;
-import java.io.IOException;
 import java.util.List;
 import org.apache.commons.csv.CSVFormat;
 
@@ -26,20 +23,6 @@ public record Dialect(
 
     public Dialect(String delimiter, boolean decimalComma, boolean backslashEscapes, String encoding) {
         this(delimiter, decimalComma, backslashEscapes, encoding, List.of(), "");
-    }
-
-    public void writeTo(DataOutput out) throws IOException {
-        out.writeUTF(delimiter);
-        out.writeBoolean(decimalComma);
-        out.writeBoolean(backslashEscapes);
-        out.writeUTF(encoding);
-        Texts.write(missingWords, out);
-        out.writeUTF(dateFormat);
-    }
-
-    public static Dialect readFrom(DataInput in) throws IOException {
-        return new Dialect(
-                in.readUTF(), in.readBoolean(), in.readBoolean(), in.readUTF(), Texts.read(in), in.readUTF());
     }
 
     CSVFormat format(char separator) {

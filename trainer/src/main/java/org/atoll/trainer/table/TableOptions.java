@@ -1,8 +1,5 @@
 package org.atoll.trainer.table;
 
-import java.io.DataInput;
-import java.io.DataOutput;
-import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
 import org.atoll.tasks.BadInputException;
@@ -58,28 +55,5 @@ public record TableOptions(
     boolean isFeature(String column) {
         return !ignored.contains(column)
                 && (column.isEmpty() || !List.of(label, weight, id).contains(column));
-    }
-
-    public void writeTo(DataOutput out) throws IOException {
-        out.writeUTF(label);
-        out.writeUTF(weight);
-        out.writeUTF(id);
-        Texts.write(ignored, out);
-        Texts.write(categorical, out);
-        Texts.write(numeric, out);
-        out.writeUTF(scaling.name());
-        dialect.writeTo(out);
-    }
-
-    public static TableOptions readFrom(DataInput in) throws IOException {
-        return new TableOptions(
-                in.readUTF(),
-                in.readUTF(),
-                in.readUTF(),
-                Texts.read(in),
-                Texts.read(in),
-                Texts.read(in),
-                Scaling.valueOf(in.readUTF()),
-                Dialect.readFrom(in));
     }
 }

@@ -12,7 +12,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 
-/** Lists of short texts, in the messages that tasks send one another. */
+/** Lists of short texts, in the bytes of a {@link TableSummary} and of a table's encoding. */
 public final class Texts {
     /** Writes a message. */
     @FunctionalInterface

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class QueryPartsTest {
@@ -16,16 +17,25 @@ class QueryPartsTest {
 
     @Test
     void noHeaderGrowsWithTheFeatures() {
-        Subproblem subproblem = new Subproblem(columns, loss, model, new int[] {3});
-        List<Query> queries = List.of(
-                gradient,
-                new MomentsQuery(columns, loss),
-                new StepsQuery(columns, loss, model, model, new double[2], new double[2]),
-                new TermSizesQuery(subproblem),
-                new HessianQuery(subproblem, new TermSizesQuery.Sizes(new short[7])),
-                new DualQuery(subproblem, new double[2], 1));
-        assertThat(queries)
-                .allSatisfy(query -> assertThat(QueryParts.of(query).header()).hasSizeLessThan(100));
+        assertThat(headerSizes(100 * FEATURES)).isEqualTo(headerSizes(FEATURES));
+    }
+
+    private List<Integer> headerSizes(int features) {
+        Columns all = new Columns(10, 5, 1, new short[features]);
+        double[] vector = new double[features + 1];
+        Subproblem subproblem = new Subproblem(all, loss, vector, new int[] {3});
+        return Stream.<Query>of(
+                        new GradientQuery(all, loss, vector, 2),
+                        new SubsetQuery(Subset.TRAINING, new GradientQuery(all, loss, vector, 2)),
+                        new SoftmaxQuery(all, new double[3], 1, new double[3 * vector.length], 2),
+                        new HeldOutQuery(all, loss, new double[2], vector, 10, 1),
+                        new MomentsQuery(all, loss),
+                        new StepsQuery(all, loss, vector, vector, new double[2], new double[2]),
+                        new TermSizesQuery(subproblem),
+                        new HessianQuery(subproblem, new TermSizesQuery.Sizes(new short[7])),
+                        new DualQuery(subproblem, new double[2], 1))
+                .map(query -> QueryParts.of(query).header().length)
+                .toList();
     }
 
     @Test

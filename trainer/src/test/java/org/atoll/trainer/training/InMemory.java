@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Random;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.reef.tang.Injector;
 import org.apache.reef.tang.Tang;
@@ -23,11 +22,10 @@ import org.atoll.trainer.libsvm.Rows;
 import org.atoll.trainer.model.ModelWriter;
 import org.atoll.trainer.passes.Aggregate;
 import org.atoll.trainer.passes.Data;
-import org.atoll.trainer.passes.Decoder;
-import org.atoll.trainer.passes.Encoder;
 import org.atoll.trainer.passes.Loss;
 import org.atoll.trainer.passes.Query;
 import org.atoll.trainer.passes.QueryParts;
+import org.atoll.trainer.passes.Wire;
 import org.atoll.trainer.passes.WorkerThreads;
 
 /**
@@ -103,13 +101,14 @@ public final class InMemory implements Data, AutoCloseable {
     @Override
     public Aggregate ask(Query query) throws InterruptedException {
         // Both of a query's encoded forms must give the same model.
-        Query received = random.nextBoolean() ? QueryParts.of(query).join() : Query.readFrom(wire(query::writeTo));
+        Query received =
+                random.nextBoolean() ? QueryParts.of(query).join() : Wire.decode(Wire.encode(query), Query.class);
         Map<Integer, List<Rows>> shares =
                 shards.stream().collect(Collectors.groupingBy(shard -> random.nextInt(workers)));
         List<Aggregate> answers = new ArrayList<>();
         for (int worker = 0; worker < workers; worker++) {
-            answers.add(Aggregate.readFrom(
-                    wire(received.answer(shares.getOrDefault(worker, List.of()), threads)::writeTo)));
+            Aggregate answer = received.answer(shares.getOrDefault(worker, List.of()), threads);
+            answers.add(Wire.decode(Wire.encode(answer), Aggregate.class));
         }
         return answers.stream().reduce(Aggregate::merge).orElseThrow();
     }
@@ -117,11 +116,5 @@ public final class InMemory implements Data, AutoCloseable {
     @Override
     public void close() {
         threads.close();
-    }
-
-    static Decoder wire(Consumer<Encoder> message) {
-        Encoder out = new Encoder();
-        message.accept(out);
-        return new Decoder(out.toBytes());
     }
 }

@@ -22,6 +22,7 @@ import org.atoll.trainer.passes.Aggregate;
 import org.atoll.trainer.passes.Loss;
 import org.atoll.trainer.passes.Query;
 import org.atoll.trainer.passes.QueryParts;
+import org.atoll.trainer.passes.Wire;
 import org.atoll.trainer.passes.WorkerThreads;
 import org.atoll.trainer.table.Dialect;
 import org.atoll.trainer.table.TableOptions;
@@ -131,7 +132,7 @@ public final class InMemoryJob implements Input {
         try (WorkerThreads threads = new WorkerThreads(1)) {
             for (int worker = 0; worker < workers; worker++) {
                 Aggregate answer = received.answer(shares.getOrDefault(worker, List.of()), threads);
-                answers.add(Aggregate.readFrom(InMemory.wire(answer::writeTo)));
+                answers.add(Wire.decode(Wire.encode(answer), Aggregate.class));
             }
         }
         return answers.stream().reduce(Aggregate::merge).orElseThrow();

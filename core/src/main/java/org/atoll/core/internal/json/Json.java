@@ -11,12 +11,14 @@ import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.atoll.core.internal.net.Framing;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Atoll's messages and files, as JSON. Jackson parses and generates the text. Its mapper would take a fifth of the
- * start of each of a job's JVMs, so Atoll's own records are bound here, in the same form. No type of Jackson's shows
+ * Atoll's messages and files, as JSON. Jackson parses and generates the text. Its mapper would add 0.14 s of
+ * processor time to the start of each of a job's JVMs, and 0.4 s to one that has no class archive. So Atoll's own
+ * records are bound here, in the same form. No type of Jackson's shows
  * here, since this module's jar has a copy of the parser under another name. Unknown fields are skipped, so that a file
  * or message with more in it stays readable.
  */
@@ -26,6 +28,11 @@ public final class Json {
     /** Writes a value whose type is not Atoll's own, and leaves the writer open. */
     public interface Fallback {
         void write(Object value, Writer out) throws IOException;
+    }
+
+    /** Gives back an array or a record that travelled beside the text. It is asked in the order of their writing. */
+    public interface Detached {
+        Object get(String standIn, Class<?> type);
     }
 
     private static final Fallback NONE = (value, out) -> {
@@ -56,7 +63,7 @@ public final class Json {
     /** Writes a value, and closes the writer. */
     public static void write(Object value, Writer out, Fallback others) throws IOException {
         try (JsonGenerator json = FACTORY.createGenerator(out)) {
-            new ValueWriter(json, other -> {
+            new ValueWriter(json, UnaryOperator.identity(), other -> {
                         // Has the generator write the separator, and count the value.
                         json.writeRawValue("");
                         json.flush();
@@ -68,9 +75,19 @@ public final class Json {
 
     /** Writes a value in UTF-8. */
     public static byte[] bytes(Object value) throws IOException {
+        return bytes(value, UnaryOperator.identity());
+    }
+
+    /**
+     * Writes a value in UTF-8, less some parts.
+     *
+     * @param detach returns a word to stand in for an array or a record that travels beside the text, and any other
+     *     part as it is
+     */
+    public static byte[] bytes(Object value, UnaryOperator<Object> detach) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (JsonGenerator json = FACTORY.createGenerator(bytes)) {
-            new ValueWriter(json, other -> NONE.write(other, Writer.nullWriter())).write(value);
+            new ValueWriter(json, detach, other -> NONE.write(other, Writer.nullWriter())).write(value);
         }
         return bytes.toByteArray();
     }
@@ -100,8 +117,15 @@ public final class Json {
      * @throws MalformedJsonException unless they hold a value of the type
      */
     public static <T> T parse(byte[] bytes, Class<T> type) throws IOException {
+        return parse(bytes, type, (standIn, wanted) -> {
+            throw new IllegalArgumentException("it is no " + wanted.getSimpleName());
+        });
+    }
+
+    /** Reads what {@link #bytes(Object, UnaryOperator)} wrote. */
+    public static <T> T parse(byte[] bytes, Class<T> type, Detached detached) throws IOException {
         try (JsonParser json = FACTORY.createParser(bytes)) {
-            return ValueReader.read(json, type);
+            return new ValueReader(detached).read(json, type);
         } catch (IOException e) {
             throw new MalformedJsonException(e);
         }

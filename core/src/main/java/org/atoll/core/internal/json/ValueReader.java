@@ -14,15 +14,21 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a value of a given type: first as a tree of maps, lists and scalars, since a tag may come anywhere. */
 final class ValueReader {
-    private ValueReader() {}
+    private final Json.Detached detached;
 
-    static <T> T read(JsonParser json, Class<T> type) throws IOException {
+    ValueReader(Json.Detached detached) {
+        this.detached = detached;
+    }
+
+    <T> T read(JsonParser json, Class<T> type) throws IOException {
         Object tree = json.nextToken() == null ? null : tree(json);
         if (tree == null) {
             throw new JsonParseException(json, "There is no " + type.getSimpleName());
@@ -62,7 +68,7 @@ final class ValueReader {
     }
 
     /** A field that is missing is null, zero or false. */
-    private static @Nullable Object bind(@Nullable Object tree, Type type) throws ReflectiveOperationException {
+    private @Nullable Object bind(@Nullable Object tree, Type type) throws ReflectiveOperationException {
         if (tree == null) {
             return type instanceof Class<?> plain && plain.isPrimitive()
                     ? Array.get(Array.newInstance(plain, 1), 0)
@@ -74,7 +80,7 @@ final class ValueReader {
         return type instanceof ParameterizedType generic ? bindGeneric(tree, generic) : unsupported(type);
     }
 
-    private static Object bindClass(Object tree, Class<?> type) throws ReflectiveOperationException {
+    private Object bindClass(Object tree, Class<?> type) throws ReflectiveOperationException {
         if (type.isInstance(tree)) {
             return tree;
         } else if (type == boolean.class) {
@@ -88,13 +94,15 @@ final class ValueReader {
             return tree instanceof String text ? Double.parseDouble(text) : ((Number) tree).doubleValue();
         } else if (type == ByteBuffer.class) {
             return ByteBuffer.wrap(Base64.getDecoder().decode((String) tree));
+        } else if (tree instanceof String standIn && (type.isArray() || type.isRecord())) {
+            return detached.get(standIn, type);
         } else if (!JsonNames.isOwn(type)) {
             throw new IllegalArgumentException("it is no " + type.getSimpleName());
         }
         return type.isEnum() ? constant(tree, type) : bindRecord((Map<?, ?>) tree, type);
     }
 
-    private static Object bindGeneric(Object tree, ParameterizedType type) throws ReflectiveOperationException {
+    private Object bindGeneric(Object tree, ParameterizedType type) throws ReflectiveOperationException {
         Type[] arguments = type.getActualTypeArguments();
         if (type.getRawType() == List.class || type.getRawType() == Set.class) {
             List<@Nullable Object> elements = new ArrayList<>();
@@ -103,17 +111,18 @@ final class ValueReader {
             }
             return type.getRawType() == Set.class ? new LinkedHashSet<>(elements) : elements;
         }
-        if (type.getRawType() == Map.class && arguments[0] == String.class) {
-            Map<Object, @Nullable Object> entries = new LinkedHashMap<>();
+        if (type.getRawType() == Map.class || type.getRawType() == NavigableMap.class) {
+            Map<@Nullable Object, @Nullable Object> entries =
+                    type.getRawType() == Map.class ? new LinkedHashMap<>() : new TreeMap<>();
             for (Map.Entry<?, ?> entry : ((Map<?, ?>) tree).entrySet()) {
-                entries.put(entry.getKey(), bind(entry.getValue(), arguments[1]));
+                entries.put(bind(entry.getKey(), arguments[0]), bind(entry.getValue(), arguments[1]));
             }
             return entries;
         }
         return unsupported(type);
     }
 
-    private static Object bindRecord(Map<?, ?> fields, Class<?> type) throws ReflectiveOperationException {
+    private Object bindRecord(Map<?, ?> fields, Class<?> type) throws ReflectiveOperationException {
         if (!type.isRecord()) {
             JsonNames.Subtypes subtypes = JsonNames.subtypes(type).orElseThrow();
             Class<?> subtype = subtypes.byName().get(String.valueOf(fields.get(subtypes.tag())));

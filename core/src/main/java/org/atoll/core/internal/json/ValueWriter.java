@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a value by its class. */
@@ -15,14 +16,17 @@ final class ValueWriter {
     }
 
     private final JsonGenerator json;
+    private final UnaryOperator<Object> detach;
     private final Other other;
 
-    ValueWriter(JsonGenerator json, Other other) {
+    ValueWriter(JsonGenerator json, UnaryOperator<Object> detach, Other other) {
         this.json = json;
+        this.detach = detach;
         this.other = other;
     }
 
-    void write(@Nullable Object value) throws IOException {
+    void write(@Nullable Object part) throws IOException {
+        Object value = part == null ? null : detach.apply(part);
         if (value == null) {
             json.writeNull();
         } else if (value instanceof String text) {
