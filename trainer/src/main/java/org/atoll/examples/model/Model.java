@@ -114,9 +114,11 @@ public final class Model {
         for (FeatureColumn column : named.columns()) {
             Object cell = cells.get(keyOf(column.name(), cells));
             String text = cell instanceof Double real ? Numbers.text(real) : Objects.toString(cell, "");
+            String stripped = Cells.strip(text);
+            boolean isMissing = Cells.isAmong(stripped, named.missingWords());
             // A program has null for a missing cell, so its text is meant as text.
             Optional<String> objection =
-                    column.encode(Cells.strip(text), true, row).objection();
+                    column.encode(isMissing ? "" : stripped, true, row).objection();
             if (objection.isPresent()) {
                 throw new IllegalArgumentException("The column " + Excerpt.of(column.name()) + " cannot take "
                         + Excerpt.of(text) + ": " + objection.get());

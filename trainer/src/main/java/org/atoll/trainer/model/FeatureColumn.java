@@ -3,7 +3,6 @@ package org.atoll.trainer.model;
 import static org.atoll.trainer.model.Features.UNKNOWN;
 
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.atoll.trainer.libsvm.Excerpt;
@@ -33,7 +32,6 @@ public final class FeatureColumn {
     }
 
     private final String name;
-    private final List<String> missingWords;
     private final Map<String, Integer> levels = new HashMap<>();
 
     /** By their {@linkplain Cells#loosely loose} spelling; unknown where two levels share one. */
@@ -47,9 +45,8 @@ public final class FeatureColumn {
     /** Known only in training, which puts it in a missing cell. A model has it in its missing feature's weight. */
     private double mean = Double.NaN;
 
-    FeatureColumn(String name, List<String> missingWords) {
+    FeatureColumn(String name) {
         this.name = name;
-        this.missingWords = missingWords;
     }
 
     public String name() {
@@ -57,12 +54,11 @@ public final class FeatureColumn {
     }
 
     /**
-     * Adds the features that a stripped cell has.
+     * Adds the features that a cell has. It is stripped, and empty if it was one of the user's words for missing.
      *
      * @param isQuoted whether the file marks it as text, so that a word such as NA may be a level
      */
-    public Reading encode(String text, boolean isQuoted, SparseRow row) {
-        String cell = Cells.isAmong(text, missingWords) ? "" : text;
+    public Reading encode(String cell, boolean isQuoted, SparseRow row) {
         return levels.isEmpty() ? encodeValue(cell, row) : encodeLevel(cell, isQuoted, row);
     }
 

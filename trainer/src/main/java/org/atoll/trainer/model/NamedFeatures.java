@@ -30,7 +30,7 @@ public final class NamedFeatures implements Features {
         this.missingWords = List.copyOf(missingWords);
         for (int number = 0; number < features.size(); number++) {
             Feature feature = features.get(number);
-            columns.computeIfAbsent(feature.column(), name -> new FeatureColumn(name, this.missingWords))
+            columns.computeIfAbsent(feature.column(), FeatureColumn::new)
                     .add(feature, number, means.applyAsDouble(number));
         }
     }

@@ -102,14 +102,12 @@ final class CsvTable extends Table {
     }
 
     @Override
-    String cell(int column) {
-        String cell = super.cell(column);
+    String respell(int column, String cell) {
         if (cell.indexOf('\ufffd') >= 0) {
             throw refusal(column, "this is not " + dialect.encoding() + " text. Give --encoding, such as windows-1252");
         } else if (dialect.decimalComma() && DECIMAL_COMMA.matcher(cell).matches()) {
             // Further zeros tell the decimals of an amount in euros from thousands.
-            String number = cell.replace(".", "").replaceFirst(",(\\d+)", cell.contains("€") ? ".$1" + "000" : ".$1");
-            return Cells.isAmong(number, dialect.missingWords()) ? "" : number;
+            return cell.replace(".", "").replaceFirst(",(\\d+)", cell.contains("€") ? ".$1" + "000" : ".$1");
         } else if (dialect.decimalComma() && cell.contains(".") && !Double.isNaN(Cells.number(cell))) {
             throw refusal(column, "under --decimal-comma, a point may mark thousands or decimals. Write it otherwise");
         }

@@ -1,6 +1,7 @@
 package org.atoll.trainer.table;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 
 /**
@@ -23,6 +24,13 @@ public record Dialect(
 
     public Dialect(String delimiter, boolean decimalComma, boolean backslashEscapes, String encoding) {
         this(delimiter, decimalComma, backslashEscapes, encoding, List.of(), "");
+    }
+
+    /** Adds the words that a model has kept. */
+    Dialect withMissingWords(List<String> more) {
+        List<String> all =
+                Stream.concat(missingWords.stream(), more.stream()).distinct().toList();
+        return new Dialect(delimiter, decimalComma, backslashEscapes, encoding, all, dateFormat);
     }
 
     CSVFormat format(char separator) {

@@ -58,8 +58,8 @@ final class PartitionedTable extends Table {
     }
 
     @Override
-    String cell(int column) {
-        return column < storedColumns ? stored.cell(column) : super.cell(column);
+    String respell(int column, String cell) {
+        return column < storedColumns ? stored.respell(column, cell) : cell;
     }
 
     /** A folder has a name of its own for a missing value, so any other is meant as text. */

@@ -54,10 +54,8 @@ abstract sealed class Table implements Closeable permits CsvTable, ParquetTable,
             Table table = partition.isEmpty() ? stored : new PartitionedTable(stored, partition);
             opened = table;
             table.checkColumns(wanted);
-            for (Table each : List.of(stored, table)) {
-                each.missingWords = dialect.missingWords();
-                each.dateFormat = dialect.dateFormat().isEmpty() ? null : new DateFormat(dialect.dateFormat());
-            }
+            table.missingWords = dialect.missingWords();
+            table.dateFormat = dialect.dateFormat().isEmpty() ? null : new DateFormat(dialect.dateFormat());
             return table;
         } catch (IOException | RuntimeException e) {
             opened.close();
@@ -127,14 +125,31 @@ abstract sealed class Table implements Closeable permits CsvTable, ParquetTable,
         return cell.isEmpty() || (Cells.isMissingValue(cell) && !isQuoted(column));
     }
 
-    /** Returns a cell for {@link Cells} to read: stripped, and with what the dialect says of it applied. */
-    String cell(int column) {
-        String cell = Cells.strip(text(column));
-        if (cell.length() > MAX_CELL_CHARACTERS) {
+    /**
+     * Returns a cell for {@link Cells} to read: stripped, and with what the dialect says of it applied. It is empty if it
+     * is one of the user's words for missing, in the file's spelling or in the plain one.
+     */
+    final String cell(int column) {
+        String written = Cells.strip(text(column));
+        if (written.length() > MAX_CELL_CHARACTERS) {
             throw refusal(column, "a cell has at most " + MAX_CELL_CHARACTERS + " characters. --ignore the column");
-        } else if (Cells.isAmong(cell, missingWords)) {
+        } else if (isMissingWord(written)) {
             return "";
         }
+        String plain = respell(column, withIsoDate(column, written));
+        return !plain.equals(written) && isMissingWord(plain) ? "" : plain;
+    }
+
+    /** Undoes the spellings that are peculiar to this kind of file, such as a decimal comma. */
+    String respell(int column, String cell) {
+        return cell;
+    }
+
+    private boolean isMissingWord(String cell) {
+        return Cells.isAmong(cell, missingWords);
+    }
+
+    private String withIsoDate(int column, String cell) {
         return dateFormat == null
                 ? cell
                 : dateFormat

@@ -41,7 +41,7 @@ public final class TableExamples implements Examples {
         List<String> wanted = Stream.concat(columns.stream().map(FeatureColumn::name), required.stream())
                 .filter(name -> !name.isEmpty())
                 .toList();
-        table = Table.open(content, file, options.dialect(), wanted);
+        table = Table.open(content, file, options.dialect().withMissingWords(features.missingWords()), wanted);
         Map<String, Integer> byName = new HashMap<>();
         List<String> names = Table.speltAs(
                 Stream.concat(wanted.stream(), options.named().stream()).toList(), table.columns());

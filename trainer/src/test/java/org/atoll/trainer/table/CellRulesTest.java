@@ -250,6 +250,20 @@ class CellRulesTest {
     }
 
     @Test
+    void aModelsWordsForMissingHoldInEveryCellThatIsScored() throws Exception {
+        Dialect sentinels = new Dialect("", false, false, "UTF-8", List.of("-999", "1900-01-01", "99/99/9999"), "");
+        Path rows = file("x,day,y~1,2024-01-01,10~3,2024-01-05,30~2,2024-01-02,25~-999,1900-01-01,20");
+        FittedModel model = train(rows, Loss.SQUARED_ERROR, options("y", Scaling.NONE, sentinels))
+                .model();
+        Dialect european = new Dialect(";", true, false, "UTF-8", List.of(), "d/M/yyyy");
+
+        Scoring scored = Scoring.of(model, file("x;day;y~;;20~-999,0;1/1/1900;20~-999.0;99/99/9999;-999"), european);
+
+        assertThat(scored.scores()).hasSize(3).containsOnly(scored.scores().get(0));
+        assertThat(scored.evaluation().totals().labelled()).isEqualTo(2);
+    }
+
+    @Test
     void aNumberForMissingMayHaveADecimalComma() throws Exception {
         Dialect commas = new Dialect(";", true, false, "UTF-8", List.of("-999"), "");
         var options = options("y", Scaling.NONE, commas);
