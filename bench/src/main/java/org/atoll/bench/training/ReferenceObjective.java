@@ -7,6 +7,7 @@ import java.util.Arrays;
 import org.atoll.trainer.libsvm.Block;
 import org.atoll.trainer.libsvm.IndexRange;
 import org.atoll.trainer.libsvm.RowLoader;
+import org.atoll.trainer.libsvm.RowReader;
 import org.atoll.trainer.libsvm.Rows;
 import org.atoll.trainer.libsvm.Tile;
 import org.atoll.trainer.model.FittedModel;
@@ -22,8 +23,9 @@ final class ReferenceObjective {
     private final double positiveLabel;
 
     ReferenceObjective(Path file) throws IOException {
-        data = new RowLoader(IndexRange.ANY.withoutZero("the peers need indices from 1"), Long.MAX_VALUE)
-                .read(Files.newInputStream(file), file.toString(), bytes -> {});
+        IndexRange indices = IndexRange.ANY.withoutZero("the peers need indices from 1");
+        RowReader text = new RowReader(Files.newInputStream(file), file.toString(), indices);
+        data = new RowLoader(Long.MAX_VALUE).read(text, file.toString(), bytes -> {});
         rows = data.blocks().stream().mapToLong(Block::rows).sum();
         positiveLabel = data.blocks().stream()
                 .flatMapToDouble(block -> Arrays.stream(block.labels()))

@@ -48,7 +48,7 @@ class SlavesTest {
 
         @Override
         public byte[] call(byte[] memento) throws Exception {
-            Query query = new MomentsQuery(new Columns(1, 1, 1, new short[1]), new RowLoss.Squared(1));
+            Query query = new MomentsQuery(new Columns(1, 1, 1, new short[1]), new RowLoss.Squared(1, 1));
             byte[] sums = new byte[QUERIES];
             for (int i = 0; i < QUERIES; i++) {
                 sums[i] = (byte) ((Aggregate.Sums) slaves.ask(query)).values()[0];

@@ -138,7 +138,8 @@ class PredictCommandTest {
         liblinear("liblinear-train", words);
         Loss loss = train.equals("housing_scale") ? Loss.SQUARED_ERROR : Loss.LOGISTIC;
         Settings settings = InMemory.settings(loss, options.contains("-B"), Method.LBFGS, 30);
-        Path ours = file("ours", InMemory.modelText(InMemory.train(Needs.data(train), settings, 1, 1)));
+        Path ours =
+                file("ours", InMemory.train(Needs.data(train), settings, 1, 1).text());
 
         for (Path model : List.of(theirs, ours)) {
             Path expected = folder.resolve("expected");

@@ -28,10 +28,11 @@ import org.atoll.trainer.model.ModelReader;
 import org.atoll.trainer.passes.Data;
 import org.atoll.trainer.passes.Loss;
 import org.atoll.trainer.passes.WorkerThreads;
+import org.atoll.trainer.training.Fit;
 import org.atoll.trainer.training.InMemory;
 import org.atoll.trainer.training.Method;
 import org.atoll.trainer.training.Problem;
-import org.atoll.trainer.training.Training;
+import org.atoll.trainer.training.Trained;
 
 /**
  * What {@code scripts/fuzz} gives to Jazzer. Each target may return or refuse its input cleanly; any other exception, a
@@ -51,14 +52,14 @@ public final class Targets {
     private Targets() {}
 
     public static void main(String[] arguments) throws Exception {
-        Training training = Training.start(Tiny.PROBLEM, Tiny.DATA);
+        Fit training = InMemory.start(Tiny.PROBLEM, Tiny.DATA);
         training.step();
         ByteArrayOutputStream checkpoint = new ByteArrayOutputStream();
         CheckpointFile.write(checkpoint, IDENTITY, training::writeTo);
         byte[] message = Json.bytes(new ToDriver.Hello("SlaveTask-0", 1, 2, new Address("a", 3), 4));
         Map<String, byte[]> seeds = Map.of(
                 "Row", ROWS.getBytes(StandardCharsets.UTF_8),
-                "Model", InMemory.modelText(training).getBytes(StandardCharsets.UTF_8),
+                "Model", new Trained(Tiny.PROBLEM, training).text().getBytes(StandardCharsets.UTF_8),
                 "Checkpoint", checkpoint.toByteArray(),
                 "Frame",
                         ByteBuffer.allocate(4 + message.length)
@@ -111,7 +112,7 @@ public final class Targets {
                         new ByteArrayInputStream(input),
                         "file",
                         IDENTITY,
-                        Training.resume(Tiny.PROBLEM, Tiny.DATA)::read,
+                        state -> InMemory.resume(state, Tiny.PROBLEM, Tiny.DATA),
                         BadInputException::new);
             } catch (BadInputException e) {
                 require(e.getMessage().contains("checkpoint"));
@@ -158,11 +159,12 @@ public final class Targets {
 
         static {
             try {
-                List<Rows> rows = List.of(new RowLoader(IndexRange.ANY, 1 << 10)
-                        .read(new ByteArrayInputStream(ROWS.getBytes(StandardCharsets.UTF_8)), "file", bytes -> {}));
+                RowReader text = new RowReader(
+                        new ByteArrayInputStream(ROWS.getBytes(StandardCharsets.UTF_8)), "file", IndexRange.ANY);
+                List<Rows> rows = List.of(new RowLoader(1 << 10).read(text, "file", bytes -> {}));
                 WorkerThreads lanes = new WorkerThreads(1);
                 DATA = query -> query.answer(rows, lanes);
-                PROBLEM = Problem.survey(DATA, InMemory.settings(Loss.LOGISTIC, true, Method.LBFGS, 1000));
+                PROBLEM = InMemory.survey(DATA, InMemory.settings(Loss.LOGISTIC, true, Method.LBFGS, 1000));
             } catch (IOException | InterruptedException e) {
                 throw new IllegalStateException(e);
             }

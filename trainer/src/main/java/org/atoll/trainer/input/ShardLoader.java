@@ -37,7 +37,7 @@ public final class ShardLoader {
         this.table = table;
         this.regression = regression;
         this.range = range;
-        loader = new RowLoader(range, workBytes);
+        loader = new RowLoader(workBytes);
     }
 
     /** Returns LIBSVM rows as they are, or a table's summary with no rows. */

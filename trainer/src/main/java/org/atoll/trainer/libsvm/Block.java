@@ -12,10 +12,6 @@ import java.util.List;
  * @param weights how much each row counts; empty if all count as 1
  */
 public record Block(double[] labels, int longestRow, List<Tile> tiles, double[] weights) {
-    public Block(double[] labels, int longestRow, List<Tile> tiles) {
-        this(labels, longestRow, tiles, new double[0]);
-    }
-
     public double weight(int row) {
         return weights.length == 0 ? 1 : weights[row];
     }

@@ -1,39 +1,29 @@
 package org.atoll.trainer.libsvm;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongConsumer;
-import org.atoll.tasks.BadInputException;
 
 /** Reads {@link Rows} into memory. Safe for many threads, each of which keeps its work space while it lives. */
 public final class RowLoader {
     /** A larger block would save little more on its sweep of the model, and takes longer to sort. */
     private static final int MAX_BLOCK_ENTRIES = 1 << 20;
 
-    private final IndexRange range;
     private final ThreadLocal<BlockBuilder> builders;
 
     /** Each thread's work space is at most {@code workBytes}, unless one row needs more. */
-    public RowLoader(IndexRange range, long workBytes) {
-        this.range = range;
+    public RowLoader(long workBytes) {
         int blockEntries = (int) Math.min(MAX_BLOCK_ENTRIES, workBytes / BlockBuilder.BYTES_PER_ENTRY);
         builders = ThreadLocal.withInitial(() -> new BlockBuilder(blockEntries));
     }
 
     /**
-     * Reads whole lines from anywhere in a file, and closes the stream.
+     * Reads all the rows of a source, and closes it.
      *
      * @param memory hears of the bytes that the rows take, before they are allocated
-     * @throws BadInputException for the file's first bad line, even if that comes before these
      */
-    public Rows read(InputStream lines, String file, LongConsumer memory) throws IOException {
-        return read(new RowReader(lines, file, range), file, memory);
-    }
-
-    /** Reads all the rows of a source, and closes it. */
     public Rows read(RowSource row, String file, LongConsumer memory) throws IOException {
         BlockBuilder block = builders.get();
         block.clear();
@@ -41,7 +31,7 @@ public final class RowLoader {
         boolean hasIndexZero = false;
         int highestIndex = -1;
         try (row) {
-            while (next(row, file)) {
+            while (row.next()) {
                 if (!block.hasRoomFor(row)) {
                     if (Thread.currentThread().isInterrupted()) {
                         throw new InterruptedIOException("Interrupted while reading " + file);
@@ -59,17 +49,5 @@ public final class RowLoader {
             blocks.add(block.build(memory));
         }
         return new Rows(file, List.copyOf(blocks), hasIndexZero, highestIndex);
-    }
-
-    private boolean next(RowSource row, String file) throws IOException {
-        try {
-            return row.next();
-        } catch (BadInputException e) {
-            // Only a reader that starts at the top knows the line's number in the file.
-            if (row instanceof RowReader) {
-                RowReader.check(file, range);
-            }
-            throw e;
-        }
     }
 }

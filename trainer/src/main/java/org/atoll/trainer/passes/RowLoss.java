@@ -74,10 +74,6 @@ public sealed interface RowLoss {
 
     /** The squared error, for labels no larger in size than the one given, with a weight for every row. */
     record Squared(double largestLabel, double weight) implements RowLoss {
-        public Squared(double largestLabel) {
-            this(largestLabel, 1);
-        }
-
         @Override
         public double value(double label, double score) {
             return weight * ((score - label) * (score - label));

@@ -20,11 +20,7 @@ public record Dialect(
         String encoding,
         List<String> missingWords,
         String dateFormat) {
-    public static final Dialect DEFAULT = new Dialect("", false, false, "UTF-8");
-
-    public Dialect(String delimiter, boolean decimalComma, boolean backslashEscapes, String encoding) {
-        this(delimiter, decimalComma, backslashEscapes, encoding, List.of(), "");
-    }
+    public static final Dialect DEFAULT = new Dialect("", false, false, "UTF-8", List.of(), "");
 
     /** Adds the words that a model has kept. */
     Dialect withMissingWords(List<String> more) {

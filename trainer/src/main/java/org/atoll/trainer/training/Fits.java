@@ -24,7 +24,7 @@ final class Fits {
 
     static Fit read(DataInput in, Problem problem, Data data) throws IOException, InterruptedException {
         return problem.settings().hasNewtonSteps()
-                ? Training.resume(problem, data).read(in)
+                ? Training.read(in, problem, data, Vectors::read)
                 : QuasiNewtonTraining.read(in, problem, data);
     }
 

@@ -12,7 +12,6 @@ import java.util.stream.Collectors;
 import org.atoll.tasks.BadInputException;
 import org.atoll.trainer.libsvm.IndexRange;
 import org.atoll.trainer.libsvm.RowReader;
-import org.atoll.trainer.model.Classes;
 import org.atoll.trainer.model.Features;
 import org.atoll.trainer.model.FittedModel;
 import org.atoll.trainer.model.Numbers;
@@ -24,50 +23,25 @@ import org.atoll.trainer.passes.LabelsQuery;
 import org.atoll.trainer.passes.Loss;
 import org.atoll.trainer.passes.RowLoss;
 import org.atoll.trainer.passes.RowStatistics;
-import org.atoll.trainer.passes.RowStatisticsQuery;
 import org.atoll.trainer.passes.WeightsQuery;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What the data turns out to be, checked against the options.
  *
  * @param loss under softmax, only the weight that it gives every row counts
- * @param classes null for a regression, and under softmax
  * @param labels of the classes, in ascending order; none for a regression
  * @param leastWeight the least that a row has of its own, other than 0
  * @param names what the features stand for
  */
 public record Problem(
-        Settings settings,
-        Columns columns,
-        RowLoss loss,
-        @Nullable Classes classes,
-        double[] labels,
-        double leastWeight,
-        Features names) {
+        Settings settings, Columns columns, RowLoss loss, double[] labels, double leastWeight, Features names) {
     private static final double LARGEST = Math.scalb(1.0, Columns.EXPONENT_LIMIT);
 
-    /** For rows of equal weight, with one score each. */
-    public Problem(Settings settings, Columns columns, RowLoss loss, @Nullable Classes classes) {
-        this(
-                settings,
-                columns,
-                loss,
-                classes,
-                classes == null ? new double[0] : new double[] {classes.negative(), classes.positive()},
-                1,
-                new Features.Range(columns.indexBase(), columns.width()));
-    }
-
     /**
-     * Takes two passes over the data, or three under softmax.
+     * Takes one pass over the data, or two under softmax.
      *
      * @throws BadInputException if no model can be fitted to it
      */
-    public static Problem survey(Data data, Settings settings) throws IOException, InterruptedException {
-        return survey(data, settings, new RowStatisticsQuery().ask(data));
-    }
-
     static Problem survey(Data data, Settings settings, RowStatistics statistics)
             throws IOException, InterruptedException {
         if (statistics.rows() == 0) {
@@ -86,23 +60,17 @@ public record Problem(
                 Arrays.stream(labels).mapToObj(Numbers::text).toList(),
                 Arrays.stream(labels).allMatch(label -> label == (int) label));
         Columns columns = columns(data, settings, statistics);
-        if (settings.loss() == Loss.SOFTMAX) {
-            Features names = new Features.Range(columns.indexBase(), columns.width());
-            return new Problem(settings, columns, new RowLoss.Classifying(0, 1, 1), null, labels, 1, names);
-        } else if (settings.loss() == Loss.SQUARED_ERROR) {
-            return new Problem(settings, columns, new RowLoss.Squared(statistics.largestLabel()), null);
-        }
-        double positives = (double) statistics.labels().lastEntry().getValue();
+        RowLoss loss = switch (settings.loss()) {
+            case SQUARED_ERROR -> new RowLoss.Squared(statistics.largestLabel(), 1);
+            case SOFTMAX -> new RowLoss.Classifying(0, 1, 1);
+            case LOGISTIC, WEIGHTED_LOGISTIC -> {
+                double positives = (double) statistics.labels().lastEntry().getValue();
+                double negatives = (double) statistics.rows() - positives;
+                yield classifying(settings.loss(), labels[1], statistics.rows(), positives, negatives);
+            }
+        };
         return new Problem(
-                settings,
-                columns,
-                classifying(
-                        settings.loss(),
-                        labels[1],
-                        statistics.rows(),
-                        positives,
-                        (double) statistics.rows() - positives),
-                new Classes((int) labels[1], (int) labels[0]));
+                settings, columns, loss, labels, 1, new Features.Range(columns.indexBase(), columns.width()));
     }
 
     private static Columns columns(Data data, Settings settings, RowStatistics statistics)
@@ -165,20 +133,20 @@ public record Problem(
     }
 
     Problem with(Settings others) {
-        return new Problem(others, columns, loss, classes, labels, leastWeight, names);
+        return new Problem(others, columns, loss, labels, leastWeight, names);
     }
 
     Problem named(Features others) {
-        return new Problem(settings, columns, loss, classes, labels, leastWeight, others);
+        return new Problem(settings, columns, loss, labels, leastWeight, others);
     }
 
     /** Takes one pass, and scales the loss so that its mean over all rows is the mean under the rows' own weights. */
     Problem weighed(Data data, double least) throws IOException, InterruptedException {
         double positive = labels.length == 0 ? 0 : labels[labels.length - 1];
         WeightsQuery.Answer totals = new WeightsQuery(columns.rows(), positive).ask(data);
-        if (classes == null
-                ? totals.withLabel() + totals.rest() == 0
-                : Math.min(totals.withLabel(), totals.rest()) == 0) {
+        if (settings.loss().isLogistic()
+                ? Math.min(totals.withLabel(), totals.rest()) == 0
+                : totals.withLabel() + totals.rest() == 0) {
             throw new BadInputException("The rows to train on have no weight, or those of one class have none."
                     + " Check --weight, or give fewer --folds.");
         }
@@ -186,7 +154,7 @@ public record Problem(
                 ? new RowLoss.Squared(
                         squared.largestLabel(), (double) columns.rows() / (totals.withLabel() + totals.rest()))
                 : classifying(settings.loss(), positive, columns.rows(), totals.withLabel(), totals.rest());
-        return new Problem(settings, columns, scaled, classes, labels, least, names);
+        return new Problem(settings, columns, scaled, labels, least, names);
     }
 
     static BadInputException noRows() {

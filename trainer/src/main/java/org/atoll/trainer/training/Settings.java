@@ -26,19 +26,6 @@ public record Settings(
     /** The loosest power of ten at which ordinary data passes the first check of its distance from the optimum. */
     public static final double DEFAULT_EPS = 1e-6;
 
-    /** With no L1 penalty. */
-    public Settings(
-            Loss loss,
-            double lambda,
-            boolean intercept,
-            Method method,
-            int iterations,
-            double eps,
-            OptionalInt dimensions,
-            OptionalInt indexBase) {
-        this(loss, lambda, intercept, method, iterations, eps, dimensions, indexBase, 0);
-    }
-
     /** Tells whether a row has one score and the objective is smooth, as {@link Training} needs. */
     public boolean hasNewtonSteps() {
         return loss != Loss.SOFTMAX && l1 == 0;

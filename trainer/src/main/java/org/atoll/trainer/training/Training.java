@@ -8,9 +8,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.atoll.tasks.BadInputException;
-import org.atoll.tasks.Checkpoints;
-import org.atoll.trainer.model.Features;
-import org.atoll.trainer.model.FittedModel;
 import org.atoll.trainer.passes.Data;
 import org.atoll.trainer.passes.NewtonStep;
 import org.atoll.trainer.passes.RowLoss;
@@ -89,11 +86,7 @@ public final class Training implements Fit {
         checkRatio = settings.eps();
     }
 
-    /** Starts from the zero model, which is iteration 0. */
-    public static Training start(Problem problem, Data data) throws IOException, InterruptedException {
-        return start(problem, data, null);
-    }
-
+    /** Starts from a model, or from zeros, as iteration 0. */
     static Training start(Problem problem, Data data, double @Nullable [] initial)
             throws IOException, InterruptedException {
         Objective objective = objective(problem, data);
@@ -104,12 +97,11 @@ public final class Training implements Fit {
         return training;
     }
 
-    /** Returns a reader of what {@link #writeTo} wrote for the same problem, in this release or an earlier one. */
-    public static Checkpoints.Reader<Training> resume(Problem problem, Data data) {
-        return in -> read(in, problem, data, Vectors::read);
-    }
-
-    /** Takes the format of the vectors in a state before {@link #SPARSE_VERSION}. */
+    /**
+     * Reads what {@link #writeTo} wrote for the same problem, in this release or an earlier one.
+     *
+     * @param older the format of the vectors in a state before {@link #SPARSE_VERSION}
+     */
     static Training read(DataInput in, Problem problem, Data data, Vectors.Format older)
             throws IOException, InterruptedException {
         int first = in.readInt();
@@ -224,12 +216,6 @@ public final class Training implements Fit {
     @Override
     public double[] vector() {
         return point.model();
-    }
-
-    /** Returns the model, for a problem whose features are the rows' own indices. */
-    FittedModel model() {
-        Features.Range indices = new Features.Range(problem.columns().indexBase(), problem.features());
-        return new ModelMapping(problem, null, null, indices).model(point.model(), settings);
     }
 
     /** Checks a new point, if there is a reason to. */

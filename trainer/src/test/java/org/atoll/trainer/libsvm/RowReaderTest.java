@@ -18,6 +18,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.atoll.tasks.BadInputException;
+import org.atoll.trainer.input.ShardLoader;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,7 +28,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RowReaderTest {
-    private static final RowLoader LOADER = new RowLoader(IndexRange.ANY, 1 << 20);
+    private static final RowLoader LOADER = new RowLoader(1 << 20);
     private static final List<String> CLEAN = List.of("1.0 1:0.5 3:2.0", "-1.0 2:0.001");
 
     @TempDir
@@ -123,7 +124,9 @@ class RowReaderTest {
     void aShardNamesTheFirstBadLineOfItsFile() throws IOException {
         Path file = Files.writeString(folder.resolve("data"), "1 1:1\n".repeat(5000) + "1 x\n1 y\n");
 
-        assertThatThrownBy(() -> LOADER.read(stream("1 y\n"), file.toString(), bytes -> {}))
+        ShardLoader.Part shard = new ShardLoader.Part(stream("1 y\n"), file.toString(), false, bytes -> {});
+
+        assertThatThrownBy(() -> new ShardLoader(null, false, IndexRange.ANY, 1 << 20).read(shard))
                 .hasMessageStartingWith(file + ", line 5001, \"1 x\"");
     }
 
@@ -134,7 +137,8 @@ class RowReaderTest {
                 .collect(Collectors.joining("", "1", " 60:0\n"));
         AtomicLong bytes = new AtomicLong();
 
-        Rows rows = LOADER.read(stream(row.repeat(1000)), "data", bytes::addAndGet);
+        Rows rows =
+                LOADER.read(new RowReader(stream(row.repeat(1000)), "data", IndexRange.ANY), "data", bytes::addAndGet);
 
         assertThat(rows.blocks().stream().mapToLong(Block::nonZeros).sum()).isEqualTo(50_000);
         assertThat(rows.highestIndex()).isEqualTo(60);

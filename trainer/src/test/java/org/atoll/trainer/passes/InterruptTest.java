@@ -14,13 +14,14 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.atoll.trainer.libsvm.Block;
 import org.atoll.trainer.libsvm.IndexRange;
 import org.atoll.trainer.libsvm.RowLoader;
+import org.atoll.trainer.libsvm.RowReader;
 import org.atoll.trainer.libsvm.Rows;
 import org.junit.jupiter.api.Test;
 
 /** Whatever goes over a worker's rows stops at an interrupt, and not at the end of the rows. */
 class InterruptTest {
-    private static final List<Rows> SHARE =
-            List.of(new Rows("rows", Collections.nCopies(100, new Block(new double[] {1}, 0, List.of())), false, -1));
+    private static final List<Rows> SHARE = List.of(new Rows(
+            "rows", Collections.nCopies(100, new Block(new double[] {1}, 0, List.of(), new double[0])), false, -1));
 
     @Test
     void aPassStopsAfterItsCurrentBlock() {
@@ -60,10 +61,11 @@ class InterruptTest {
     @Test
     void loadingStopsAtTheEndOfABlock() {
         InputStream lines = new ByteArrayInputStream("1 1:1\n".repeat(100).getBytes(StandardCharsets.UTF_8));
-        RowLoader loader = new RowLoader(IndexRange.ANY, 320);
+        RowLoader loader = new RowLoader(320);
         Thread.currentThread().interrupt();
 
-        assertThatThrownBy(() -> loader.read(lines, "rows", bytes -> {})).isInstanceOf(InterruptedIOException.class);
+        assertThatThrownBy(() -> loader.read(new RowReader(lines, "rows", IndexRange.ANY), "rows", bytes -> {}))
+                .isInstanceOf(InterruptedIOException.class);
         assertThat(Thread.interrupted()).isTrue();
     }
 }

@@ -11,7 +11,7 @@ class QueryPartsTest {
     private static final int FEATURES = 1000;
 
     private final Columns columns = new Columns(10, 5, 1, new short[FEATURES]);
-    private final RowLoss loss = new RowLoss.Squared(1);
+    private final RowLoss loss = new RowLoss.Squared(1, 1);
     private final double[] model = new double[FEATURES + 1];
     private final GradientQuery gradient = new GradientQuery(columns, loss, model, 2);
 

@@ -64,13 +64,16 @@ class TablesTest {
                         plain,
                         "UTF-8",
                         List.of(CLEAN.replace("c,3,\n", ""), "", HEAD, "\"town\", y ,size,\nnull,c,3.0,\n")),
-                Arguments.of(new Dialect("", true, false, "UTF-8"), "UTF-8", List.of(SEMICOLONS.replace("1.5", "1,5"))),
                 Arguments.of(
-                        new Dialect("", false, true, "UTF-8"),
+                        new Dialect("", true, false, "UTF-8", List.of(), ""),
+                        "UTF-8",
+                        List.of(SEMICOLONS.replace("1.5", "1,5"))),
+                Arguments.of(
+                        new Dialect("", false, true, "UTF-8", List.of(), ""),
                         "UTF-8",
                         List.of(CLEAN.replace("\"\"N\"\"", "\\\"N\\\""))),
                 Arguments.of(
-                        new Dialect("|", false, false, "windows-1252"),
+                        new Dialect("|", false, false, "windows-1252", List.of(), ""),
                         "windows-1252",
                         List.of(SEMICOLONS.replace(';', '|'))));
     }

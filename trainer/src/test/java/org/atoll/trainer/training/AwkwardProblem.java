@@ -70,7 +70,8 @@ record AwkwardProblem(
                 1000,
                 Settings.DEFAULT_EPS,
                 OptionalInt.empty(),
-                OptionalInt.empty());
+                OptionalInt.empty(),
+                0);
     }
 
     Path write(Path file) throws IOException {

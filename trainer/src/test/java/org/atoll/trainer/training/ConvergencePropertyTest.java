@@ -42,7 +42,7 @@ class ConvergencePropertyTest {
     @ParameterizedTest
     @MethodSource("wideAndFlawed")
     void trainingReachesTheOptimumOrNamesTheFlawedColumn(AwkwardProblem problem) throws Exception {
-        Training training = train(problem);
+        Trained training = train(problem);
 
         if (training.warning().isPresent()) {
             // A run that is merely slow need name no column, but none may name a harmless one.
@@ -54,11 +54,11 @@ class ConvergencePropertyTest {
         }
     }
 
-    private Training train(AwkwardProblem problem) throws Exception {
+    private Trained train(AwkwardProblem problem) throws Exception {
         return InMemory.train(problem.write(folder.resolve("rows")), problem.settings(), 1, 1);
     }
 
-    private static void assertConverged(AwkwardProblem problem, Training training) {
+    private static void assertConverged(AwkwardProblem problem, Trained training) {
         ReferenceSolver reference = new ReferenceSolver(problem);
         double reached = reference.objective(training.model());
         double optimum = reference.optimum();

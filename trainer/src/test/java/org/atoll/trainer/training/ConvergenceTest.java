@@ -56,7 +56,7 @@ class ConvergenceTest {
         Settings settings = InMemory.settings(Loss.named(loss), intercept, Method.LBFGS, 1000);
         Path input = Files.write(folder.resolve("rows"), resource(name + ".svm"));
 
-        for (Training training : List.of(InMemory.train(input, settings, 2, 1), finishOld(name, input, settings))) {
+        for (Trained training : List.of(InMemory.train(input, settings, 2, 1), finishOld(name, input, settings))) {
             assertThat(training.ending()).contains(Ending.CONVERGED);
             assertThat(training.objective()).isCloseTo(optimum, withinPercentage(1e-4));
         }
@@ -68,15 +68,15 @@ class ConvergenceTest {
         Settings settings = InMemory.settings(Loss.SQUARED_ERROR, true, method, 200);
         Path input = SlowProblem.write(folder.resolve("rows"), 100, 20);
 
-        assertThat(InMemory.modelText(finishOld("unfinished-" + method, input, settings)))
-                .isEqualTo(InMemory.modelText(InMemory.train(input, settings, 1, 1)));
+        assertThat(finishOld("unfinished-" + method, input, settings).text())
+                .isEqualTo(InMemory.train(input, settings, 1, 1).text());
     }
 
     @Test
     void aStateFromALaterReleaseIsRefused() throws Exception {
         Settings settings = settings(Loss.LOGISTIC, 1e-4, EPS);
         try (InMemory data = new InMemory(file("1 1:1", "-1 1:2"), settings, 1, 1)) {
-            Problem problem = Problem.survey(data, settings);
+            Problem problem = InMemory.survey(data, settings);
 
             assertThatThrownBy(() -> resume(new byte[] {-1, -1, -1, -4}, problem, data))
                     .isInstanceOf(BadInputException.class)
@@ -89,20 +89,20 @@ class ConvergenceTest {
     void neitherWorkersNorOrderNorResumingChangeTheModel(Shape shape, Flaw flaw) throws Exception {
         AwkwardProblem awkward = AwkwardProblem.of(shape, flaw, 0);
         Path input = awkward.write(folder.resolve("rows"));
-        Training calm = InMemory.train(input, awkward.settings(), 1, 1);
+        Trained calm = InMemory.train(input, awkward.settings(), 1, 1);
         List<String> rows = new ArrayList<>(Files.readAllLines(input));
         Collections.shuffle(rows, new Random(1));
 
         try (InMemory data = new InMemory(Files.write(input, rows), awkward.settings(), 5, 2)) {
-            Problem problem = Problem.survey(data, awkward.settings());
-            Training training = Training.start(problem, data);
+            Problem problem = InMemory.survey(data, awkward.settings());
+            Fit training = InMemory.start(problem, data);
             while (training.step()) {
                 ByteArrayOutputStream saved = new ByteArrayOutputStream();
                 training.writeTo(new DataOutputStream(saved));
                 training = resume(saved.toByteArray(), problem, data);
             }
 
-            assertThat(InMemory.modelText(training)).isEqualTo(InMemory.modelText(calm));
+            assertThat(new Trained(problem, training).text()).isEqualTo(calm.text());
             assertThat(training.iteration()).isEqualTo(calm.iteration());
             assertThat(training.ending()).isEqualTo(calm.ending());
         }
@@ -116,7 +116,7 @@ class ConvergenceTest {
         "1 1:1;-1 1:1;1 1:2;-1 1:3;1 1:1 2:1, 0"
     })
     void separableRowsWithoutAPenaltyHaveNoOptimum(String rows, double eps) throws Exception {
-        Training training = InMemory.train(file(rows.split(";")), settings(Loss.LOGISTIC, 0, eps), 1, 1);
+        Trained training = InMemory.train(file(rows.split(";")), settings(Loss.LOGISTIC, 0, eps), 1, 1);
 
         assertThat(training.ending()).contains(Ending.NO_OPTIMUM);
         assertThat(training.warning().orElseThrow()).contains("no optimum", "--lambda");
@@ -141,7 +141,7 @@ class ConvergenceTest {
     void redundantColumnsNeedNoPenalty() throws Exception {
         Path input = file("1 1:1", "3 1:1", "6 2:1", "8 2:1");
 
-        Training training = InMemory.train(input, settings(Loss.SQUARED_ERROR, 0, EPS), 1, 1);
+        Trained training = InMemory.train(input, settings(Loss.SQUARED_ERROR, 0, EPS), 1, 1);
 
         assertThat(training.ending()).contains(Ending.CONVERGED);
         assertThat(training.objective()).isCloseTo(1, withinPercentage(1e-10));
@@ -155,7 +155,7 @@ class ConvergenceTest {
         String high = " 2:72000000000000016";
         Path input = file("1 1:1" + low, "2 1:-1" + low, "1.5 1:2" + low, "7 1:1" + high, "8" + high);
 
-        Training training = InMemory.train(input, settings(Loss.SQUARED_ERROR, lambda, EPS), 1, 1);
+        Trained training = InMemory.train(input, settings(Loss.SQUARED_ERROR, lambda, EPS), 1, 1);
 
         assertThat(training.ending()).contains(Ending.STALLED);
         assertThat(training.warning().orElseThrow()).contains("feature 2:");
@@ -168,7 +168,7 @@ class ConvergenceTest {
         String sentinels = " 1:3.4e38 2:3.4e38";
         Path input = file("1" + sentinels, "-1" + sentinels, "1 1:2", "-1 1:1", "-1 2:2", "1 2:1");
 
-        Training training = InMemory.train(input, settings(Loss.LOGISTIC, lambda, EPS), 1, 1);
+        Trained training = InMemory.train(input, settings(Loss.LOGISTIC, lambda, EPS), 1, 1);
 
         assertThat(training.ending()).contains(Ending.STALLED);
         assertThat(training.warning().orElseThrow()).containsPattern("feature [12]:");
@@ -176,7 +176,7 @@ class ConvergenceTest {
 
     @Test
     void aLargeEpsStopsEarlyAndIsNotCalledConverged() throws Exception {
-        Training training = InMemory.train(Needs.data("heart_scale"), settings(Loss.LOGISTIC, 1e-4, 0.1), 1, 1);
+        Trained training = InMemory.train(Needs.data("heart_scale"), settings(Loss.LOGISTIC, 1e-4, 0.1), 1, 1);
 
         assertThat(training.ending()).contains(Ending.WITHIN_EPS);
         assertThat(training.objective() / 0.33324688809).isBetween(1 + 1e-6, 1.1);
@@ -194,7 +194,7 @@ class ConvergenceTest {
                 return rows.ask(query);
             };
 
-            Training training = InMemory.finish(Training.start(Problem.survey(data, settings), data));
+            Trained training = InMemory.train(data, settings);
 
             assertThat(training.ending()).contains(Ending.CONVERGED);
             assertThat(training.iteration()).isLessThanOrEqualTo(iterations);
@@ -202,24 +202,28 @@ class ConvergenceTest {
         }
     }
 
-    private static Training finishOld(String name, Path input, Settings settings) throws Exception {
+    private static Trained finishOld(String name, Path input, Settings settings) throws Exception {
         try (InMemory data = new InMemory(input, settings, 2, 1)) {
-            Problem problem = Problem.survey(data, settings);
+            Problem problem = InMemory.survey(data, settings);
             InputStream file = new ByteArrayInputStream(resource(name + ".checkpoint"));
-            Training training = CheckpointFile.read(
-                    file, name, problem.identity(data), Training.resume(problem, data)::read, BadInputException::new);
+            Fit training = CheckpointFile.read(
+                    file,
+                    name,
+                    problem.identity(data),
+                    state -> InMemory.resume(state, problem, data),
+                    BadInputException::new);
             assertThat(training.iteration()).isPositive();
             assertThat(training.ending()).isEmpty();
-            return InMemory.finish(training);
+            return Trained.finish(problem, training);
         }
     }
 
-    private static Training resume(byte[] state, Problem problem, Data data) throws Exception {
-        return Training.resume(problem, data).read(new DataInputStream(new ByteArrayInputStream(state)));
+    private static Fit resume(byte[] state, Problem problem, Data data) throws Exception {
+        return InMemory.resume(new DataInputStream(new ByteArrayInputStream(state)), problem, data);
     }
 
     private static Settings settings(Loss loss, double lambda, double eps) {
-        return new Settings(loss, lambda, true, Method.LBFGS, 1000, eps, OptionalInt.empty(), OptionalInt.empty());
+        return new Settings(loss, lambda, true, Method.LBFGS, 1000, eps, OptionalInt.empty(), OptionalInt.empty(), 0);
     }
 
     private static byte[] resource(String name) throws IOException {

@@ -1,8 +1,7 @@
 package org.atoll.trainer.training;
 
-import java.io.ByteArrayOutputStream;
+import java.io.DataInput;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,15 +15,15 @@ import org.apache.reef.tang.exceptions.InjectionException;
 import org.atoll.tasks.internal.input.InputPlan;
 import org.atoll.tasks.internal.input.SplitReader;
 import org.atoll.tasks.internal.shards.ShardDirectory;
+import org.atoll.trainer.input.ShardLoader;
 import org.atoll.trainer.libsvm.IndexRange;
-import org.atoll.trainer.libsvm.RowLoader;
 import org.atoll.trainer.libsvm.Rows;
-import org.atoll.trainer.model.ModelWriter;
 import org.atoll.trainer.passes.Aggregate;
 import org.atoll.trainer.passes.Data;
 import org.atoll.trainer.passes.Loss;
 import org.atoll.trainer.passes.Query;
 import org.atoll.trainer.passes.QueryParts;
+import org.atoll.trainer.passes.RowStatisticsQuery;
 import org.atoll.trainer.passes.Wire;
 import org.atoll.trainer.passes.WorkerThreads;
 
@@ -59,7 +58,8 @@ public final class InMemory implements Data, AutoCloseable {
                 iterations,
                 Settings.DEFAULT_EPS,
                 OptionalInt.empty(),
-                OptionalInt.empty());
+                OptionalInt.empty(),
+                0);
     }
 
     /** Cuts and reads an input as a job does. */
@@ -70,32 +70,36 @@ public final class InMemory implements Data, AutoCloseable {
         injector.bindVolatileInstance(ShardDirectory.class, ShardDirectory.of(plan.shards()));
         SplitReader reader = injector.getInstance(SplitReader.class);
         // The size of a block must not matter either.
-        RowLoader loader = new RowLoader(indices, 1_000_000 / (workers * workers));
+        ShardLoader loader = new ShardLoader(null, false, indices, 1_000_000 / (workers * workers));
         List<Rows> shards = new ArrayList<>();
         for (int shard = 0; shard < plan.shards().size(); shard++) {
-            shards.add(loader.read(reader.open(shard), reader.file(shard), bytes -> {}));
+            shards.add(loader.read(new ShardLoader.Part(reader.open(shard), reader.file(shard), false, bytes -> {})));
         }
         return shards;
     }
 
     /** Trains to the end. */
-    public static Training train(Path input, Settings settings, int workers, int cores) throws Exception {
+    public static Trained train(Path input, Settings settings, int workers, int cores) throws Exception {
         try (InMemory data = new InMemory(input, settings, workers, cores)) {
-            return finish(Training.start(Problem.survey(data, settings), data));
+            return train(data, settings);
         }
     }
 
-    public static Training finish(Training training) throws IOException, InterruptedException {
-        while (training.ending().isEmpty()) {
-            training.step();
-        }
-        return training;
+    static Trained train(Data data, Settings settings) throws IOException, InterruptedException {
+        Problem problem = survey(data, settings);
+        return Trained.finish(problem, start(problem, data));
     }
 
-    public static String modelText(Training training) throws IOException {
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
-        ModelWriter.write(training.model(), out);
-        return out.toString(StandardCharsets.US_ASCII);
+    public static Problem survey(Data data, Settings settings) throws IOException, InterruptedException {
+        return Problem.survey(data, settings, new RowStatisticsQuery().ask(data));
+    }
+
+    public static Fit start(Problem problem, Data data) throws IOException, InterruptedException {
+        return Fits.start(problem, data, null);
+    }
+
+    public static Fit resume(DataInput state, Problem problem, Data data) throws IOException, InterruptedException {
+        return Fits.read(state, problem, data);
     }
 
     @Override

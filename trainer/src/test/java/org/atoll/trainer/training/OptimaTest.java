@@ -41,7 +41,7 @@ class OptimaTest {
     void theDefaultsReachTheOptimum(String file, String loss, boolean intercept, double optimum) throws Exception {
         Settings settings = InMemory.settings(Loss.named(loss), intercept, Method.LBFGS, 1000);
 
-        Training training = InMemory.train(Needs.data(file), settings, 2, 1);
+        Trained training = InMemory.train(Needs.data(file), settings, 2, 1);
 
         assertThat(training.ending()).contains(Training.Ending.CONVERGED);
         assertThat(training.objective()).isCloseTo(optimum, withinPercentage(PERCENT));
@@ -64,7 +64,7 @@ class OptimaTest {
         for (int iterations = 0; iterations < reef.length; iterations++) {
             Settings settings = InMemory.settings(Loss.LOGISTIC, false, Method.GD, iterations);
 
-            Training training = InMemory.train(Needs.data("heart_scale"), settings, 2, 1);
+            Trained training = InMemory.train(Needs.data("heart_scale"), settings, 2, 1);
 
             assertThat(training.objective()).isCloseTo(reef[iterations], withinPercentage(PERCENT));
             assertThat(training.ending()).contains(Training.Ending.OUT_OF_ITERATIONS);
@@ -82,10 +82,10 @@ class OptimaTest {
     @ParameterizedTest
     @EnumSource
     void withoutEpsTrainingEndsWhereRoundingDoes(Method method) throws Exception {
-        Settings settings =
-                new Settings(Loss.LOGISTIC, 1e-4, false, method, 10_000, 0, OptionalInt.empty(), OptionalInt.empty());
+        Settings settings = new Settings(
+                Loss.LOGISTIC, 1e-4, false, method, 10_000, 0, OptionalInt.empty(), OptionalInt.empty(), 0);
 
-        Training training = InMemory.train(Needs.data("heart_scale"), settings, 1, 1);
+        Trained training = InMemory.train(Needs.data("heart_scale"), settings, 1, 1);
 
         assertThat(training.ending()).contains(Training.Ending.CONVERGED);
         assertThat(training.objective()).isCloseTo(0.352520937013, withinPercentage(1e-9));

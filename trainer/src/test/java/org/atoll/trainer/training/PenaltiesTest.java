@@ -74,7 +74,7 @@ class PenaltiesTest {
             throws Exception {
         Settings settings = InMemoryJob.settings(Loss.named(loss), lambda, l1);
         try (InMemory data = new InMemory(Needs.data(file), settings, 1, 1)) {
-            Problem problem = Problem.survey(data, settings);
+            Problem problem = InMemory.survey(data, settings);
             Objective objective = new Objective(problem, data);
             DualityGap gap = new DualityGap(problem, objective, objective.at(new double[objective.length()]));
             Fit fit = Fits.start(problem, data, null);
@@ -243,8 +243,8 @@ class PenaltiesTest {
         Settings settings = InMemory.settings(Loss.LOGISTIC, true, Method.GD, 2);
         Path rows = file("1 3:1 1100000:2\n-1 3:2\n-1 70000:1\n1 70000:3\n");
         try (InMemory data = new InMemory(rows, settings, 1, 1)) {
-            Problem everyIndex = Problem.survey(data, settings);
-            Training old = Training.start(everyIndex, data);
+            Problem everyIndex = InMemory.survey(data, settings);
+            Fit old = InMemory.start(everyIndex, data);
             old.step();
             byte[] state =
                     ByteBuffer.wrap(Texts.bytes(old::writeTo)).putInt(0, -2).array();
@@ -254,7 +254,7 @@ class PenaltiesTest {
             assertThat(resumed.features()).isEqualTo(3);
             assertThat(Arrays.mismatch(
                             resumed.model().weights(),
-                            InMemory.finish(old).model().weights()))
+                            Trained.finish(everyIndex, old).model().weights()))
                     .isEqualTo(-1);
         }
     }

@@ -41,13 +41,14 @@ class TrainingTest {
     void theModelDependsOnNeitherWorkersNorCoresNorOrder(String loss, String method) throws Exception {
         Settings settings = InMemory.settings(Loss.named(loss), true, Method.named(method), 15);
         List<String> rows = rows(1);
-        Training first = InMemory.train(file(rows), settings, 1, 1);
+        Trained first = InMemory.train(file(rows), settings, 1, 1);
         assertThat(first.iteration()).isGreaterThan(5);
 
         for (int workers : new int[] {2, 5, 40}) {
             Collections.shuffle(rows, new Random(workers));
-            assertThat(InMemory.modelText(InMemory.train(file(rows), settings, workers, 1 + workers % 3)))
-                    .isEqualTo(InMemory.modelText(first));
+            assertThat(InMemory.train(file(rows), settings, workers, 1 + workers % 3)
+                            .text())
+                    .isEqualTo(first.text());
         }
     }
 
@@ -74,10 +75,10 @@ class TrainingTest {
                 .anyMatch(Tile::isOneColumn)
                 .anyMatch(tile -> !tile.isOneColumn());
 
-        Training one = InMemory.train(input, settings, 1, 1);
-        Training forty = InMemory.train(input, settings, 40, 1);
+        Trained one = InMemory.train(input, settings, 1, 1);
+        Trained forty = InMemory.train(input, settings, 40, 1);
 
-        assertThat(InMemory.modelText(one)).isEqualTo(InMemory.modelText(forty));
+        assertThat(one.text()).isEqualTo(forty.text());
         assertThat(one.objective()).isEqualTo(forty.objective());
     }
 
@@ -87,18 +88,18 @@ class TrainingTest {
         Settings settings = InMemory.settings(Loss.LOGISTIC, true, method, 25);
         Path input = file(rows(1));
         try (InMemory data = new InMemory(input, settings, 3, 1)) {
-            Problem problem = Problem.survey(data, settings);
-            Training training = Training.start(problem, data);
+            Problem problem = InMemory.survey(data, settings);
+            Fit training = InMemory.start(problem, data);
             while (training.step()) {
                 ByteArrayOutputStream saved = new ByteArrayOutputStream();
                 training.writeTo(new DataOutputStream(saved));
                 assertThat((long) saved.size()).isCloseTo(training.stateBytes(), withinPercentage(10));
-                training = Training.resume(problem, data)
-                        .read(new DataInputStream(new ByteArrayInputStream(saved.toByteArray())));
+                training = InMemory.resume(
+                        new DataInputStream(new ByteArrayInputStream(saved.toByteArray())), problem, data);
             }
 
-            assertThat(InMemory.modelText(training))
-                    .isEqualTo(InMemory.modelText(InMemory.train(input, settings, 1, 1)));
+            assertThat(new Trained(problem, training).text())
+                    .isEqualTo(InMemory.train(input, settings, 1, 1).text());
         }
     }
 
@@ -116,20 +117,19 @@ class TrainingTest {
     void zeroBasedDataGivesTheSameWeights() throws Exception {
         Settings settings = InMemory.settings(Loss.LOGISTIC, false, Method.LBFGS, 1000);
 
-        assertThat(InMemory.modelText(InMemory.train(file(rows(0)), settings, 2, 1)))
-                .isEqualTo(InMemory.modelText(InMemory.train(file(rows(1)), settings, 2, 1))
-                        .replace("index_base 1", "index_base 0"));
+        assertThat(InMemory.train(file(rows(0)), settings, 2, 1).text())
+                .isEqualTo(
+                        InMemory.train(file(rows(1)), settings, 2, 1).text().replace("index_base 1", "index_base 0"));
     }
 
     @Test
     void optionsCanFixTheBaseAndTheWidth() throws Exception {
-        Training training =
-                train(settings(Loss.LOGISTIC, 1e-4, OptionalInt.of(4), OptionalInt.of(0)), "4 1:1", "2 2:1");
+        Trained training = train(settings(Loss.LOGISTIC, 1e-4, OptionalInt.of(4), OptionalInt.of(0)), "4 1:1", "2 2:1");
 
         double[] weights = training.model().weights();
         assertThat(weights).containsExactly(0, weights[1], -weights[1], 0);
         assertThat(weights[1]).isPositive();
-        assertThat(InMemory.modelText(training))
+        assertThat(training.text())
                 .startsWith("solver_type L2R_LR\nnr_class 2\nlabel 4 2\nnr_feature 4\nbias -1\nw\n0\n")
                 .contains("\n0\n# atoll format 1 index_base 0 loss logLoss ");
     }
@@ -137,7 +137,7 @@ class TrainingTest {
     @ParameterizedTest
     @CsvSource({"1, 1", "1e100, 1", "1e-100, 1", "1, 1e100", "1e-50, 1e50", "1e50, 1e-50"})
     void anExactFitIsFoundAtAnyScale(double x, double y) throws Exception {
-        Training training = train(
+        Trained training = train(
                 settings(Loss.SQUARED_ERROR, 0, INFER, INFER),
                 3 * y + " 1:" + x,
                 -2 * y + " 3:1",
@@ -151,9 +151,9 @@ class TrainingTest {
 
     @Test
     void separableRowsWithoutAPenaltyStillEnd() throws Exception {
-        Settings settings = new Settings(Loss.LOGISTIC, 0, true, Method.LBFGS, 1000, 0, INFER, INFER);
+        Settings settings = new Settings(Loss.LOGISTIC, 0, true, Method.LBFGS, 1000, 0, INFER, INFER, 0);
 
-        Training training = train(settings, "1 1:1", "-1 1:-1");
+        Trained training = train(settings, "1 1:1", "-1 1:-1");
 
         assertThat(training.ending()).contains(Training.Ending.NO_OPTIMUM);
         assertThat(training.objective()).isCloseTo(0, within(1e-12));
@@ -161,7 +161,7 @@ class TrainingTest {
 
     @Test
     void rowsWithoutFeaturesFitTheIntercept() throws Exception {
-        Training training = train(InMemory.settings(Loss.LOGISTIC, true, Method.LBFGS, 1000), "1", "1", "1", "0");
+        Trained training = train(InMemory.settings(Loss.LOGISTIC, true, Method.LBFGS, 1000), "1", "1", "1", "0");
 
         assertThat(training.model().weights()).isEmpty();
         assertThat(training.model().intercepts()[0]).isCloseTo(Math.log(3), within(1e-5));
@@ -192,17 +192,17 @@ class TrainingTest {
     }
 
     private static Settings settings(Loss loss, double lambda, OptionalInt dimensions, OptionalInt indexBase) {
-        return new Settings(loss, lambda, false, Method.LBFGS, 1000, Settings.DEFAULT_EPS, dimensions, indexBase);
+        return new Settings(loss, lambda, false, Method.LBFGS, 1000, Settings.DEFAULT_EPS, dimensions, indexBase, 0);
     }
 
-    private Training train(Settings settings, String... rows) throws Exception {
+    private Trained train(Settings settings, String... rows) throws Exception {
         return InMemory.train(file(List.of(rows)), settings, 5, 1);
     }
 
     private Map<String, String> identity(String... rows) throws Exception {
         Settings settings = settings(Loss.LOGISTIC, 1e-4, INFER, INFER);
         try (InMemory data = new InMemory(file(List.of(rows)), settings, 1, 1)) {
-            return Problem.survey(data, settings).identity(data);
+            return InMemory.survey(data, settings).identity(data);
         }
     }
 

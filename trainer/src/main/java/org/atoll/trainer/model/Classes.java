@@ -1,4 +1,0 @@
-package org.atoll.trainer.model;
-
-/** The two labels of a classifier. A score above zero means {@code positive}. */
-public record Classes(int positive, int negative) {}
