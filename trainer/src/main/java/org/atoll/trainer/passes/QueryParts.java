@@ -11,9 +11,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param header the rest of the query, encoded
  * @param columns the same for every query about one problem; they may be null if the query does not use them
- * @param vectors such as the model
+ * @param vectors the long arrays of doubles, such as the model
  */
 public record QueryParts(byte[] header, @Nullable Columns columns, List<double[]> vectors) {
+    /** A shorter array is not worth a message of its own. */
+    private static final int MAX_DOUBLES_IN_HEADER = 64;
+
     public static QueryParts of(Query query) {
         List<Columns> columns = new ArrayList<>();
         List<double[]> vectors = new ArrayList<>();
@@ -21,11 +24,7 @@ public record QueryParts(byte[] header, @Nullable Columns columns, List<double[]
             if (part instanceof Columns own) {
                 return columns.add(own);
             }
-            // A vector has an element for each of the columns, which come first, and one for the intercept.
-            return part instanceof double[] array
-                    && !columns.isEmpty()
-                    && array.length > columns.get(0).width()
-                    && vectors.add(array);
+            return part instanceof double[] array && array.length > MAX_DOUBLES_IN_HEADER && vectors.add(array);
         });
         return new QueryParts(header, columns.isEmpty() ? null : columns.get(0), List.copyOf(vectors));
     }
