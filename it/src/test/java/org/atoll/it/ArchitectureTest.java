@@ -26,6 +26,7 @@ import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.atoll.core.internal.json.Json;
 import org.atoll.operators.Sums;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -109,10 +110,11 @@ class ArchitectureTest {
 
     @Test
     void theTrainerKnowsNothingOfReefTheGroupsOrTheDriver() {
+        DescribedPredicate<JavaClass> sumsAndJson = JavaClass.Predicates.belongToAnyOf(Sums.class, Json.class);
         forbid(
                 in("trainer"),
                 resideInAnyPackage("org.apache.reef..")
-                        .or(in("core").and(DescribedPredicate.not(JavaClass.Predicates.equivalentTo(Sums.class))))
+                        .or(in("core").and(DescribedPredicate.not(sumsAndJson)))
                         .or(in("operators"))
                         .or(in("driver")));
     }
