@@ -14,8 +14,8 @@ import java.util.function.Predicate;
 import org.atoll.core.internal.json.Json;
 
 /**
- * The form in which records pass between the processes of one job. A message is the record's JSON, and then the elements
- * of each of its arrays, which may be far too many for text. Nothing is stored in this form.
+ * The form in which records pass between the processes of one job. A message is the record's JSON, and then the
+ * elements of each of its arrays, which may be far too many for text. Nothing is stored in this form.
  */
 public final class Wire {
     // What the JSON has in place of an array that follows it, and of a part that the caller sends by other means.

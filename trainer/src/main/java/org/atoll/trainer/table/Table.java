@@ -126,8 +126,8 @@ abstract sealed class Table implements Closeable permits CsvTable, ParquetTable,
     }
 
     /**
-     * Returns a cell for {@link Cells} to read: stripped, and with what the dialect says of it applied. It is empty if it
-     * is one of the user's words for missing, in the file's spelling or in the plain one.
+     * Returns a cell for {@link Cells} to read: stripped, and with what the dialect says of it applied. It is empty if
+     * it is one of the user's words for missing, in the file's spelling or in the plain one.
      */
     final String cell(int column) {
         String written = Cells.strip(text(column));

@@ -18,9 +18,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Atoll's messages and files, as JSON. Jackson parses and generates the text. Its mapper would add 0.14 s of
  * processor time to the start of each of a job's JVMs, and 0.4 s to one that has no class archive. So Atoll's own
- * records are bound here, in the same form. No type of Jackson's shows
- * here, since this module's jar has a copy of the parser under another name. Unknown fields are skipped, so that a file
- * or message with more in it stays readable.
+ * records are bound here, in the same form. No type of Jackson's shows here, since this module's jar has a copy of the
+ * parser under another name. Unknown fields are skipped, so that a file or message with more in it stays readable.
  */
 public final class Json {
     private static final JsonFactory FACTORY = factory();
