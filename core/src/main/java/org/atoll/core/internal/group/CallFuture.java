@@ -6,8 +6,8 @@ import org.atoll.core.internal.collective.Operation;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The future of an async {@link Call}. If the thread that started the call waits for it, that thread moves the bytes, as
- * in a blocking call, and the driver learns that it is waiting.
+ * The future of an async {@link Call}. If the thread that started the call waits for it, that thread moves the bytes,
+ * as in a blocking call, and the driver learns that it is waiting.
  */
 final class CallFuture<T> extends Stage<T> {
     private final Call call;
