@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.OptionalInt;
+import java.util.function.Consumer;
 import org.atoll.core.internal.membership.Outcome;
 import org.atoll.driver.internal.folder.EventLog;
 import org.atoll.driver.internal.folder.JobFolder;
@@ -20,11 +21,15 @@ final class LocalJob implements JobRuntime.Handle {
 
     private final JobFolder folder;
     private final @Nullable Process child;
+    private final Consumer<String> cancel;
 
-    /** {@code child} is the driver, if this process started it. */
-    LocalJob(JobFolder folder, @Nullable Process child) {
+    /**
+     * {@code child} is the driver, if this process started it. {@link LocalRuntime.Launch} documents {@code cancel}.
+     */
+    LocalJob(JobFolder folder, @Nullable Process child, Consumer<String> cancel) {
         this.folder = folder;
         this.child = child;
+        this.cancel = cancel;
     }
 
     @Override
@@ -51,6 +56,7 @@ final class LocalJob implements JobRuntime.Handle {
 
     @Override
     public void collect(boolean succeeded) {
+        cancel.accept(folder.id());
         // Evaluators end when their driver does, but not while they are stopped.
         if (child == null || child.isAlive() || child.exitValue() != 0) {
             JobProcesses.killAll(folder.id());

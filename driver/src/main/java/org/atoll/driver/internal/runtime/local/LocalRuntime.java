@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.reef.runtime.common.files.REEFFileNames;
 import org.apache.reef.tang.formats.ConfigurationSerializer;
@@ -45,9 +46,14 @@ public final class LocalRuntime implements JobRuntime {
      *
      * @param bindings what that class needs
      * @param peers where they may run, if not here
+     * @param cancel takes the id of a job that has ended, and ends what it has elsewhere. The client calls it, since a
+     *     driver that was killed cannot
      */
     public record Launch(
-            Class<? extends LocalEvaluators> evaluators, List<Binding> bindings, LocalNetwork.Peers peers) {}
+            Class<? extends LocalEvaluators> evaluators,
+            List<Binding> bindings,
+            LocalNetwork.Peers peers,
+            Consumer<String> cancel) {}
 
     @Override
     public Handle submit(JobRequest request) throws IOException {
@@ -57,12 +63,17 @@ public final class LocalRuntime implements JobRuntime {
                 request,
                 request.createFolder(plan.id()),
                 plan,
-                new Launch(LocalEvaluators.class, List.of(), LocalNetwork.Peers.NONE));
+                new Launch(LocalEvaluators.class, List.of(), LocalNetwork.Peers.NONE, job -> {}));
     }
 
     @Override
     public Handle attach(JobFolder folder) {
-        return new HostBoundJob(folder, new LocalJob(folder, null));
+        return attach(folder, job -> {});
+    }
+
+    /** Finds a job that was started with this {@link Launch#cancel}. */
+    public static Handle attach(JobFolder folder, Consumer<String> cancel) {
+        return new HostBoundJob(folder, new LocalJob(folder, null, cancel));
     }
 
     /** Refuses a job that cannot run on this machine. */
@@ -152,7 +163,7 @@ public final class LocalRuntime implements JobRuntime {
         builder.environment().putAll(request.spec().processes().environment());
         Process process = builder.start();
         JobFolder.write(folder.driverPid(), Long.toString(process.pid()));
-        return new LocalJob(folder, process);
+        return new LocalJob(folder, process, launch.cancel);
     }
 
     private static JvmCommand command(

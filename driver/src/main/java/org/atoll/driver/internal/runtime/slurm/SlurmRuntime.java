@@ -18,6 +18,7 @@ import org.atoll.driver.internal.runtime.local.LocalRuntime;
 import org.atoll.driver.internal.runtime.slurm.commands.Slurm;
 import org.atoll.driver.internal.spec.JobSpec;
 import org.atoll.tasks.BadInputException;
+import org.atoll.tasks.internal.storage.Retry;
 
 /**
  * Runs jobs under Slurm. The driver is a child of the client, as in a local job, and each evaluator is a job step. So
@@ -46,13 +47,14 @@ public final class SlurmRuntime implements JobRuntime {
         JobFolder folder = request.createFolder(plan.id());
         SlurmOptions options = new SlurmOptions(
                 enclosing.orElse(null), demand.needed(), size, cluster.queue(), cluster.nodeLabel(), shared.paths());
-        LocalRuntime.Launch launch = new LocalRuntime.Launch(SlurmEvaluators.class, List.of(options.binding()), peers);
-        return new SlurmJob(folder, LocalRuntime.start(request, folder, plan, launch));
+        LocalRuntime.Launch launch =
+                new LocalRuntime.Launch(SlurmEvaluators.class, List.of(options.binding()), peers, Slurm::cancel);
+        return LocalRuntime.start(request, folder, plan, launch);
     }
 
     @Override
     public Handle attach(JobFolder folder) {
-        return new SlurmJob(folder, new LocalRuntime().attach(folder));
+        return LocalRuntime.attach(folder, Slurm::cancel);
     }
 
     /** An interface that this host lacks must be the nodes', so that a misspelt one is never ignored. */
@@ -67,7 +69,7 @@ public final class SlurmRuntime implements JobRuntime {
     /**
      * In an allocation this waits for an absent controller, since a failure would cost the user's place in the queue.
      */
-    private static <T> T ask(JobRequest request, Slurm.Query<T> query) {
+    private static <T> T ask(JobRequest request, Retry.Operation<T> query) {
         Duration limit = Slurm.enclosingJob().isPresent() ? request.demand().allocationTimeout() : Duration.ZERO;
         try {
             return Slurm.patiently(limit, request::warn, query);

@@ -18,6 +18,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.atoll.core.internal.net.Sleep;
+import org.atoll.tasks.internal.storage.Retry;
 import org.jspecify.annotations.Nullable;
 
 /** Slurm's commands, each within a time limit. Safe for many threads. */
@@ -51,11 +52,6 @@ public final class Slurm {
         public Failure(String message) {
             super(message);
         }
-    }
-
-    /** Something that needs the controller. */
-    public interface Query<T> {
-        T ask() throws IOException;
     }
 
     /** Follows a running command, whose output and errors go to one file. */
@@ -119,11 +115,12 @@ public final class Slurm {
     }
 
     /** Asks until the controller answers or the time is up. {@code waiting} hears the first complaint. */
-    public static <T> T patiently(Duration limit, Consumer<String> waiting, Query<T> query) throws IOException {
+    public static <T> T patiently(Duration limit, Consumer<String> waiting, Retry.Operation<T> query)
+            throws IOException {
         long deadlineNanos = System.nanoTime() + limit.toNanos();
         for (boolean first = true; ; first = false) {
             try {
-                return query.ask();
+                return query.run();
             } catch (IOException e) {
                 if (!isOutage(e.getMessage()) || System.nanoTime() - deadlineNanos > 0) {
                     throw e;
