@@ -1,13 +1,11 @@
 package org.atoll.driver.internal.reef;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import java.io.File;
 import java.io.IOException;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -18,6 +16,7 @@ import javax.inject.Inject;
 import org.apache.reef.tang.ClassHierarchy;
 import org.apache.reef.tang.Configuration;
 import org.apache.reef.tang.formats.ConfigurationSerializer;
+import org.atoll.core.internal.json.Json;
 
 /**
  * Tang's JSON form of a configuration, in UTF-8 and for files and bytes too. Tang's own serializer garbles any
@@ -26,27 +25,14 @@ import org.apache.reef.tang.formats.ConfigurationSerializer;
 public final class TangJson implements ConfigurationSerializer {
     private static final JsonFactory JSON = new JsonFactory();
 
+    private record Document(
+            String language, @JsonProperty("Bindings") List<Binding> bindings) {}
+
     @Inject
     public TangJson() {}
 
     public static String write(List<Binding> bindings) {
-        StringWriter text = new StringWriter();
-        try (JsonGenerator json = JSON.createGenerator(text)) {
-            json.writeStartObject();
-            json.writeStringField("language", "Java");
-            json.writeArrayFieldStart("Bindings");
-            for (Binding binding : bindings) {
-                json.writeStartObject();
-                json.writeStringField("key", binding.key());
-                json.writeStringField("value", binding.value());
-                json.writeEndObject();
-            }
-            json.writeEndArray();
-            json.writeEndObject();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return text.toString();
+        return Json.write(new Document("Java", bindings));
     }
 
     public static List<Binding> read(String text) throws IOException {
