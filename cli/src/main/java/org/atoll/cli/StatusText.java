@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.atoll.driver.command.Terminal;
+import org.atoll.driver.internal.events.LoggedEvent;
 import org.atoll.driver.internal.monitoring.status.JobStatus;
 import org.atoll.driver.internal.monitoring.status.TaskStatus;
 import org.atoll.driver.internal.monitoring.status.Timeline;
@@ -17,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 /** A status for a terminal: what matters first, then a row a task, failed attempts and counters. */
 public final class StatusText {
     private static final int MAX_NAMES = 3;
-    private static final int MAX_REASON_CHARS = 400;
 
     private StatusText() {}
 
@@ -125,13 +125,10 @@ public final class StatusText {
         for (TaskStatus task : status.tasks()) {
             for (TaskStatus.Attempt attempt : task.attempts()) {
                 if (attempt.state() == TaskStatus.State.FAILED) {
-                    String reason = attempt.reason().lines().findFirst().orElse("");
                     table.add(
                             task.task(),
                             Integer.toString(attempt.attempt()),
-                            reason.length() > MAX_REASON_CHARS
-                                    ? reason.substring(0, MAX_REASON_CHARS) + "..."
-                                    : reason);
+                            LoggedEvent.TaskFailed.headline(attempt.reason()));
                 }
             }
         }

@@ -120,29 +120,14 @@ public record JobStatus(
 
     /** Returns this status with the reason why there is no newer one, in place of findings that may no longer hold. */
     public JobStatus outdated(String why) {
-        return new JobStatus(
-                version,
-                job,
-                state,
-                message,
-                badInput,
-                startTime,
-                time,
-                page,
-                progress,
-                iteration,
-                objective,
-                view,
-                workers,
-                pendingEvaluators,
-                List.of(why),
-                counters,
-                groups,
-                tasks,
-                reported);
+        return with(List.of(why), reported);
     }
 
     JobStatus with(Reported newer) {
+        return with(findings, newer);
+    }
+
+    private JobStatus with(List<String> newFindings, Reported newReported) {
         return new JobStatus(
                 version,
                 job,
@@ -158,11 +143,11 @@ public record JobStatus(
                 view,
                 workers,
                 pendingEvaluators,
-                findings,
+                newFindings,
                 counters,
                 groups,
                 tasks,
-                newer);
+                newReported);
     }
 
     /** Returns this status as the job's last. */
