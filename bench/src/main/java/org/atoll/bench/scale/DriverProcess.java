@@ -58,7 +58,7 @@ public final class DriverProcess implements JobRuntime.Evaluators {
         deaths.readLine();
         DriverProcess evaluators = new DriverProcess();
         Coordinator coordinator =
-                Coordinator.start(plan, network, evaluators, results, service::record, service::finish);
+                new Coordinator(plan, network, evaluators, results, service::record, service::finish).start();
         evaluators.coordinator.complete(coordinator);
         service.attach(coordinator);
         deaths.lines().forEach(evaluator -> coordinator.evaluatorLost(evaluator, "it was killed"));

@@ -45,7 +45,13 @@ public final class Coordinator implements JobControl, Closeable {
     private final ScaleCheck scaleCheck;
     private final ControlLoop loop;
 
-    private Coordinator(
+    /**
+     * Defines the groups and opens the control port.
+     *
+     * @param events hears of everything but {@code DriverRunning}, on any thread
+     * @param onFinished runs last, once the evaluators have been released
+     */
+    public Coordinator(
             JobPlan plan,
             Network network,
             JobRuntime.Evaluators evaluators,
@@ -66,23 +72,10 @@ public final class Coordinator implements JobControl, Closeable {
         loop = new ControlLoop(membership, network, timeouts, results);
     }
 
-    /**
-     * Defines the groups, opens the control port and asks for evaluators.
-     *
-     * @param events hears of everything but {@code DriverRunning}, on any thread
-     * @param onFinished runs last, once the evaluators have been released
-     */
-    public static Coordinator start(
-            JobPlan plan,
-            Network network,
-            JobRuntime.Evaluators evaluators,
-            ResultStore results,
-            Consumer<LoggedEvent> events,
-            Consumer<Outcome> onFinished)
-            throws IOException {
-        Coordinator coordinator = new Coordinator(plan, network, evaluators, results, events, onFinished);
-        coordinator.loop.start(coordinator::carryOut);
-        return coordinator;
+    /** Starts the job's thread, which asks for evaluators. Returns this coordinator. */
+    public Coordinator start() {
+        loop.start(this::carryOut);
+        return this;
     }
 
     /**

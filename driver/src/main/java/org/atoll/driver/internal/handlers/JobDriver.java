@@ -92,14 +92,9 @@ public final class JobDriver {
     }
 
     /**
-     * Returns the handlers and the plan. The runtime adds REEF's own driver configuration, and binds a constructor of
-     * {@link Network}.
+     * Returns the handlers and the plan, which is given as JSON. The runtime adds REEF's own driver configuration, and
+     * binds a constructor of {@link Network}.
      */
-    public static Configuration configuration(JobPlan plan, Class<? extends ReefEvaluators> evaluators) {
-        return configuration(plan.id(), plan.toJson(), evaluators);
-    }
-
-    /** Returns the same, for a plan that is in JSON already. */
     public static Configuration configuration(String id, String plan, Class<? extends ReefEvaluators> evaluators) {
         Configuration handlers = DriverConfiguration.CONF
                 .set(DriverConfiguration.DRIVER_IDENTIFIER, id)
@@ -143,7 +138,8 @@ public final class JobDriver {
             try {
                 evaluators.announce(service);
                 coordinator.complete(
-                        Coordinator.start(plan, network, evaluators, results, service::record, JobDriver.this::finish));
+                        new Coordinator(plan, network, evaluators, results, service::record, JobDriver.this::finish)
+                                .start());
                 evaluators.reportTo(coordinator.join());
                 service.attach(coordinator.join());
             } catch (IOException | RuntimeException e) {

@@ -16,22 +16,16 @@ import org.atoll.driver.internal.loading.JobLoader;
 import org.atoll.driver.internal.loading.ProcessClasses;
 import org.atoll.tasks.BadInputException;
 
-/** The classes of a job, as its client sees them, which is as its tasks will. */
-public final class UserClasses {
-    private final ClassLoader loader;
-    private final JavaClassHierarchy hierarchy;
-    private final List<String> jvmOptions;
-
+/**
+ * The classes of a job, as its client sees them, which is as its tasks will.
+ *
+ * @param jvmOptions the options of a job's JVM whose class path starts with {@link #ownClassPath} and then the jars
+ */
+public record UserClasses(ClassLoader loader, JavaClassHierarchy hierarchy, List<String> jvmOptions) {
     /** Undoes {@link #enter}. */
     public interface Scope extends AutoCloseable {
         @Override
         void close();
-    }
-
-    private UserClasses(ClassLoader loader, JavaClassHierarchy hierarchy, List<String> jvmOptions) {
-        this.loader = loader;
-        this.hierarchy = hierarchy;
-        this.jvmOptions = jvmOptions;
     }
 
     public static UserClasses of(String taskClass, List<Path> jars) {
@@ -86,19 +80,6 @@ public final class UserClasses {
         ClassLoader original = thread.getContextClassLoader();
         thread.setContextClassLoader(loader);
         return () -> thread.setContextClassLoader(original);
-    }
-
-    /** Returns the options of a job's JVM whose class path starts with {@link #ownClassPath} and then the jars. */
-    public List<String> jvmOptions() {
-        return jvmOptions;
-    }
-
-    ClassLoader loader() {
-        return loader;
-    }
-
-    public JavaClassHierarchy hierarchy() {
-        return hierarchy;
     }
 
     private static void requireReadable(Path jar) {

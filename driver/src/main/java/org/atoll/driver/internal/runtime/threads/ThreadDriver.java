@@ -24,7 +24,7 @@ public final class ThreadDriver {
     private final Coordinator coordinator;
 
     /**
-     * Starts the job. {@link Coordinator#start} documents the listeners.
+     * Starts the job. The constructor of {@link Coordinator} documents the listeners.
      *
      * @param work the folder for the job's copies of its jars and files
      * @param logs the folder for each evaluator's log; without one, tasks print to this JVM's streams
@@ -48,7 +48,7 @@ public final class ThreadDriver {
         // The coordinator's thread starts the tasks' threads, and each inherits the context class loader.
         UserClasses.Scope scope = classes.enter();
         try (scope) {
-            coordinator = Coordinator.start(plan, network, evaluators, results, events, onFinished);
+            coordinator = new Coordinator(plan, network, evaluators, results, events, onFinished).start();
         }
         evaluators.reportTo(coordinator);
     }

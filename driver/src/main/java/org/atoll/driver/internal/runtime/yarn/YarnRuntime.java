@@ -56,7 +56,7 @@ public final class YarnRuntime implements JobRuntime {
         Transfers transfers = new Transfers(staging);
         JobPlan plan = transfers.sendInputFiles(
                 request.files(), request.plan(submission.id().toString(), transfers::stage));
-        Configuration driver = JobDriver.configuration(plan, YarnEvaluators.class);
+        Configuration driver = JobDriver.configuration(plan.id(), plan.toJson(), YarnEvaluators.class);
         JobFolder folder = request.createFolder(plan.id());
         SubmissionRecord submitted = new SubmissionRecord(
                 SubmissionRecord.VERSION,
