@@ -273,9 +273,9 @@ public final class Sums {
 
     private void checkComplete() {
         if (incomplete) {
-            throw new IllegalStateException(
-                    "These Sums are in an async allReduce that has not ended, or were lost in an"
-                            + " allReduce or addAll that failed. Call join() on the future first, or add the terms to new Sums");
+            throw new IllegalStateException("These Sums are in an async allReduce that has not ended, or were lost in"
+                    + " an allReduce or addAll that failed. Call join() on the future first,"
+                    + " or add the terms to new Sums");
         }
     }
 
