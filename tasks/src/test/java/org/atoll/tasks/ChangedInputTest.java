@@ -160,11 +160,11 @@ class ChangedInputTest {
     }
 
     private SplitReader cut(Path file, String format) throws InjectionException {
-        InputPlan plan =
-                InputPlan.of(List.of(file.toString()), format, 2, getClass().getClassLoader());
+        InputPlan plan = InputPlan.of(
+                List.of(file.toString()), format, false, 2, getClass().getClassLoader());
         Injector injector = Tang.Factory.getTang().newInjector(plan.configuration());
         injector.bindVolatileInstance(Checksums.class, job);
-        injector.bindVolatileInstance(ShardDirectory.class, ShardDirectory.of(plan.shards()));
+        injector.bindVolatileInstance(ShardDirectory.class, ShardsFixture.directory(plan));
         return injector.getInstance(SplitReader.class);
     }
 

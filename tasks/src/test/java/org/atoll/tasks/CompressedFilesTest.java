@@ -163,12 +163,12 @@ class CompressedFilesTest {
     }
 
     private List<String> records(Path file, String format) throws Exception {
-        InputPlan plan =
-                InputPlan.of(List.of(file.toString()), format, 2, getClass().getClassLoader());
+        InputPlan plan = InputPlan.of(
+                List.of(file.toString()), format, false, 2, getClass().getClassLoader());
         assertThat(plan.shards()).hasSize(1);
         List<String> records = new ArrayList<>();
         Injector injector = Tang.Factory.getTang().newInjector(plan.configuration());
-        injector.bindVolatileInstance(ShardDirectory.class, ShardDirectory.of(plan.shards()));
+        injector.bindVolatileInstance(ShardDirectory.class, ShardsFixture.directory(plan));
         injector.getInstance(SplitReader.class).read(0, (offset, line) -> records.add(line.toString()));
         return records;
     }

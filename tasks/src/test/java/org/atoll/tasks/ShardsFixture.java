@@ -15,6 +15,7 @@ import java.util.stream.IntStream;
 import org.apache.reef.tang.Injector;
 import org.apache.reef.tang.Tang;
 import org.apache.reef.tang.exceptions.InjectionException;
+import org.atoll.core.internal.shards.ShardPlacement;
 import org.atoll.parameters.Cores;
 import org.atoll.tasks.internal.input.InputPlan;
 import org.atoll.tasks.internal.shards.Assignment;
@@ -75,13 +76,13 @@ abstract class ShardsFixture {
 
     /** Starts an attempt that holds every shard of the input. */
     Shards all(String format, String... paths) throws InjectionException {
-        InputPlan plan = InputPlan.of(List.of(paths), format, 2, loader());
+        InputPlan plan = InputPlan.of(List.of(paths), format, false, 2, loader());
         assignment.current = IntStream.range(0, plan.shards().size()).boxed().toList();
         assignment.hasInput = !plan.shards().isEmpty();
         Injector injector = Tang.Factory.getTang().newInjector(plan.configuration());
         injector.bindVolatileInstance(Assignment.class, assignment);
         injector.bindVolatileInstance(ShardCache.class, cache);
-        injector.bindVolatileInstance(ShardDirectory.class, ShardDirectory.of(plan.shards()));
+        injector.bindVolatileInstance(ShardDirectory.class, directory(plan));
         injector.bindVolatileInstance(
                 Reporter.class, answering(Reporter.class, (proxy, warn, words) -> warnings.add((String) words[0])));
         injector.bindVolatileInstance(
@@ -93,6 +94,15 @@ abstract class ShardsFixture {
                                 : plan.shards().size()));
         injector.bindVolatileParameter(Cores.class, 2);
         return injector.getInstance(Shards.class);
+    }
+
+    /** Describes a plan's shards, as a job's driver does. */
+    static ShardDirectory directory(InputPlan plan) {
+        return (first, most) -> plan.shards().stream()
+                .skip(first)
+                .limit(most)
+                .map(ShardPlacement::description)
+                .toList();
     }
 
     private static <T> T answering(Class<T> type, InvocationHandler answer) {

@@ -59,9 +59,9 @@ class ShardsTest extends ShardsFixture {
         List<String> input =
                 List.of(Files.write(folder.resolve("data"), new byte[1 << 20]).toString());
 
-        assertThat(InputPlan.of(input, null, 1, loader()).shards()).hasSize(24);
-        assertThat(InputPlan.of(input, null, 50, loader()).shards()).hasSize(200);
-        assertThat(InputPlan.of(List.of(), null, 2, loader()).shards()).isEmpty();
+        assertThat(InputPlan.of(input, null, false, 1, loader()).shards()).hasSize(24);
+        assertThat(InputPlan.of(input, null, false, 50, loader()).shards()).hasSize(200);
+        assertThat(InputPlan.of(List.of(), null, false, 2, loader()).shards()).isEmpty();
     }
 
     @Test
@@ -221,7 +221,7 @@ class ShardsTest extends ShardsFixture {
     }
 
     private void assertRefused(String format, String path, String message) {
-        assertThatThrownBy(() -> InputPlan.of(List.of(path), format, 2, loader()))
+        assertThatThrownBy(() -> InputPlan.of(List.of(path), format, false, 2, loader()))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining(message);
     }

@@ -12,6 +12,7 @@ import java.util.stream.Collectors;
 import org.apache.reef.tang.Injector;
 import org.apache.reef.tang.Tang;
 import org.apache.reef.tang.exceptions.InjectionException;
+import org.atoll.core.internal.shards.ShardPlacement;
 import org.atoll.tasks.internal.input.InputPlan;
 import org.atoll.tasks.internal.input.SplitReader;
 import org.atoll.tasks.internal.shards.ShardDirectory;
@@ -65,9 +66,14 @@ public final class InMemory implements Data, AutoCloseable {
     /** Cuts and reads an input as a job does. */
     public static List<Rows> shards(Path input, int workers, IndexRange indices)
             throws IOException, InjectionException {
-        InputPlan plan = InputPlan.of(List.of(input.toString()), null, workers, InMemory.class.getClassLoader());
+        InputPlan plan = InputPlan.of(List.of(input.toString()), null, false, workers, InMemory.class.getClassLoader());
         Injector injector = Tang.Factory.getTang().newInjector(plan.configuration());
-        injector.bindVolatileInstance(ShardDirectory.class, ShardDirectory.of(plan.shards()));
+        ShardDirectory directory = (first, most) -> plan.shards().stream()
+                .skip(first)
+                .limit(most)
+                .map(ShardPlacement::description)
+                .toList();
+        injector.bindVolatileInstance(ShardDirectory.class, directory);
         SplitReader reader = injector.getInstance(SplitReader.class);
         // The size of a block must not matter either.
         ShardLoader loader = new ShardLoader(null, false, indices, 1_000_000 / (workers * workers));

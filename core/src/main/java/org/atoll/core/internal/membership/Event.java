@@ -29,12 +29,7 @@ public sealed interface Event {
     record Joined(String evaluator, String host, String task, boolean fixedSize) implements Event {}
 
     /** The runtime has granted an evaluator. */
-    record Allocated(String evaluator, String host, String log, boolean revocable) implements Event {
-        /** For an evaluator that no cluster can take away. */
-        public Allocated(String evaluator, String host, String log) {
-            this(evaluator, host, log, false);
-        }
-    }
+    record Allocated(String evaluator, String host, String log, boolean revocable) implements Event {}
 
     /** The cluster has taken an evaluator away, or is about to. Its end is no fault of its task. */
     record Revoked(String evaluator) implements Event {}

@@ -8,8 +8,4 @@ import java.util.List;
  * @param hosts the hosts that store its blocks; empty if that does not matter
  * @param description tells a task where the shard is. The driver only hands it on, to those that ask
  */
-public record ShardPlacement(long storedBytes, List<String> hosts, String description) {
-    public ShardPlacement(long storedBytes, List<String> hosts) {
-        this(storedBytes, hosts, "");
-    }
-}
+public record ShardPlacement(long storedBytes, List<String> hosts, String description) {}

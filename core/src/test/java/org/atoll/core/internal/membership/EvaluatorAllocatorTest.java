@@ -16,7 +16,7 @@ class EvaluatorAllocatorTest {
 
     @Test
     void anEvaluatorLostDuringAllocationIsAskedForOnceWhateverTheOrder() {
-        Event granted = new Event.Allocated("x", "host", "");
+        Event granted = new Event.Allocated("x", "host", "", false);
         Event lost = new Event.Lost("x", "gone");
         for (List<Event> events : List.of(List.of(granted, lost, lost), List.of(lost, granted, lost))) {
             Harness harness = Harness.training(2, 0, 0);

@@ -60,7 +60,7 @@ final class Harness {
 
     /** A master and slaves in one named group, with shards of 100 bytes. */
     static Harness training(int workers, int minWorkers, int shards) {
-        List<ShardPlacement> placements = Collections.nCopies(shards, new ShardPlacement(100, List.of()));
+        List<ShardPlacement> placements = Collections.nCopies(shards, new ShardPlacement(100, List.of(), ""));
         return of(new MembershipConfig(JobMode.MASTER_SLAVE, workers, minWorkers, 2, List.of(PLAN), placements, FLAT));
     }
 
@@ -72,7 +72,7 @@ final class Harness {
     /** Three slaves alone, with a shard each. */
     static Harness readers() {
         return of(new MembershipConfig(
-                JobMode.PEERS, 3, 0, 2, List.of(), Collections.nCopies(3, new ShardPlacement(1, List.of())), FLAT));
+                JobMode.PEERS, 3, 0, 2, List.of(), Collections.nCopies(3, new ShardPlacement(1, List.of(), "")), FLAT));
     }
 
     static Harness of(MembershipConfig config) {

@@ -85,7 +85,7 @@ class ShardAssignmentTest {
     @Test
     void shardsMoveByTheOperationsOfTheGroupThatWasUpdated() {
         GroupPlan rare = new GroupPlan(new GroupSpec("Rare", Harness.FLAT, List.of()), 3, null);
-        List<ShardPlacement> shards = Collections.nCopies(2, new ShardPlacement(1, List.of()));
+        List<ShardPlacement> shards = Collections.nCopies(2, new ShardPlacement(1, List.of(), ""));
         Harness harness = Harness.of(new MembershipConfig(
                         JobMode.MASTER_SLAVE, 2, 0, 2, List.of(rare, Harness.PLAN), shards, Harness.FLAT))
                 .running(3);
@@ -118,7 +118,7 @@ class ShardAssignmentTest {
     @Test
     void shardsGoToTheHostsThatStoreThem() {
         List<ShardPlacement> placements = Stream.of("b", "b", "a", "a")
-                .map(host -> new ShardPlacement(100, List.of(host)))
+                .map(host -> new ShardPlacement(100, List.of(host), ""))
                 .toList();
         ShardAssignor assignor = new ShardAssignor(placements, new long[4]);
         assignor.add(FIRST, "a", 1);
@@ -137,8 +137,8 @@ class ShardAssignmentTest {
             String[] owners = IntStream.range(0, shards)
                     .mapToObj(shard -> "t" + shard % before)
                     .toArray(String[]::new);
-            ShardAssignor assignor =
-                    new ShardAssignor(Collections.nCopies(shards, new ShardPlacement(7, List.of())), new long[shards]);
+            ShardAssignor assignor = new ShardAssignor(
+                    Collections.nCopies(shards, new ShardPlacement(7, List.of(), "")), new long[shards]);
             IntStream.range(0, after).forEach(task -> assignor.add("t" + task, "", 1));
 
             Map<String, List<Integer>> assignment =

@@ -122,7 +122,7 @@ class ShardsInStrictViewsTest {
     }
 
     private static Harness inFirstView(boolean hasMaster, int workers, GroupPlan... groups) {
-        List<ShardPlacement> shards = Collections.nCopies(SHARDS, new ShardPlacement(100, List.of()));
+        List<ShardPlacement> shards = Collections.nCopies(SHARDS, new ShardPlacement(100, List.of(), ""));
         List<String> tasks = JobMode.of(hasMaster, false).tasks(workers);
         Harness harness = Harness.of(new MembershipConfig(
                         JobMode.of(hasMaster, false), workers, 0, 2, List.of(groups), shards, Harness.FLAT))

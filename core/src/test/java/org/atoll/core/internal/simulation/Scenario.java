@@ -232,7 +232,7 @@ record Scenario(
 
     private static List<ShardPlacement> shards() {
         return IntStream.range(0, 12)
-                .mapToObj(shard -> new ShardPlacement(100 + shard, List.of()))
+                .mapToObj(shard -> new ShardPlacement(100 + shard, List.of(), ""))
                 .toList();
     }
 

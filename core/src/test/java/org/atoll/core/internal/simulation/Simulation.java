@@ -130,7 +130,7 @@ final class Simulation {
             task.fromDriver.send(() -> task.process.run(() -> task.receive(send.message())));
         } else if (command instanceof Command.Allocate request) {
             for (int i = 0; i < request.count(); i++) {
-                grant(new Event.Allocated("evaluator-" + evaluators++, "host", ""));
+                grant(new Event.Allocated("evaluator-" + evaluators++, "host", "", false));
             }
         } else if (command instanceof Command.Launch launch) {
             SimulatedTask task = switch (scenario.use()) {

@@ -39,14 +39,10 @@ public record InputPlan(List<ShardPlacement> shards, Configuration configuration
      *
      * @param paths files, folders or globs; one without a scheme is on this machine; none for a job without input
      * @param inputFormat the class name of a Hadoop {@code InputFormat}, or null for text
+     * @param wholeFiles whether, with no input format, each file is one shard, and need not be text
      * @param loader finds the input format
      * @throws BadInputException if a path is missing or unreadable
      */
-    public static InputPlan of(List<String> paths, @Nullable String inputFormat, int workers, ClassLoader loader) {
-        return of(paths, inputFormat, false, workers, loader);
-    }
-
-    /** The same, but with {@code wholeFiles} and no input format, each file is one shard, and need not be text. */
     public static InputPlan of(
             List<String> paths, @Nullable String inputFormat, boolean wholeFiles, int workers, ClassLoader loader) {
         JavaConfigurationBuilder configuration = Tang.Factory.getTang().newConfigurationBuilder();

@@ -1,19 +1,9 @@
 package org.atoll.tasks.internal.shards;
 
 import java.util.List;
-import org.atoll.core.internal.shards.ShardPlacement;
 
 /** Gives the descriptions of a job's shards. A task asks for the few that it reads. Safe for many threads. */
 public interface ShardDirectory {
     /** Returns those of the shards numbered from {@code first} on: as many as there are, up to {@code most}. */
     List<String> describe(int first, int most);
-
-    /** Returns the directory of a reader that has no driver. */
-    static ShardDirectory of(List<ShardPlacement> shards) {
-        return (first, most) -> shards.stream()
-                .skip(first)
-                .limit(most)
-                .map(ShardPlacement::description)
-                .toList();
-    }
 }

@@ -11,9 +11,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class HostsTest {
     private static final List<ShardPlacement> SHARDS = List.of(
-            new ShardPlacement(10, List.of("a", "b")),
-            new ShardPlacement(30, List.of("b", "c")),
-            new ShardPlacement(5, List.of()));
+            new ShardPlacement(10, List.of("a", "b"), ""),
+            new ShardPlacement(30, List.of("b", "c"), ""),
+            new ShardPlacement(5, List.of(), ""));
 
     @Test
     void theHostsWithMostInputAreAskedFor() {
