@@ -36,11 +36,6 @@ record CopiesQuery(double unitWeight, int slices, int slice) implements Query {
         return threads.run(share, () -> new Pass(threads));
     }
 
-    @Override
-    public int width() {
-        return 0;
-    }
-
     private final class Pass implements WorkerThreads.Pass {
         private final Map<Long, Count> counts = new TreeMap<>();
         private final WorkerThreads threads;

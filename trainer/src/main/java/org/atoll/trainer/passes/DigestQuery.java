@@ -18,17 +18,8 @@ public record DigestQuery() implements Query {
 
     @Override
     public Aggregate answer(List<Rows> share, WorkerThreads threads) {
-        long sum = share.stream()
-                .flatMap(rows -> rows.blocks().stream())
-                .map(WorkerThreads::unlessInterrupted)
-                .mapToLong(DigestQuery::digest)
-                .sum();
+        long sum = WorkerThreads.blocks(share).mapToLong(DigestQuery::digest).sum();
         return new Aggregate.Sums(new long[] {sum});
-    }
-
-    @Override
-    public int width() {
-        return 0;
     }
 
     private static long digest(Block block) {

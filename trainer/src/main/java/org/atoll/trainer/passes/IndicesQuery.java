@@ -26,11 +26,6 @@ public record IndicesQuery() implements Query {
         return new Aggregate.Keys(all);
     }
 
-    @Override
-    public int width() {
-        return 0;
-    }
-
     private static long[] indices(Block block) {
         LongStream.Builder indices = LongStream.builder();
         int last = -1;

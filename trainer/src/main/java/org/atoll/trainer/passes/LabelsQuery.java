@@ -17,19 +17,12 @@ public record LabelsQuery() implements Query {
 
     @Override
     public Aggregate answer(List<Rows> share, WorkerThreads threads) {
-        return new Aggregate.Keys(share.stream()
-                .flatMap(rows -> rows.blocks().stream())
-                .flatMapToDouble(block ->
-                        Arrays.stream(WorkerThreads.unlessInterrupted(block).labels()))
+        return new Aggregate.Keys(WorkerThreads.blocks(share)
+                .flatMapToDouble(block -> Arrays.stream(block.labels()))
                 .mapToLong(Double::doubleToLongBits)
                 .distinct()
                 .limit(FittedModel.MAX_CLASSES + 1)
                 .sorted()
                 .toArray());
-    }
-
-    @Override
-    public int width() {
-        return 0;
     }
 }

@@ -24,6 +24,8 @@ public sealed interface Query
                 HeldOutQuery {
     Aggregate answer(List<Rows> share, WorkerThreads threads) throws InterruptedException;
 
-    /** Returns the number of features for which the answer needs memory. */
-    int width();
+    /** Returns the number of features for which the answer needs memory, if it needs any for each feature. */
+    default int width() {
+        return 0;
+    }
 }

@@ -17,9 +17,4 @@ public record RowStatisticsQuery() implements Query {
                 .map(RowStatistics::of)
                 .reduce(RowStatistics.EMPTY, RowStatistics::merge);
     }
-
-    @Override
-    public int width() {
-        return 0;
-    }
 }

@@ -15,9 +15,4 @@ public record TableQuery() implements Query {
     public Aggregate answer(List<Rows> share, WorkerThreads threads) {
         return Aggregate.TableBytes.merged(share.stream().map(Rows::tableSummary));
     }
-
-    @Override
-    public int width() {
-        return 0;
-    }
 }

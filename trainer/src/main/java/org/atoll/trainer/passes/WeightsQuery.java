@@ -20,19 +20,11 @@ public record WeightsQuery(long rows, double label) implements Query {
     public Aggregate answer(List<Rows> share, WorkerThreads threads) {
         FixedPoint scale = FixedPoint.of(1, rows);
         Sums sums = FixedPoint.sums(4, rows);
-        share.stream()
-                .flatMap(each -> each.blocks().stream())
-                .map(WorkerThreads::unlessInterrupted)
-                .forEach(block -> {
-                    for (int row = 0; row < block.rows(); row++) {
-                        scale.addWide(block.weight(row), sums, block.labels()[row] == label ? 0 : 2);
-                    }
-                });
+        WorkerThreads.blocks(share).forEach(block -> {
+            for (int row = 0; row < block.rows(); row++) {
+                scale.addWide(block.weight(row), sums, block.labels()[row] == label ? 0 : 2);
+            }
+        });
         return new Aggregate.Sums(sums.units());
-    }
-
-    @Override
-    public int width() {
-        return 0;
     }
 }

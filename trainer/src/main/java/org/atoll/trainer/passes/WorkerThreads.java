@@ -14,6 +14,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.atoll.trainer.libsvm.Block;
 import org.atoll.trainer.libsvm.Rows;
 import org.jspecify.annotations.Nullable;
@@ -95,6 +96,11 @@ public final class WorkerThreads implements AutoCloseable {
             folded.add(new Rows(rows.file(), blocks, rows.hasIndexZero(), rows.highestIndex()));
         }
         return folded;
+    }
+
+    /** Returns the blocks for a pass on one thread, and looks for an interrupt before each. */
+    static Stream<Block> blocks(List<Rows> share) {
+        return share.stream().flatMap(rows -> rows.blocks().stream()).map(WorkerThreads::unlessInterrupted);
     }
 
     /** The check for a pass whose signature has no {@link InterruptedException}. The interrupt stays set. */
