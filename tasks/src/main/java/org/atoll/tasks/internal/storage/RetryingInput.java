@@ -9,7 +9,7 @@ import org.atoll.tasks.internal.storage.Store.Entry;
  * Reads a file of known length, and opens it again at the same place after an error. It ends only at that length and
  * never throws {@code EOFException}, so its reader cannot take a lost connection for a short file.
  */
-final class RetryingInput extends InputStream {
+final class RetryingInput extends BulkInputStream {
     private final Entry file;
     private InputStream in;
     private boolean failed;
@@ -21,16 +21,7 @@ final class RetryingInput extends InputStream {
     }
 
     @Override
-    public int read() throws IOException {
-        byte[] one = new byte[1];
-        return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
-    }
-
-    @Override
-    public int read(byte[] bytes, int offset, int length) throws IOException {
-        if (length == 0) {
-            return 0;
-        }
+    protected int readSome(byte[] bytes, int offset, int length) throws IOException {
         if (position == file.bytes()) {
             return -1;
         }
