@@ -2,7 +2,6 @@ package org.atoll.operators.internal.named;
 
 import java.util.List;
 import org.apache.reef.io.network.group.api.operators.AllReduce;
-import org.apache.reef.io.network.group.api.operators.Reduce;
 import org.apache.reef.wake.Identifier;
 import org.jspecify.annotations.Nullable;
 
@@ -24,10 +23,5 @@ final class AllReducer<T> extends Handle<T> implements AllReduce<T> {
         List<String> ids = OperatorEnd.ids(order);
         return AllGatherer.exchange(
                 end.ordered(), () -> end.values().encodeItem(element), byTask -> end.reduce(end.select(byTask, ids)));
-    }
-
-    @Override
-    public Reduce.ReduceFunction<T> getReduceFunction() {
-        return end.values().function();
     }
 }

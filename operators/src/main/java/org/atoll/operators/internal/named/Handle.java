@@ -1,6 +1,7 @@
 package org.atoll.operators.internal.named;
 
 import org.apache.reef.io.network.group.api.operators.GroupCommOperator;
+import org.apache.reef.io.network.group.api.operators.Reduce;
 import org.apache.reef.tang.annotations.Name;
 
 /** One task's end of a named operator. */
@@ -29,5 +30,10 @@ abstract class Handle<T> implements GroupCommOperator {
     @Override
     public final int getVersion() {
         return end.group().view();
+    }
+
+    /** Serves the interfaces of all the operators that reduce. */
+    public final Reduce.ReduceFunction<T> getReduceFunction() {
+        return end.values().function();
     }
 }

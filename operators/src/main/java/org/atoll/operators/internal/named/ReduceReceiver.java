@@ -25,9 +25,4 @@ final class ReduceReceiver<T> extends Handle<T> implements Reduce.Receiver<T> {
                 delivery ->
                         end.reduce(end.select(OperatorEnd.byTask(delivery.contributors(), delivery.values()), ids)));
     }
-
-    @Override
-    public Reduce.ReduceFunction<T> getReduceFunction() {
-        return end.values().function();
-    }
 }

@@ -1,7 +1,6 @@
 package org.atoll.operators.internal.named;
 
 import java.util.List;
-import org.apache.reef.io.network.group.api.operators.Reduce;
 import org.apache.reef.io.network.group.api.operators.ReduceScatter;
 import org.apache.reef.wake.Identifier;
 import org.atoll.core.internal.healing.Call;
@@ -36,11 +35,6 @@ final class ReduceScatterer<T> extends Handle<T> implements ReduceScatter<T> {
                     ? List.of()
                     : ownShare(Shares.combine(end.values()::combine, lists.get(0), lists.subList(1, lists.size())));
         });
-    }
-
-    @Override
-    public Reduce.ReduceFunction<T> getReduceFunction() {
-        return end.values().function();
     }
 
     private byte[] encode(List<T> elements, Shares shares) {

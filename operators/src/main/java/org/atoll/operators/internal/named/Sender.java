@@ -14,9 +14,4 @@ final class Sender<T> extends Handle<T> implements Broadcast.Sender<T>, Reduce.S
     public void send(T element) throws InterruptedException {
         end.send(element);
     }
-
-    @Override
-    public Reduce.ReduceFunction<T> getReduceFunction() {
-        return end.values().function();
-    }
 }
