@@ -1,16 +1,15 @@
 package org.atoll.core.internal.group;
 
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.atoll.core.internal.collective.Envelope;
 import org.atoll.core.internal.collective.Operation;
-import org.atoll.operators.Slice;
 import org.jspecify.annotations.Nullable;
 
 /** A call that has begun, on any data path. It is changed under the transport's lock, and any thread may read it. */
 final class Call {
     static final long NOT_AWAITED = Long.MIN_VALUE;
 
+    final CallSpec<?> spec;
     final Scope scope;
     final Signature signature;
 
@@ -29,8 +28,6 @@ final class Call {
 
     /** Since when the program has been blocked on it. */
     volatile long awaitedSinceNanos = NOT_AWAITED;
-
-    private final CallSpec<?> spec;
 
     /** The two ranks in the view that it waits for, packed so that a reader gets those of one moment. */
     private volatile long peers = Envelope.pack(Operation.NO_PEER, Operation.NO_PEER);
@@ -74,14 +71,6 @@ final class Call {
     /** Returns whether it is the blocking collective of the whole group that the member has yet to count. */
     boolean holdsUpCount() {
         return signature.collective() && scope.isWhole() && !isAsync();
-    }
-
-    boolean overlaps(Slice<?> other) {
-        return Blocks.overlap(spec.values(), other);
-    }
-
-    Stream<Slice<?>> slices() {
-        return Stream.concat(Stream.of(spec.values()), Stream.ofNullable(spec.otherValues()));
     }
 
     /** From now on nothing touches its arrays. */

@@ -26,23 +26,26 @@ final class Collectives {
 
     static CallSpec<?> barrier(Scope scope) {
         Signature signature = Signature.of(Kind.BARRIER, NOTHING, null, NONE, 0, 0);
-        return new CallSpec<>(scope, signature, NOTHING, null, AllReduce.schedule(scope.participants, NOTHING, Op.SUM));
+        return new CallSpec<>(
+                scope, signature, NOTHING, null, null, AllReduce.schedule(scope.participants, NOTHING, Op.SUM));
     }
 
     static <A> CallSpec<A> broadcast(Scope scope, Kind kind, Slice<A> values, int root) {
         Signature signature = Signature.of(kind, values, null, scope.member(root), values.length(), 0);
-        return new CallSpec<>(scope, signature, values, null, Broadcast.schedule(scope.participants, values, root));
+        Schedule<A> schedule = Broadcast.schedule(scope.participants, values, root);
+        return new CallSpec<>(scope, signature, values, values, root == scope.rank() ? null : values, schedule);
     }
 
     static <A> CallSpec<A> reduce(Scope scope, Slice<A> values, Op op, int root) {
         Signature signature = Signature.of(Kind.REDUCE, values, required(op), scope.member(root), values.length(), 0);
         Schedule<A> schedule = Reduce.schedule(scope.participants, values, op, root, true);
-        return new CallSpec<>(scope, signature, values, null, schedule);
+        return new CallSpec<>(scope, signature, values, values, root == scope.rank() ? values : null, schedule);
     }
 
     static <A> CallSpec<A> allReduce(Scope scope, Slice<A> values, Op op) {
         Signature signature = Signature.of(Kind.ALL_REDUCE, values, required(op), NONE, values.length(), 0);
-        return new CallSpec<>(scope, signature, values, null, AllReduce.schedule(scope.participants, values, op));
+        return new CallSpec<>(
+                scope, signature, values, values, values, AllReduce.schedule(scope.participants, values, op));
     }
 
     static <A> CallSpec<A> scatter(Scope scope, @Nullable Slice<A> all, Slice<A> mine, int root) {
@@ -50,7 +53,7 @@ final class Collectives {
         Schedule<A> schedule = root == scope.rank()
                 ? Scatter.atRoot(scope.participants, withOwnBlock(scope, all, mine), mine)
                 : Scatter.elsewhere(mine, root);
-        return new CallSpec<>(scope, signature, mine, all, schedule);
+        return new CallSpec<>(scope, signature, mine, root == scope.rank() ? all : null, mine, schedule);
     }
 
     static <A> CallSpec<A> gather(Scope scope, Kind kind, Slice<A> mine, @Nullable Slice<A> all, int root) {
@@ -58,19 +61,20 @@ final class Collectives {
         Schedule<A> schedule = root == scope.rank()
                 ? Gather.atRoot(scope.participants, mine, withOwnBlock(scope, all, mine))
                 : Gather.elsewhere(mine, root);
-        return new CallSpec<>(scope, signature, mine, all, schedule);
+        return new CallSpec<>(scope, signature, mine, mine, root == scope.rank() ? all : null, schedule);
     }
 
     static <A> CallSpec<A> allGather(Scope scope, Kind kind, Slice<A> mine, Slice<A> all) {
         int split = Blocks.hash(withOwnBlock(scope, all, mine), scope.size());
         Signature signature = Signature.of(kind, all, null, NONE, all.length(), split);
-        return new CallSpec<>(scope, signature, all, mine, AllGather.schedule(scope.participants, mine, all));
+        return new CallSpec<>(scope, signature, all, mine, all, AllGather.schedule(scope.participants, mine, all));
     }
 
     static <A> CallSpec<A> reduceScatter(Scope scope, Slice<A> all, Slice<A> mine, Op op) {
         int split = Blocks.hash(withOwnBlock(scope, all, mine), scope.size());
         Signature signature = Signature.of(Kind.REDUCE_SCATTER, all, required(op), NONE, all.length(), split);
-        return new CallSpec<>(scope, signature, all, mine, ReduceScatter.schedule(scope.participants, all, mine, op));
+        Schedule<A> schedule = ReduceScatter.schedule(scope.participants, all, mine, op);
+        return new CallSpec<>(scope, signature, all, all, mine, schedule);
     }
 
     static <A> CallSpec<A> allToAll(Scope scope, Slice<A> outgoing, Slice<A> incoming) {
@@ -78,7 +82,7 @@ final class Collectives {
         withOwnBlock(scope, incoming, outgoing.block(scope.rank(), scope.size()));
         Signature signature = Signature.of(Kind.ALL_TO_ALL, outgoing, null, NONE, NONE, 0);
         Schedule<A> schedule = AllToAll.schedule(scope.participants, outgoing, incoming);
-        return new CallSpec<>(scope, signature, outgoing, incoming, schedule);
+        return new CallSpec<>(scope, signature, outgoing, outgoing, incoming, schedule);
     }
 
     private static <A> Slice<A> withOwnBlock(Scope scope, @Nullable Slice<A> all, Slice<A> mine) {

@@ -7,7 +7,6 @@ import java.util.function.BooleanSupplier;
 import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import org.atoll.core.internal.group.Signature.Kind;
 import org.atoll.core.internal.transport.Transport;
 import org.atoll.operators.AsyncGroup;
 import org.atoll.operators.GroupException;
@@ -167,20 +166,15 @@ final class OpenCalls {
         }
     }
 
-    /**
-     * Refuses a collective on the values of an open call, if either is an allreduce, which overwrites them all. It
-     * needs no lock.
-     */
+    /** Refuses a call whose result would depend on how it is timed against an open one. It needs no lock. */
     void checkApart(CallSpec<?> spec) {
-        Signature signature = spec.signature();
-        if (calls.isEmpty() || !signature.collective()) {
+        if (calls.isEmpty()) {
             return;
         }
         for (Call call : calls) {
-            boolean written = signature.kind() == Kind.ALL_REDUCE || call.signature.kind() == Kind.ALL_REDUCE;
-            if (written && call.overlaps(spec.values()) && !call.hasEnded()) {
+            if (call.spec.conflictsWith(spec) && !call.hasEnded()) {
                 throw new GroupException(
-                        task + " called " + signature + " on values that still belong to " + call.signature
+                        task + " called " + spec.signature() + " on values that still belong to " + call.signature
                                 + ". Call join() on that call's future first, or give each call its own array");
             }
         }

@@ -11,6 +11,7 @@ import org.atoll.core.internal.collective.Broadcast;
 import org.atoll.core.internal.collective.Envelope;
 import org.atoll.core.internal.collective.Incoming;
 import org.atoll.core.internal.collective.Participants;
+import org.atoll.core.internal.collective.Schedule;
 import org.atoll.core.internal.collective.Traffic;
 import org.atoll.core.internal.net.Quietly;
 import org.atoll.core.internal.shared.SharedArea;
@@ -165,12 +166,10 @@ final class SharedCalls {
                     segment == null
                             ? new long[Segment.Handle.WORDS]
                             : segment.handle().words());
-            whole.router.runPart(
-                    new CallSpec<>(whole, signature, handle, null, Broadcast.schedule(group, handle, 0)), number);
+            runPart(signature, number, handle, Broadcast.schedule(group, handle, 0));
             memory = map(handle.array());
             Slice<int[]> all = Slice.of(new int[] {memory == null ? 0 : 1});
-            whole.router.runPart(
-                    new CallSpec<>(whole, signature, all, null, AllReduce.schedule(group, all, Op.MIN)), number);
+            runPart(signature, number, all, AllReduce.schedule(group, all, Op.MIN));
             if (memory != null && all.array()[0] == 1) {
                 use(new SharedArea(memory, group, vectors, traffic, channel, matching.in(whole)));
             }
@@ -180,6 +179,10 @@ final class SharedCalls {
                 Segment.unmap(memory);
             }
         }
+    }
+
+    private <A> void runPart(Signature signature, long number, Slice<A> values, Schedule<A> schedule) {
+        whole.router.runPart(new CallSpec<>(whole, signature, values, values, values, schedule), number);
     }
 
     private void use(SharedArea shared) {

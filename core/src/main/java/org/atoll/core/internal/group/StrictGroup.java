@@ -182,7 +182,7 @@ public final class StrictGroup extends ScopedGroup implements Closeable {
         boolean inUse = current != null
                 && current.open.calls().stream()
                         .filter(call -> !call.hasEnded())
-                        .flatMap(Call::slices)
+                        .flatMap(call -> call.spec.slices())
                         .anyMatch(slice -> vectors.mayLieIn(slice, vector));
         if (inUse) {
             throw new GroupException(task + " called free() on a vector while a call that may use it was still open."

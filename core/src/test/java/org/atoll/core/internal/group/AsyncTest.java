@@ -107,6 +107,35 @@ class AsyncTest {
                 .hasMessageContaining("still belong to async().allReduce(double[5], SUM)");
     }
 
+    @Test
+    void noCallMayOverwriteWhatAnOpenOneUsesButManyMayReadIt() {
+        AsyncGroup async = team.group(0).async();
+        int[] read = new int[3];
+        int[] filled = new int[3];
+        async.allToAll(read, filled);
+        async.broadcast(read, 0);
+        async.reduce(read, Op.SUM, 1);
+
+        for (Runnable call : List.<Runnable>of(
+                () -> async.broadcast(read, 1),
+                () -> async.reduce(read, Op.SUM, 0),
+                () -> async.gather(new int[1], read, 0),
+                () -> async.receive(read, 1, 0),
+                () -> async.send(filled, 1, 0),
+                () -> team.group(0).broadcast(filled, 0))) {
+            assertThatThrownBy(call::run).hasMessageContaining("still belong to async().allToAll");
+        }
+    }
+
+    @Test
+    void sumsCannotBeReadWhileTheirAllReduceIsOpen() {
+        Sums sums = new Sums(1);
+        team.group(0).async().allReduce(sums);
+
+        assertThatThrownBy(() -> sums.get(0)).hasMessageContaining("join()");
+        assertThatThrownBy(() -> team.group(0).async().allReduce(sums)).hasMessageContaining("join()");
+    }
+
     private static void failOnPurpose() {
         throw new IllegalStateException("on purpose");
     }
@@ -286,12 +315,12 @@ class AsyncTest {
     @Test
     void anEndedViewFailsEveryFutureAndLeavesTheArraysAlone() throws Exception {
         StrictGroup group = team.group(0);
-        int[] untouched = new int[1];
+        int[] untouched = new int[2];
         List<CompletableFuture<?>> futures = List.of(
                 group.async().allReduce(new Sums(1)),
                 group.async().barrier(),
-                group.async().broadcast(untouched, 1),
-                group.async().receive(untouched, 1, 0));
+                group.async().broadcast(Slice.of(untouched).range(0, 1), 1),
+                group.async().receive(Slice.of(untouched).range(1, 1), 1, 0));
         group.viewEnded(1, "a loss");
         for (CompletableFuture<?> future : futures) {
             assertThatThrownBy(() -> future.get(30, TimeUnit.SECONDS))
@@ -311,7 +340,7 @@ class AsyncTest {
         group.rejoin();
         team.group(2).rejoin();
         team.run(each -> each.async().barrier().join());
-        assertThat(untouched).containsExactly(0);
+        assertThat(untouched).containsExactly(0, 0);
     }
 
     @Test
