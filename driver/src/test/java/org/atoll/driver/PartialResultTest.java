@@ -49,6 +49,8 @@ class PartialResultTest {
         SAVES,
         REPEATS_WHILE_CHANGED,
         COUNTS_SHARDS,
+        ONLY_LOGS_SHARD_COUNT,
+        NEVER_UPDATES,
         ASKS_FOR_CONTRIBUTORS
     }
 
@@ -104,7 +106,7 @@ class PartialResultTest {
         private long count(Style style, long round) throws Exception {
             for (int tries = 0; ; tries++) {
                 // A master that judges results itself need not repeat a round with the same request.
-                long[] request = {round, style == Style.REPEATS_WHILE_CHANGED ? 0 : tries};
+                long[] request = {round, style == Style.ASKS_FOR_CONTRIBUTORS ? tries : 0};
                 group().<long[]>broadcastSender(Requests.class).send(request);
                 if (style == Style.GATHERS) {
                     return group().<long[]>gatherReceiver(Parts.class).receive().stream()
@@ -114,11 +116,12 @@ class PartialResultTest {
                 long[] sum = group().<long[]>reduceReceiver(Sums.class).reduce();
                 boolean repeats = switch (style) {
                     case REPEATS_WHILE_CHANGED -> group().getTopologyChanges().exist();
-                    case COUNTS_SHARDS -> sum[1] != job.shardCount();
+                    case COUNTS_SHARDS, NEVER_UPDATES -> sum[1] != job.shardCount();
+                    case ONLY_LOGS_SHARD_COUNT -> job.shardCount() < 0;
                     case ASKS_FOR_CONTRIBUTORS -> group().contributors().size() < 3;
                     default -> false;
                 };
-                if (repeats
+                if ((repeats && style != Style.NEVER_UPDATES)
                         || (style == Style.ONLY_UPDATES
                                 && group().getTopologyChanges().exist())) {
                     group().updateTopology();
@@ -164,11 +167,14 @@ class PartialResultTest {
 
     @ParameterizedTest
     @CsvSource({
-        "NEVER_LOOKS, 2, returned",
-        "NEVER_LOOKS, 4, went on to another round",
-        "GATHERS, 2, returned",
-        "ONLY_UPDATES, 4, went on to another round",
-        "SAVES, 4, began to save a checkpoint",
+        "NEVER_LOOKS, 2, but it returned",
+        "NEVER_LOOKS, 4, but it went on to another round",
+        "GATHERS, 2, but it returned",
+        "ONLY_UPDATES, 4, but it went on to another round",
+        "SAVES, 4, but it began to save a checkpoint",
+        "ONLY_LOGS_SHARD_COUNT, 2, but it returned",
+        "ONLY_LOGS_SHARD_COUNT, 4, but it went on to another round",
+        "NEVER_UPDATES, 4, in 100 repeats of one round",
         "REPEATS_WHILE_CHANGED, 4,",
         "COUNTS_SHARDS, 4,",
         "ASKS_FOR_CONTRIBUTORS, 4,"
@@ -193,7 +199,7 @@ class PartialResultTest {
                 assertThat(warnings)
                         .singleElement()
                         .asString()
-                        .contains("lacked the shards of SlaveTask-1, but it " + deed, "Every task starts again");
+                        .contains("lacked the shards of SlaveTask-1", deed, "Every task starts again");
             }
         }
     }

@@ -52,6 +52,7 @@ final class GroupClient extends Handles implements ElasticGroup {
      */
     @Override
     public void updateTopology() {
+        agent.partialResults.updatesTopology();
         if (agent.hasChanged(group.spec().name())) {
             Replies.unchecked(() -> {
                 // Asking for the members makes this thread the group's caller, and waits until the task is a member.

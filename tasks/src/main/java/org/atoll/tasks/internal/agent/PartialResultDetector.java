@@ -18,14 +18,17 @@ import org.jspecify.annotations.Nullable;
  * Finds a task that goes on with a <i>partial</i> result of a named operator: one that lacks a holder of shards, or
  * that was made while shards moved. Safe for many threads.
  *
- * <p>A program shows that it deals with such a result by asking for the contributors, by counting shards, or by asking
- * for topology changes and then repeating the round. To ask for changes is not enough, since a program that only lets
- * newcomers in does that too. A round is repeated if the operator's next result follows the same broadcasts.
+ * <p>A program deals with such a result by asking for its contributors, or by repeating the round after it has looked
+ * at the topology's changes or the number of shards. To look is not enough, since a program that only lets newcomers in
+ * or logs that number does so too. A round is repeated if the operator's next result follows the same broadcasts.
  */
 final class PartialResultDetector {
     private record Partial(String group, OperatorSpec operator, long request, String defect) {}
 
     private static final long NO_REQUEST = 0;
+
+    /** A program may update its topology only now and then, but one that repeats a round this often never will. */
+    private static final int MAX_REPEATS_WITHOUT_UPDATE = 100;
 
     private final Function<String, RuntimeException> refusal;
 
@@ -42,6 +45,7 @@ final class PartialResultDetector {
     private @Nullable Partial partial;
 
     private boolean hasAskedForChanges;
+    private int repeatsSinceUpdate;
 
     /** The function has the job start again for a reason, and returns what to throw. */
     PartialResultDetector(Function<String, RuntimeException> refusal) {
@@ -49,15 +53,11 @@ final class PartialResultDetector {
     }
 
     synchronized void add(ToTask.Holders next) {
-        if (!countsShards) {
-            holders.computeIfAbsent(next.group(), group -> new ArrayDeque<>()).add(next);
-        }
+        holders.computeIfAbsent(next.group(), group -> new ArrayDeque<>()).add(next);
     }
 
     synchronized void askedForShardCount() {
         countsShards = true;
-        holders.clear();
-        partial = null;
     }
 
     synchronized void askedForContributors() {
@@ -66,6 +66,10 @@ final class PartialResultDetector {
 
     synchronized void askedForChanges() {
         hasAskedForChanges = true;
+    }
+
+    synchronized void updatesTopology() {
+        repeatsSinceUpdate = 0;
     }
 
     synchronized void broadcasts(Slice<?> value) {
@@ -81,7 +85,13 @@ final class PartialResultDetector {
         hasRoundEnded = true;
         Optional<String> defect = defect(group, operation, operator.root(), contributors);
         if (partial != null && partial.group.equals(group) && partial.operator.equals(operator)) {
-            if (request != NO_REQUEST && request == partial.request && hasAskedForChanges) {
+            // Nothing tells one round without a broadcast from the next, so a count of shards must be trusted there.
+            if (request == partial.request && (countsShards || (request != NO_REQUEST && hasAskedForChanges))) {
+                if (defect.isPresent() && ++repeatsSinceUpdate >= MAX_REPEATS_WITHOUT_UPDATE) {
+                    throw refusal.apply("a result of " + operator.label() + " " + defect.get() + " in "
+                            + repeatsSinceUpdate + " repeats of one round. Only updateTopology() gives those shards to"
+                            + " other tasks, so call it before each repeat.");
+                }
                 partial = null;
             }
             requireNone("went on to another round");
