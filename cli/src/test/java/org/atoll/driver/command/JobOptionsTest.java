@@ -58,6 +58,17 @@ class JobOptionsTest {
     }
 
     @Test
+    void theManualListsEachParameterThatARuntimeRefuses() throws IOException {
+        String refusals = Files.readString(MANUAL).split("## Options that a runtime refuses|\\n## Options from", -1)[1];
+        for (Class<?> parameter : AtollParameters.options()) {
+            JobOption option = parameter.getAnnotation(JobOption.class);
+            assertThat(option.noEffectOn().length == 0 || refusals.contains("`" + option.flag() + "`"))
+                    .withFailMessage("Add %s to the table of refusals in docs/commands.md.", option.flag())
+                    .isTrue();
+        }
+    }
+
+    @Test
     void aBooleanParameterIsAnOptionWithoutAValue() {
         OptionSpec option = Flag.of(Quiet.class).option();
         assertThat(option.arity().max()).isZero();

@@ -138,10 +138,12 @@ public final class Participants {
         return ring[position(places)];
     }
 
+    /** Returns the rank of a participant, counted in the order of the ranks and not along the ring. */
     int rankAt(int index) {
         return ranks[index];
     }
 
+    /** Returns this member's place in that order. */
     int index() {
         return Arrays.binarySearch(ranks, rank);
     }
