@@ -13,7 +13,7 @@ record ViewFailure(Attempt attempt, boolean threw, int view) {
         return threw
                 ? cause
                 : cause + "\nThe other tasks did not carry on without it. For that, use Elastic, or catch"
-                        + " ViewChangedException and call Group.rejoin(). A future's join() wraps that exception in a"
-                        + " CompletionException";
+                        + " ViewChangedException, which a future's join() wraps in a CompletionException, and call"
+                        + " Group.rejoin()";
     }
 }
