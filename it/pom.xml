@@ -117,8 +117,8 @@
   </build>
 
   <profiles>
-    <!-- These start a cluster, a browser or another Maven, or kill real processes and wait for the recovery, which the
-         unit tests do on threads. -Dfull runs them, and so does -Dit.test with their name. -->
+    <!-- By default, only one quick suite runs for each command. The others start a cluster, a browser, another Maven or
+         many JVMs. -Dfull runs them, and so does -Dit.test with their name. -->
     <profile>
       <id>without-slow-suites</id>
       <activation>
@@ -130,17 +130,16 @@
             <artifactId>maven-failsafe-plugin</artifactId>
             <configuration>
               <forkCount>2</forkCount>
-              <excludes>
-                <exclude>**/yarn/*</exclude>
-                <exclude>**/slurm/*</exclude>
-                <exclude>**/join/*</exclude>
-                <exclude>**/launch/*</exclude>
-                <exclude>**/monitoring/*</exclude>
-                <exclude>**/recovery/*</exclude>
-                <exclude>**/ExecGraceIT</exclude>
-                <exclude>**/TutorialIT</exclude>
-                <exclude>**/*$*</exclude>
-              </excludes>
+              <includes>
+                <include>**/BroadcastIT.java</include>
+                <include>**/ExecIT.java</include>
+                <include>**/LibrariesIT.java</include>
+                <include>**/ManualIT.java</include>
+                <include>**/PredictIT.java</include>
+                <include>**/ResultsIT.java</include>
+                <include>**/RunIT.java</include>
+                <include>**/TablesIT.java</include>
+              </includes>
             </configuration>
           </plugin>
         </plugins>
