@@ -480,6 +480,12 @@ public interface Group extends BufferCalls {
     List<byte[]> allGatherBytes(byte[] mine);
 
     /**
+     * Sends array {@code r} to rank {@code r}, and returns a new array from each member, in rank order. Only the
+     * senders need know the lengths. A member receives at most {@link #MAX_BYTES} in all.
+     */
+    List<byte[]> allToAllBytes(List<byte[]> outgoing);
+
+    /**
      * Returns a copy of the root's object, made by Java serialization. It is read with the thread's context class
      * loader and the JVM's serial filter.
      *
@@ -498,5 +504,11 @@ public interface Group extends BufferCalls {
     /** Returns a copy of every member's object, in rank order. */
     default <T> List<T> allGatherObjects(T mine) {
         return SerialForm.readAll(allGatherBytes(SerialForm.write(mine)));
+    }
+
+    /** Sends object {@code r} to rank {@code r}, and returns a copy of an object from each member, in rank order. */
+    default <T> List<T> allToAllObjects(List<? extends T> outgoing) {
+        return SerialForm.readAll(
+                allToAllBytes(outgoing.stream().map(SerialForm::write).toList()));
     }
 }

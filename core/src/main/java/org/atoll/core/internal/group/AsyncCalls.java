@@ -72,7 +72,7 @@ final class AsyncCalls implements AsyncGroup {
 
     @Override
     public <A> CompletableFuture<Void> allToAll(Slice<A> outgoing, Slice<A> incoming) {
-        return start(Collectives.allToAll(group.scope(), outgoing, incoming));
+        return start(Collectives.allToAll(group.scope(), Kind.ALL_TO_ALL, outgoing, incoming));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package org.atoll.core.internal.group;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -47,11 +48,34 @@ final class ByteArrays {
         return blocks(all, scope.size());
     }
 
+    /** No array is copied on the way, since these may hold a large part of a member's heap. */
+    List<byte[]> allToAll(Scope scope, List<byte[]> outgoing) {
+        if (outgoing.size() != scope.size()) {
+            throw new IllegalArgumentException("An all-to-all in a group of " + scope.size()
+                    + " needs one entry for each rank, but has " + outgoing.size());
+        }
+        int[] lengths = outgoing.stream().mapToInt(ByteArrays::checkedLength).toArray();
+        List<byte[]> incoming = new ArrayList<>();
+        CallSpec<byte[]> exchange = Collectives.allToAllBytes(scope, outgoing, incoming);
+        outgoing.forEach(bytes -> scope.router.open.checkApart(exchange.reading(Slice.of(bytes))));
+        run.accept(Collectives.allToAll(scope, Kind.ALL_TO_ALL_BYTES, Slice.of(lengths), Slice.of(lengths)));
+        total(scope, lengths, index -> index);
+        for (int length : lengths) {
+            incoming.add(new byte[length]);
+        }
+        run.accept(exchange);
+        return List.copyOf(incoming);
+    }
+
     private static Slice<int[]> length(byte[] own) {
+        return Slice.of(new int[] {checkedLength(own)});
+    }
+
+    private static int checkedLength(byte[] own) {
         if (own.length > Group.MAX_BYTES) {
             throw new IllegalArgumentException(own.length + " bytes are past the limit of " + Group.MAX_BYTES);
         }
-        return Slice.of(new int[] {own.length});
+        return own.length;
     }
 
     private static Slice<byte[]> room(Scope scope, int[] lengths) {

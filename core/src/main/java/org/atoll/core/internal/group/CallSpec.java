@@ -29,6 +29,11 @@ record CallSpec<A>(
         return signature.collective() ? signed(signature.asAsync()) : this;
     }
 
+    /** Returns the same call as one that reads these values, and overwrites none. */
+    CallSpec<A> reading(Slice<A> read) {
+        return new CallSpec<>(scope, signature, values, read, null, schedule);
+    }
+
     /** Returns whether either call overwrites values that the other uses. */
     boolean conflictsWith(CallSpec<?> other) {
         return overlap(output, other.output) || overlap(output, other.input) || overlap(input, other.output);

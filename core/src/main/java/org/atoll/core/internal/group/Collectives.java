@@ -1,5 +1,6 @@
 package org.atoll.core.internal.group;
 
+import java.util.List;
 import java.util.Objects;
 import org.atoll.core.internal.collective.AllGather;
 import org.atoll.core.internal.collective.AllReduce;
@@ -77,12 +78,20 @@ final class Collectives {
         return new CallSpec<>(scope, signature, all, all, mine, schedule);
     }
 
-    static <A> CallSpec<A> allToAll(Scope scope, Slice<A> outgoing, Slice<A> incoming) {
+    static <A> CallSpec<A> allToAll(Scope scope, Kind kind, Slice<A> outgoing, Slice<A> incoming) {
         Blocks.checkApartOrSame(outgoing, incoming, scope.size());
         withOwnBlock(scope, incoming, outgoing.block(scope.rank(), scope.size()));
-        Signature signature = Signature.of(Kind.ALL_TO_ALL, outgoing, null, NONE, NONE, 0);
+        Signature signature = Signature.of(kind, outgoing, null, NONE, NONE, 0);
         Schedule<A> schedule = AllToAll.schedule(scope.participants, outgoing, incoming);
         return new CallSpec<>(scope, signature, outgoing, outgoing, incoming, schedule);
+    }
+
+    /** Moves blocks that lie in arrays of their own. The caller checks that no open call uses those. */
+    static CallSpec<byte[]> allToAllBytes(Scope scope, List<byte[]> outgoing, List<byte[]> incoming) {
+        Signature signature = Signature.of(Kind.ALL_TO_ALL_BYTES, NOTHING, null, NONE, NONE, 0);
+        Schedule<byte[]> schedule = AllToAll.schedule(
+                scope.participants, rank -> Slice.of(outgoing.get(rank)), rank -> Slice.of(incoming.get(rank)));
+        return new CallSpec<>(scope, signature, NOTHING, null, null, schedule);
     }
 
     private static <A> Slice<A> withOwnBlock(Scope scope, @Nullable Slice<A> all, Slice<A> mine) {

@@ -165,7 +165,7 @@ abstract class ScopedGroup implements Group {
 
     @Override
     public <A> void allToAll(Slice<A> outgoing, Slice<A> incoming) {
-        run(Collectives.allToAll(scope(), outgoing, incoming));
+        run(Collectives.allToAll(scope(), Kind.ALL_TO_ALL, outgoing, incoming));
     }
 
     @Override
@@ -181,6 +181,11 @@ abstract class ScopedGroup implements Group {
     @Override
     public List<byte[]> allGatherBytes(byte[] mine) {
         return byteArrays.allGather(scope(), mine);
+    }
+
+    @Override
+    public List<byte[]> allToAllBytes(List<byte[]> outgoing) {
+        return byteArrays.allToAll(scope(), outgoing);
     }
 
     @Override

@@ -51,6 +51,7 @@ record Signature(Kind kind, Purpose purpose, boolean async, byte type, byte op, 
         BROADCAST_BYTES("broadcastBytes"),
         GATHER_BYTES("gatherBytes"),
         ALL_GATHER_BYTES("allGatherBytes"),
+        ALL_TO_ALL_BYTES("allToAllBytes"),
         MESSAGE("send/receive"),
         TAGGED("send/receive");
 
@@ -163,7 +164,7 @@ record Signature(Kind kind, Purpose purpose, boolean async, byte type, byte op, 
         }
         String rooted = root == NONE ? "" : "root " + root;
         String arguments = switch (kind) {
-            case BARRIER, SPLIT, BROADCAST_BYTES, GATHER_BYTES, ALL_GATHER_BYTES -> rooted;
+            case BARRIER, SPLIT, BROADCAST_BYTES, GATHER_BYTES, ALL_GATHER_BYTES, ALL_TO_ALL_BYTES -> rooted;
             case TAGGED -> array() + ", tag " + detail;
             default ->
                 array()

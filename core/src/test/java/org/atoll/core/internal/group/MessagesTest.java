@@ -125,6 +125,25 @@ class MessagesTest {
     }
 
     @Test
+    void eachPairExchangesBytesOfItsOwnLength() throws Exception {
+        team.run(group -> {
+            int rank = group.rank();
+            assertThatThrownBy(() -> group.allToAllBytes(List.of(new byte[1])))
+                    .hasMessageContaining("one entry for each rank, but has 1");
+            assertThat(group.allToAllBytes(List.of(letter(rank, 0), letter(rank, 1), letter(rank, 2))))
+                    .containsExactly(letter(0, rank), letter(1, rank), letter(2, rank));
+            assertThat(group.allToAllObjects(List.of(rank + ">0", rank + ">1", rank + ">2")))
+                    .containsExactly("0>" + rank, "1>" + rank, "2>" + rank);
+        });
+    }
+
+    private static byte[] letter(int from, int to) {
+        byte[] bytes = new byte[from * (to * 300_000 + 1)];
+        new Random(3L * from + to).nextBytes(bytes);
+        return bytes;
+    }
+
+    @Test
     void objectsTravelAsCopies() throws Exception {
         List<Vote> votes = Stream.of(0, 1, 2)
                 .map(rank -> new Vote("v" + rank, Map.of("k", rank)))
