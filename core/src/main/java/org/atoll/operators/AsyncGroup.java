@@ -23,9 +23,8 @@ import org.jspecify.annotations.Nullable;
  * open future with the exception that a blocking call would throw. A call cannot be cancelled.
  *
  * <p>Calls of different groups need no common order, and one that waits for a late member holds up no other. The
- * operation timeout counts from the start of a call. A collective throws {@link GroupException} if it uses the values
- * of an open call and either is an {@code allReduce}. A task's return waits for its open collectives and their
- * callbacks.
+ * operation timeout counts from the start of a call. A call throws {@link GroupException} if it uses the values of an
+ * open call and either overwrites them. A task's return waits for its open collectives and their callbacks.
  *
  * <p>Callbacks run on a thread of Atoll's, or on one that waits for the future, and never hold up other calls. They may
  * call the group only while no other thread does. The program must take a callback's exception, by joining the future
@@ -200,6 +199,34 @@ public interface AsyncGroup {
 
     /** Starts {@link Group#allReduce(Sums)}. */
     CompletableFuture<Void> allReduce(Sums sums);
+
+    /** Starts {@link Group#scan(Slice, Op)}. */
+    <A> CompletableFuture<Void> scan(Slice<A> values, Op op);
+
+    /** Scans a whole array. */
+    default CompletableFuture<Void> scan(double[] values, Op op) {
+        return scan(Slice.of(values), op);
+    }
+
+    /** Scans a whole array. */
+    default CompletableFuture<Void> scan(float[] values, Op op) {
+        return scan(Slice.of(values), op);
+    }
+
+    /** Scans a whole array. */
+    default CompletableFuture<Void> scan(long[] values, Op op) {
+        return scan(Slice.of(values), op);
+    }
+
+    /** Scans a whole array. */
+    default CompletableFuture<Void> scan(int[] values, Op op) {
+        return scan(Slice.of(values), op);
+    }
+
+    /** Scans a whole array. */
+    default CompletableFuture<Void> scan(byte[] values, Op op) {
+        return scan(Slice.of(values), op);
+    }
 
     /** Starts {@link Group#scatter(Slice, Slice, int)}. */
     <A> CompletableFuture<Void> scatter(@Nullable Slice<A> all, Slice<A> mine, int root);

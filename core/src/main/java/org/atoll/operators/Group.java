@@ -150,6 +150,34 @@ public interface Group extends BufferCalls {
      */
     void allReduce(Sums sums);
 
+    /** Gives each member the combined values of the ranks up to and including its own. */
+    <A> void scan(Slice<A> values, Op op);
+
+    /** Scans a whole array. */
+    default void scan(double[] values, Op op) {
+        scan(Slice.of(values), op);
+    }
+
+    /** Scans a whole array. */
+    default void scan(float[] values, Op op) {
+        scan(Slice.of(values), op);
+    }
+
+    /** Scans a whole array. */
+    default void scan(long[] values, Op op) {
+        scan(Slice.of(values), op);
+    }
+
+    /** Scans a whole array. */
+    default void scan(int[] values, Op op) {
+        scan(Slice.of(values), op);
+    }
+
+    /** Scans a whole array. */
+    default void scan(byte[] values, Op op) {
+        scan(Slice.of(values), op);
+    }
+
     /**
      * Sends each member its block of the root's values.
      *

@@ -66,6 +66,11 @@ final class AsyncCalls implements AsyncGroup {
     }
 
     @Override
+    public <A> CompletableFuture<Void> scan(Slice<A> values, Op op) {
+        return start(Collectives.scan(group.scope(), values, op));
+    }
+
+    @Override
     public <A> CompletableFuture<Void> reduceScatter(Slice<A> all, Slice<A> mine, Op op) {
         return start(Collectives.reduceScatter(group.scope(), all, mine, op));
     }

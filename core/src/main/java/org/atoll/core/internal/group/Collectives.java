@@ -9,6 +9,7 @@ import org.atoll.core.internal.collective.Broadcast;
 import org.atoll.core.internal.collective.Gather;
 import org.atoll.core.internal.collective.Reduce;
 import org.atoll.core.internal.collective.ReduceScatter;
+import org.atoll.core.internal.collective.Scan;
 import org.atoll.core.internal.collective.Scatter;
 import org.atoll.core.internal.collective.Schedule;
 import org.atoll.core.internal.group.Signature.Kind;
@@ -47,6 +48,11 @@ final class Collectives {
         Signature signature = Signature.of(Kind.ALL_REDUCE, values, required(op), NONE, values.length(), 0);
         return new CallSpec<>(
                 scope, signature, values, values, values, AllReduce.schedule(scope.participants, values, op));
+    }
+
+    static <A> CallSpec<A> scan(Scope scope, Slice<A> values, Op op) {
+        Signature signature = Signature.of(Kind.SCAN, values, required(op), NONE, values.length(), 0);
+        return new CallSpec<>(scope, signature, values, values, values, Scan.schedule(scope.participants, values, op));
     }
 
     static <A> CallSpec<A> scatter(Scope scope, @Nullable Slice<A> all, Slice<A> mine, int root) {

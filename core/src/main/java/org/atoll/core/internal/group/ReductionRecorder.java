@@ -95,7 +95,7 @@ public final class ReductionRecorder {
             case BARRIER -> Rounding.NONE;
             // What a sub-group adds up depends on who is in it.
             case SPLIT -> Rounding.DOUBLE;
-            case REDUCE, ALL_REDUCE, REDUCE_SCATTER -> type == DOUBLES ? Rounding.DOUBLE : Rounding.NONE;
+            case REDUCE, ALL_REDUCE, REDUCE_SCATTER, SCAN -> type == DOUBLES ? Rounding.DOUBLE : Rounding.NONE;
             // Bytes may be objects with numbers in them.
             default -> type == DOUBLES || type == BYTES ? Rounding.DOUBLE : Rounding.NONE;
         };

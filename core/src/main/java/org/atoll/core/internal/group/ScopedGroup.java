@@ -159,6 +159,11 @@ abstract class ScopedGroup implements Group {
     }
 
     @Override
+    public <A> void scan(Slice<A> values, Op op) {
+        run(Collectives.scan(scope(), values, op));
+    }
+
+    @Override
     public <A> void reduceScatter(Slice<A> all, Slice<A> mine, Op op) {
         run(Collectives.reduceScatter(scope(), all, mine, op));
     }

@@ -136,6 +136,17 @@ class AsyncTest {
         assertThatThrownBy(() -> team.group(0).async().allReduce(sums)).hasMessageContaining("join()");
     }
 
+    @Test
+    void aScanKeepsItsValuesFromAnotherCall() {
+        Group group = team.group(1);
+        long[] values = new long[1];
+        group.async().scan(values, Op.SUM);
+
+        assertThatThrownBy(() -> group.async().scan(values, Op.SUM))
+                .isInstanceOf(GroupException.class)
+                .hasMessageContaining("still belong to async().scan(long[1], SUM)");
+    }
+
     private static void failOnPurpose() {
         throw new IllegalStateException("on purpose");
     }
@@ -211,6 +222,20 @@ class AsyncTest {
                 }
             });
         }
+    }
+
+    @Test
+    void aScanFollowsTheRanksOfItsGroup() throws Exception {
+        team.run(group -> {
+            Group reversed = group.split(0, -group.rank());
+            long[] up = {group.rank() + 1};
+            long[] down = up.clone();
+            CompletableFuture<Void> first = group.async().scan(up, Op.SUM);
+            reversed.async().scan(down, Op.SUM).join();
+            first.join();
+            assertThat(up).containsExactly(new long[] {1, 3, 6}[group.rank()]);
+            assertThat(down).containsExactly(new long[] {6, 5, 3}[group.rank()]);
+        });
     }
 
     @Test

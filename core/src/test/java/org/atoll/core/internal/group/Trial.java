@@ -42,6 +42,7 @@ final class Trial<A> {
                 this::broadcast,
                 this::reduce,
                 this::allReduce,
+                this::scan,
                 this::scatter,
                 this::gather,
                 this::allGather,
@@ -78,6 +79,13 @@ final class Trial<A> {
         Sample<A> values = type.sample(length, input(rank));
         group.allReduce(values.slice(), operation.op);
         values.expect(reduced(operation));
+    }
+
+    private void scan() {
+        Operation operation = operation();
+        Sample<A> values = type.sample(length, input(rank));
+        group.scan(values.slice(), operation.op);
+        values.expect(reduced(operation, rank + 1));
     }
 
     private void scatter() {
@@ -174,9 +182,13 @@ final class Trial<A> {
     }
 
     private IntToLongFunction reduced(Operation operation) {
+        return reduced(operation, size);
+    }
+
+    private IntToLongFunction reduced(Operation operation, int members) {
         return i -> {
             long result = value(0, i);
-            for (int member = 1; member < size; member++) {
+            for (int member = 1; member < members; member++) {
                 result = operation.plain.applyAsLong(result, value(member, i));
             }
             return result;
