@@ -18,6 +18,12 @@ public interface Group extends BufferCalls {
     /** In place of a rank, lets a receive with a tag take its message from whichever member sends one first. */
     int ANY_MEMBER = Integer.MIN_VALUE;
 
+    /**
+     * In place of a rank, makes a send or a receive do nothing, as {@code MPI_PROC_NULL} does. It is the neighbour
+     * beyond the edge of a grid.
+     */
+    int NO_MEMBER = Integer.MIN_VALUE + 1;
+
     /** The most bytes, of all senders together, in a call whose lengths only the senders know: 1 GiB. */
     int MAX_BYTES = 1 << 30;
 
@@ -464,8 +470,8 @@ public interface Group extends BufferCalls {
     /**
      * Fills the slice with the oldest message that has this tag, which must have the same type and length.
      *
-     * @param from a rank, or {@link #ANY_MEMBER}
-     * @return the sender's rank
+     * @param from a rank, {@link #ANY_MEMBER} or {@link #NO_MEMBER}
+     * @return the sender's rank, or {@link #NO_MEMBER} if that was asked for
      */
     <A> int receive(Slice<A> values, int from, int tag);
 

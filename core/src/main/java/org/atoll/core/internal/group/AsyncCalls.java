@@ -83,7 +83,9 @@ final class AsyncCalls implements AsyncGroup {
     @Override
     public <A> CompletableFuture<Void> send(Slice<A> values, int to, int tag) {
         CallSpec<A> spec = Messages.send(group.scope(), values, to, tag);
-        group.owner().contribute("send");
+        if (spec.input() != null) {
+            group.owner().contribute("send");
+        }
         return start(spec);
     }
 
@@ -91,7 +93,7 @@ final class AsyncCalls implements AsyncGroup {
     public <A> CompletableFuture<Integer> receive(Slice<A> values, int from, int tag) {
         Scope scope = group.scope();
         CallSpec<A> spec = Messages.receive(scope, values, from, tag);
-        return group.owner().start(spec, path -> path.apply(spec), done -> scope.rankOf(done.sender()));
+        return group.owner().start(spec, path -> path.apply(spec), done -> Messages.sender(scope, done));
     }
 
     private CompletableFuture<Void> start(CallSpec<?> spec) {

@@ -221,13 +221,14 @@ abstract class ScopedGroup implements Group {
     @Override
     public <A> int receive(Slice<A> values, int from, int tag) {
         Scope scope = scope();
-        return scope.rankOf(
-                owner().run(Messages.receive(scope, values, from, tag)).sender());
+        return Messages.sender(scope, owner().run(Messages.receive(scope, values, from, tag)));
     }
 
     /** A send and its receive have one signature, so that cannot tell which of them passes values on. */
     private void runContributing(String name, CallSpec<?> spec) {
-        owner().contribute(name);
+        if (spec.input() != null) {
+            owner().contribute(name);
+        }
         run(spec);
     }
 

@@ -109,6 +109,31 @@ class MessagesTest {
     }
 
     @Test
+    void theHalfOfACallThatNamesNoMemberDoesNothing() throws Exception {
+        team.run(group -> {
+            int rank = group.rank();
+            int before = rank == 0 ? Group.NO_MEMBER : rank - 1;
+            int after = rank == 2 ? Group.NO_MEMBER : rank + 1;
+            int[] mine = {rank};
+            int[][] halos = {{-7}, {-7}, {-7}, {-7}, {-7}};
+            group.sendReceive(mine, after, halos[0], before);
+            group.receive(halos[1], before);
+            group.send(mine, after);
+            assertThat(group.receive(halos[2], before, 1)).isEqualTo(before);
+            group.send(mine, after, 1);
+            CompletableFuture<Integer> sender = group.async().receive(halos[3], before, 2);
+            group.async().send(mine, after, 2).join();
+            assertThat(sender.join()).isEqualTo(before);
+            group.sendReceive(mine, Group.NO_MEMBER, halos[4], Group.NO_MEMBER);
+
+            int[] expected = {rank == 0 ? -7 : before};
+            assertThat(halos).isDeepEqualTo(new int[][] {expected, expected, expected, expected, {-7}});
+            assertThatThrownBy(() -> group.send(mine, -1)).hasMessageContaining("has no rank -1");
+            group.barrier();
+        });
+    }
+
+    @Test
     void onlyTheSenderKnowsTheLengthOfItsBytes() throws Exception {
         List<byte[]> all =
                 List.of(new byte[] {1, 2, 3}, new byte[0], "x".repeat(70_001).getBytes(StandardCharsets.UTF_8));
