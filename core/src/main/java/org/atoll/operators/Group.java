@@ -156,6 +156,18 @@ public interface Group extends BufferCalls {
      */
     void allReduce(Sums sums);
 
+    /**
+     * Gives each member the least or the greatest of all members' values at each place, and the index that came with
+     * it. Among equal values the lowest index wins. Any NaN wins over every number, and -0.0 is less than 0.0.
+     *
+     * @param indices one for each value, such as the number of the row that it came from
+     * @param op {@link Op#MIN} or {@link Op#MAX}
+     */
+    void allReduceWithIndex(double[] values, long[] indices, Op op);
+
+    /** Does {@link #allReduceWithIndex(double[], long[], Op)} for integers. */
+    void allReduceWithIndex(long[] values, long[] indices, Op op);
+
     /** Gives each member the combined values of the ranks up to and including its own. */
     <A> void scan(Slice<A> values, Op op);
 

@@ -47,7 +47,7 @@ record CallSpec<A>(
         return one != null && other != null && Blocks.overlap(one, other);
     }
 
-    private CallSpec<A> signed(Signature other) {
+    CallSpec<A> signed(Signature other) {
         return new CallSpec<>(scope, other, values, input, output, schedule);
     }
 }

@@ -45,7 +45,11 @@ final class Collectives {
     }
 
     static <A> CallSpec<A> allReduce(Scope scope, Slice<A> values, Op op) {
-        Signature signature = Signature.of(Kind.ALL_REDUCE, values, required(op), NONE, values.length(), 0);
+        return allReduce(scope, Kind.ALL_REDUCE, values, op);
+    }
+
+    static <A> CallSpec<A> allReduce(Scope scope, Kind kind, Slice<A> values, Op op) {
+        Signature signature = Signature.of(kind, values, required(op), NONE, values.length(), 0);
         return new CallSpec<>(
                 scope, signature, values, values, values, AllReduce.schedule(scope.participants, values, op));
     }

@@ -24,6 +24,7 @@ abstract class ScopedGroup implements Group {
 
     private final Purpose purpose;
     private final ByteArrays byteArrays = new ByteArrays(this::run);
+    private final IndexedReductions indexed = new IndexedReductions(this::run);
     private final AsyncGroup async = new AsyncCalls(this);
 
     ScopedGroup(VectorAllocator vectors, Purpose purpose) {
@@ -141,6 +142,16 @@ abstract class ScopedGroup implements Group {
             then.run();
         };
         sums.reduceWith(scope.rank(), scope.size(), blocking, () -> record.accept(sums));
+    }
+
+    @Override
+    public void allReduceWithIndex(double[] values, long[] indices, Op op) {
+        indexed.allReduce(scope(), values, indices, op);
+    }
+
+    @Override
+    public void allReduceWithIndex(long[] values, long[] indices, Op op) {
+        indexed.allReduce(scope(), values, indices, op);
     }
 
     @Override
