@@ -1,5 +1,14 @@
 package org.atoll.operators;
 
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InvalidObjectException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.io.Serializable;
+import java.io.StreamCorruptedException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -10,6 +19,9 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.LongStream;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedInputStream;
+import java.util.zip.CheckedOutputStream;
 import org.atoll.core.internal.sums.Accumulator;
 import org.atoll.core.internal.sums.BinnedAccumulator;
 import org.atoll.core.internal.sums.FixedPointAccumulator;
@@ -28,27 +40,31 @@ import org.atoll.core.internal.sums.FixedPointAccumulator;
  * <p>Any threads may call {@link #add} at once. Each but the one that made the sums gets a vector of its own, and is
  * slower, so long loops do best if each thread makes its own {@code Sums}, for {@link #addAll}. Read a sum only when
  * the threads that add to it have been joined, as at the end of a parallel stream. Merging and reducing read every sum.
+ *
+ * <p>A serialized copy holds the sums unrounded, so it can be merged or reduced in place of the original.
  */
-public final class Sums {
+public final class Sums implements Serializable {
+    private static final long serialVersionUID = 1;
+
     /** Enough for the levels of any hierarchy of sub-groups. */
     private static final int REMEMBERED_REDUCTIONS = 8;
 
     private static final long NO_REDUCTION = 0;
 
-    private final Shape shape;
+    private final transient Shape shape;
 
-    private final Thread owner = Thread.currentThread();
+    private final transient Thread owner = Thread.currentThread();
 
     /** The owner's terms, and those that have been collected from the others. */
-    private final Accumulator main;
+    private final transient Accumulator main;
 
-    private final Map<Thread, Accumulator> others = new ConcurrentHashMap<>();
+    private final transient Map<Thread, Accumulator> others = new ConcurrentHashMap<>();
 
     /** Whether a reduction is under way, or one or a merge stopped half way. */
-    private boolean incomplete;
+    private transient boolean incomplete;
 
     /** The latest reductions whose results are among the terms, each by a number that its members drew. */
-    private long[] reductions = {};
+    private transient long[] reductions = {};
 
     /**
      * Makes sums of no terms, which take 32 bytes each. A sum is that of its terms, each within 2⁻⁷⁹ of the largest,
@@ -211,6 +227,15 @@ public final class Sums {
         });
     }
 
+    private Object writeReplace() {
+        checkComplete();
+        return new Serialized(this);
+    }
+
+    private void readObject(@SuppressWarnings("unused") ObjectInputStream in) throws InvalidObjectException {
+        throw new InvalidObjectException("The stream holds Sums that were not written by Sums");
+    }
+
     /** Returns the error for an allreduce that ends before it has changed any sum. */
     private GroupException refusal(String reason) {
         incomplete = false;
@@ -293,6 +318,77 @@ public final class Sums {
         public String toString() {
             return length + " sums "
                     + (Double.isFinite(bound) ? "of at most " + terms + " terms up to " + bound : "with no bound");
+        }
+    }
+
+    /** What stands for sums in a stream: their shape, their reductions, each sum, and a checksum of all that. */
+    private static final class Serialized implements Serializable {
+        private static final long serialVersionUID = 1;
+        private static final int FIRST_CAPACITY = 1024;
+
+        private transient Sums sums;
+
+        Serialized(Sums sums) {
+            this.sums = sums;
+        }
+
+        private void writeObject(ObjectOutputStream stream) throws IOException {
+            stream.defaultWriteObject();
+            CRC32C checksum = new CRC32C();
+            DataOutputStream out = new DataOutputStream(new CheckedOutputStream(stream, checksum));
+            out.writeInt(sums.shape.length);
+            out.writeDouble(sums.shape.bound);
+            out.writeLong(sums.shape.terms);
+            out.writeByte(sums.reductions.length);
+            for (long reduction : sums.reductions) {
+                out.writeLong(reduction);
+            }
+            // Writing only reads, so the other threads' terms are collected in a copy.
+            Accumulator all = sums.others.isEmpty() ? sums.main : sums.main.grown(sums.length(), sums.length());
+            sums.merge(all, sums.others.values());
+            for (int i = 0; i < sums.length(); i++) {
+                all.write(i, out);
+            }
+            stream.writeLong(checksum.getValue());
+        }
+
+        private void readObject(ObjectInputStream stream) throws IOException, ClassNotFoundException {
+            stream.defaultReadObject();
+            CRC32C checksum = new CRC32C();
+            try {
+                sums = read(new DataInputStream(new CheckedInputStream(stream, checksum)));
+            } catch (IllegalArgumentException | EOFException | StreamCorruptedException e) {
+                throw new InvalidObjectException("The serialized Sums are damaged: " + e);
+            }
+            if (stream.readLong() != checksum.getValue()) {
+                throw new InvalidObjectException("The serialized Sums are damaged: their checksum differs");
+            }
+        }
+
+        /** Memory grows with the sums that the stream really holds, and not with the length that it declares. */
+        private static Sums read(DataInputStream in) throws IOException {
+            Shape shape = new Shape(checkLength(in.readInt()), in.readDouble(), in.readLong());
+            long[] reductions = new long[in.readUnsignedByte()];
+            for (int i = 0; i < reductions.length; i++) {
+                reductions[i] = in.readLong();
+            }
+            int capacity = Math.min(shape.length, FIRST_CAPACITY);
+            boolean hasBound = shape.bound != Double.POSITIVE_INFINITY || shape.terms != 0;
+            Accumulator all = (hasBound ? bounded(capacity, shape.bound, shape.terms) : new Sums(capacity)).main;
+            for (int i = 0; i < shape.length; i++) {
+                if (i == capacity) {
+                    capacity = Math.min(shape.length, 2 * capacity);
+                    all = all.grown(i, capacity);
+                }
+                all.merge(i, in);
+            }
+            Sums read = new Sums(shape, all);
+            read.include(reductions);
+            return read;
+        }
+
+        private Object readResolve() {
+            return sums;
         }
     }
 

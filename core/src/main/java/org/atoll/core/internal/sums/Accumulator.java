@@ -1,5 +1,9 @@
 package org.atoll.core.internal.sums;
 
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+
 /** A vector of sums in integers, whose addition is associative. One thread at a time may change it. */
 public sealed interface Accumulator permits BinnedAccumulator, FixedPointAccumulator {
     /** Adds a term, and checks the index. */
@@ -23,6 +27,21 @@ public sealed interface Accumulator permits BinnedAccumulator, FixedPointAccumul
 
     /** Adds a sum of another accumulator, which has the same kind and bound, to one of this. */
     void merge(int index, Accumulator other, int otherIndex);
+
+    /** Writes one sum, unrounded, as bytes that depend only on which terms it has. */
+    void write(int index, DataOutput out) throws IOException;
+
+    /** Adds a sum that an accumulator of the same kind and bound has written to one of this. */
+    void merge(int index, DataInput in) throws IOException;
+
+    /** Returns a new accumulator of that length, which begins with the first {@code used} sums of this. */
+    default Accumulator grown(int used, int length) {
+        Accumulator grown = empty(length);
+        for (int i = 0; i < used; i++) {
+            grown.merge(i, this, i);
+        }
+        return grown;
+    }
 
     /** Returns an accumulator of the same kind and bound, with no terms. */
     Accumulator empty(int length);

@@ -1,5 +1,9 @@
 package org.atoll.core.internal.sums;
 
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.io.StreamCorruptedException;
 import java.math.BigInteger;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -241,6 +245,42 @@ public final class BinnedAccumulator implements Accumulator {
         for (int bin = 0; bin + dropped < BINS; bin++) {
             addCarry(at + bin, source.carry(from + bin + dropped));
             store(at, level, bin, total(at, level, bin) + source.total(from, theirs, bin + dropped));
+        }
+    }
+
+    @Override
+    public void merge(int index, DataInput in) throws IOException {
+        int theirs = in.readByte();
+        if (theirs == EMPTY) {
+            return;
+        } else if (theirs < 0 || (theirs > TOP_LEVEL && theirs != NOT_FINITE)) {
+            throw new StreamCorruptedException("No sum has the level " + theirs);
+        }
+        int at = WORDS * index;
+        int level = Math.max(level(at), theirs);
+        raise(at, level);
+        for (int bin = theirs - level; bin < theirs - level + BINS; bin++) {
+            long high = in.readLong();
+            long low = Integer.toUnsignedLong(in.readInt());
+            if (bin >= 0) {
+                // Carries double the memory, so only a total that needs one gets one.
+                boolean fits = Words.bits(high) + Words.HALF_BITS <= TOTAL_BITS;
+                addCarry(at + bin, fits ? 0 : high);
+                store(at, level, bin, total(at, level, bin) + (fits ? high << Words.HALF_BITS : 0) + low);
+            }
+        }
+    }
+
+    /** Writes each bin's whole total, since how that is divided between the bin and its carry depends on the order. */
+    @Override
+    public void write(int index, DataOutput out) throws IOException {
+        int at = WORDS * index;
+        int level = level(at);
+        out.writeByte(level);
+        for (int bin = 0; bin < BINS && level != EMPTY; bin++) {
+            long total = total(at, level, bin);
+            out.writeLong(Math.addExact(carry(at + bin), Words.high(total)));
+            out.writeInt((int) total);
         }
     }
 

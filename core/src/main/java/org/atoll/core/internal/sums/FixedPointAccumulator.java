@@ -1,5 +1,9 @@
 package org.atoll.core.internal.sums;
 
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+
 /** Sums of one word each. A term is cut, towards zero, to a multiple of the finest unit that the bound allows. */
 public final class FixedPointAccumulator implements Accumulator {
     /** Keeps the factor finite when the bound is zero or nearly. */
@@ -61,6 +65,16 @@ public final class FixedPointAccumulator implements Accumulator {
     @Override
     public void merge(int index, Accumulator other, int otherIndex) {
         addUnits(index, ((FixedPointAccumulator) other).words[otherIndex]);
+    }
+
+    @Override
+    public void merge(int index, DataInput in) throws IOException {
+        addUnits(index, in.readLong());
+    }
+
+    @Override
+    public void write(int index, DataOutput out) throws IOException {
+        out.writeLong(words[index]);
     }
 
     @Override

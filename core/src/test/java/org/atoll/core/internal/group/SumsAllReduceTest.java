@@ -187,4 +187,18 @@ class SumsAllReduceTest {
             });
         }
     }
+
+    @Test
+    void aSerializedCopyOfAResultCannotBeCountedTwiceEither() throws Exception {
+        try (Team team = new Team(peers, 2)) {
+            team.run(group -> {
+                Sums sums = new Sums(1);
+                sums.add(0, 1);
+                group.allReduce(sums);
+                Sums copy = group.broadcastObject(sums, 0);
+                assertThat(copy.get(0)).isEqualTo(2);
+                assertThatThrownBy(() -> group.allReduce(copy)).hasMessageContaining("more than once");
+            });
+        }
+    }
 }
