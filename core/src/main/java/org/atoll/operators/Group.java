@@ -1,6 +1,7 @@
 package org.atoll.operators;
 
 import java.util.List;
+import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -155,6 +156,12 @@ public interface Group extends BufferCalls {
      * @throws GroupException if two members' sums hold the result of the same earlier {@code allReduce}
      */
     void allReduce(Sums sums);
+
+    /**
+     * Adds up all members' terms for each key, and returns the totals of this member's share of the keys. Each key ends
+     * on one member, which depends only on the key and on {@link #size}. The sums that are passed do not change.
+     */
+    <K extends Comparable<K>> SortedMap<K, Double> sumByKey(KeyedSums<K> sums);
 
     /**
      * Gives each member the least or the greatest of all members' values at each place, and the index that came with

@@ -49,16 +49,16 @@ final class ByteArrays {
     }
 
     /** No array is copied on the way, since these may hold a large part of a member's heap. */
-    List<byte[]> allToAll(Scope scope, List<byte[]> outgoing) {
+    List<byte[]> allToAll(Scope scope, Kind kind, List<byte[]> outgoing) {
         if (outgoing.size() != scope.size()) {
             throw new IllegalArgumentException("An all-to-all in a group of " + scope.size()
                     + " needs one entry for each rank, but has " + outgoing.size());
         }
         int[] lengths = outgoing.stream().mapToInt(ByteArrays::checkedLength).toArray();
         List<byte[]> incoming = new ArrayList<>();
-        CallSpec<byte[]> exchange = Collectives.allToAllBytes(scope, outgoing, incoming);
+        CallSpec<byte[]> exchange = Collectives.allToAllBytes(scope, kind, outgoing, incoming);
         outgoing.forEach(bytes -> scope.router.open.checkApart(exchange.reading(Slice.of(bytes))));
-        run.accept(Collectives.allToAll(scope, Kind.ALL_TO_ALL_BYTES, Slice.of(lengths), Slice.of(lengths)));
+        run.accept(Collectives.allToAll(scope, kind, Slice.of(lengths), Slice.of(lengths)));
         total(scope, lengths, index -> index);
         for (int length : lengths) {
             incoming.add(new byte[length]);

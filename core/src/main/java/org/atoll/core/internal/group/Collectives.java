@@ -97,8 +97,8 @@ final class Collectives {
     }
 
     /** Moves blocks that lie in arrays of their own. The caller checks that no open call uses those. */
-    static CallSpec<byte[]> allToAllBytes(Scope scope, List<byte[]> outgoing, List<byte[]> incoming) {
-        Signature signature = Signature.of(Kind.ALL_TO_ALL_BYTES, NOTHING, null, NONE, NONE, 0);
+    static CallSpec<byte[]> allToAllBytes(Scope scope, Kind kind, List<byte[]> outgoing, List<byte[]> incoming) {
+        Signature signature = Signature.of(kind, NOTHING, null, NONE, NONE, 0);
         Schedule<byte[]> schedule = AllToAll.schedule(
                 scope.participants, rank -> Slice.of(outgoing.get(rank)), rank -> Slice.of(incoming.get(rank)));
         return new CallSpec<>(scope, signature, NOTHING, null, null, schedule);

@@ -92,7 +92,7 @@ public final class ReductionRecorder {
             return Rounding.FLOAT;
         }
         return switch (signature.kind()) {
-            case BARRIER, ALL_REDUCE_WITH_INDEX -> Rounding.NONE;
+            case BARRIER, ALL_REDUCE_WITH_INDEX, SUM_BY_KEY -> Rounding.NONE;
             // What a sub-group adds up depends on who is in it.
             case SPLIT -> Rounding.DOUBLE;
             case REDUCE, ALL_REDUCE, REDUCE_SCATTER, SCAN -> type == DOUBLES ? Rounding.DOUBLE : Rounding.NONE;

@@ -7,12 +7,14 @@ import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.util.Comparator;
 import java.util.List;
+import java.util.SortedMap;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.atoll.core.internal.group.Signature.Kind;
 import org.atoll.core.internal.shared.VectorAllocator;
 import org.atoll.operators.AsyncGroup;
 import org.atoll.operators.Group;
+import org.atoll.operators.KeyedSums;
 import org.atoll.operators.Op;
 import org.atoll.operators.Slice;
 import org.atoll.operators.Sums;
@@ -145,6 +147,11 @@ abstract class ScopedGroup implements Group {
     }
 
     @Override
+    public <K extends Comparable<K>> SortedMap<K, Double> sumByKey(KeyedSums<K> sums) {
+        return sums.reduceWith(this, outgoing -> byteArrays.allToAll(scope(), Kind.SUM_BY_KEY, outgoing));
+    }
+
+    @Override
     public void allReduceWithIndex(double[] values, long[] indices, Op op) {
         indexed.allReduce(scope(), values, indices, op);
     }
@@ -201,7 +208,7 @@ abstract class ScopedGroup implements Group {
 
     @Override
     public List<byte[]> allToAllBytes(List<byte[]> outgoing) {
-        return byteArrays.allToAll(scope(), outgoing);
+        return byteArrays.allToAll(scope(), Kind.ALL_TO_ALL_BYTES, outgoing);
     }
 
     @Override

@@ -54,6 +54,7 @@ record Signature(Kind kind, Purpose purpose, boolean async, byte type, byte op, 
         GATHER_BYTES("gatherBytes"),
         ALL_GATHER_BYTES("allGatherBytes"),
         ALL_TO_ALL_BYTES("allToAllBytes"),
+        SUM_BY_KEY("sumByKey"),
         MESSAGE("send/receive"),
         TAGGED("send/receive");
 
@@ -166,7 +167,7 @@ record Signature(Kind kind, Purpose purpose, boolean async, byte type, byte op, 
         }
         String rooted = root == NONE ? "" : "root " + root;
         String arguments = switch (kind) {
-            case BARRIER, SPLIT, BROADCAST_BYTES, GATHER_BYTES, ALL_GATHER_BYTES, ALL_TO_ALL_BYTES -> rooted;
+            case BARRIER, SPLIT, BROADCAST_BYTES, GATHER_BYTES, ALL_GATHER_BYTES, ALL_TO_ALL_BYTES, SUM_BY_KEY -> rooted;
             case TAGGED -> array() + ", tag " + detail;
             default ->
                 array()
