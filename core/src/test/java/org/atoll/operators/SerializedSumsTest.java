@@ -40,7 +40,8 @@ class SerializedSumsTest {
         merged.addAll(copy(parts[1]));
 
         assertThat(merged.toArray()).isEqualTo(whole.toArray());
-        assertThat(Arrays.mismatch(SerialForm.write(merged), SerialForm.write(whole))).isEqualTo(-1);
+        assertThat(Arrays.mismatch(SerialForm.write(merged), SerialForm.write(whole)))
+                .isEqualTo(-1);
     }
 
     @Test

@@ -47,7 +47,8 @@ final class IndexedReductions {
         }
         CallSpec<?> asked = Collectives.allReduce(scope, Kind.ALL_REDUCE_WITH_INDEX, values, op);
         scope.router.open.checkApart(asked);
-        scope.router.open.checkApart(Collectives.allReduce(scope, Slice.of(indices), op).signed(asked.signature()));
+        scope.router.open.checkApart(
+                Collectives.allReduce(scope, Slice.of(indices), op).signed(asked.signature()));
         return asked.signature();
     }
 

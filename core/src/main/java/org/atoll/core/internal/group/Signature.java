@@ -167,7 +167,8 @@ record Signature(Kind kind, Purpose purpose, boolean async, byte type, byte op, 
         }
         String rooted = root == NONE ? "" : "root " + root;
         String arguments = switch (kind) {
-            case BARRIER, SPLIT, BROADCAST_BYTES, GATHER_BYTES, ALL_GATHER_BYTES, ALL_TO_ALL_BYTES, SUM_BY_KEY -> rooted;
+            case BARRIER, SPLIT, BROADCAST_BYTES, GATHER_BYTES, ALL_GATHER_BYTES, ALL_TO_ALL_BYTES, SUM_BY_KEY ->
+                rooted;
             case TAGGED -> array() + ", tag " + detail;
             default ->
                 array()

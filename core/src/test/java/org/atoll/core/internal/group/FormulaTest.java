@@ -54,8 +54,11 @@ class FormulaTest {
                         "ring",
                         group -> group.broadcast(new long[3 * CHUNK], 0),
                         rank -> threeChunks.times(rank < N - 1 ? 1 : 0)),
-                new Formula("short scan", "auto", group -> group.scan(new long[1], Op.SUM), rank -> block.times(
-                        Integer.SIZE - Integer.numberOfLeadingZeros(N - 1 - rank))),
+                new Formula(
+                        "short scan",
+                        "auto",
+                        group -> group.scan(new long[1], Op.SUM),
+                        rank -> block.times(Integer.SIZE - Integer.numberOfLeadingZeros(N - 1 - rank))),
                 new Formula(
                         "long scan",
                         "auto",
