@@ -7,6 +7,7 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -102,17 +103,47 @@ final class HadoopFormat {
             for (org.apache.hadoop.mapred.InputSplit split : older.getSplits(job, (int) wanted)) {
                 splits.add(describe(split, split.getLength(), wholeFiles));
             }
-            return splits;
+            return inOrder(splits, files);
         }
         try {
             for (InputSplit split : ((InputFormat<?, ?>) format).getSplits(new JobContextImpl(job, new JobID()))) {
                 splits.add(describe(split, split.getLength(), wholeFiles));
             }
-            return splits;
+            return inOrder(splits, files);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException("interrupted");
         }
+    }
+
+    /**
+     * Sorts splits by their file's place in the input, and then by their start, since a format may list them in any
+     * order. If some split is not part of an input file, the format's order is the only one that there is.
+     */
+    private static List<Split> inOrder(List<Split> splits, List<Entry> files) throws IOException {
+        record Start(String file, long offset) {}
+        record Placed(int place, Split split) {}
+        Map<String, List<Integer>> places = new HashMap<>();
+        for (int place = 0; place < files.size(); place++) {
+            String file = files.get(place).path();
+            places.computeIfAbsent(Store.of(file).hadoopPath(file).toString(), absent -> new ArrayList<>())
+                    .add(place);
+        }
+        Map<Start, Integer> seen = new HashMap<>();
+        List<Placed> placed = new ArrayList<>();
+        for (Split split : splits) {
+            List<Integer> ofFile = places.get(split.file());
+            if (ofFile == null) {
+                return splits;
+            }
+            // A file that is given twice has each of its splits twice.
+            int earlier = seen.merge(new Start(split.file(), split.start()), 1, Integer::sum) - 1;
+            placed.add(new Placed(ofFile.get(earlier % ofFile.size()), split));
+        }
+        return placed.stream()
+                .sorted(Comparator.comparingInt(Placed::place).thenComparingLong(each -> each.split.start()))
+                .map(Placed::split)
+                .toList();
     }
 
     @SuppressWarnings("unchecked") // Only the caller knows the format's key and value types.
