@@ -13,6 +13,7 @@ import org.atoll.driver.command.JobOptions;
 import org.atoll.driver.command.Subcommand;
 import org.atoll.driver.command.Terminal;
 import org.atoll.parameters.CheckpointDirectory;
+import org.atoll.parameters.ComputedShards;
 import org.atoll.tasks.BadInputException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -61,6 +62,12 @@ public final class RunCommand implements Subcommand {
             paramLabel = "CLASS",
             description = "The Hadoop InputFormat that reads it (default: text).")
     private @Nullable String inputFormat;
+
+    @Option(
+            names = "--computed-shards",
+            paramLabel = "N",
+            description = "Shards that the tasks compute, in place of --input.")
+    private @Nullable Integer computedShards;
 
     @Option(
             names = "--conf",
@@ -121,6 +128,9 @@ public final class RunCommand implements Subcommand {
                         "--set takes NAME=VALUE, where NAME is that of a named parameter, not '" + assignment + "'.");
             }
             job.set(assignment.substring(0, equals), assignment.substring(equals + 1));
+        }
+        if (computedShards != null) {
+            job.set(ComputedShards.class, computedShards);
         }
         options.run(job, terminal, event -> {}).ifPresent(results -> print(results, terminal));
     }

@@ -10,6 +10,8 @@ import org.atoll.tasks.internal.shards.ShardReader;
 /**
  * A part of the job's input. Every line or record of the input is in exactly one shard. Whichever task reads it, and
  * however often, gets the same data, or else a {@link BadInputException} that names the file that has changed.
+ *
+ * <p>A <i>computed</i> shard has only a number, from which a loader makes its data. It cannot be read or opened.
  */
 public final class Shard {
     final LoaderFailure failure = new LoaderFailure();
@@ -26,7 +28,7 @@ public final class Shard {
         this.memory = memory;
     }
 
-    /** Returns its number, from 0 to below {@link JobInfo#shardCount()}. */
+    /** Returns its number, from 0 to below {@link JobInfo#shardCount()}. The numbers follow the input's order. */
     public int number() {
         return number;
     }

@@ -16,6 +16,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
 import javax.inject.Inject;
 import org.apache.reef.tang.annotations.Parameter;
+import org.atoll.operators.Group;
 import org.atoll.parameters.Cores;
 import org.atoll.parameters.MinWorkers;
 import org.atoll.tasks.internal.shards.Assignment;
@@ -53,6 +54,7 @@ public final class Shards {
     private final boolean startsEarly;
     private final AtomicLong reservedBytes = new AtomicLong();
     private final Map<Integer, Long> reportedBytes = new HashMap<>();
+    private final RowCounter rowCounter = new RowCounter();
     private boolean hasLoaded;
     private long capacityBytes =
             (long) (DEFAULT_SHARE_OF_HEAP * Runtime.getRuntime().maxMemory());
@@ -108,6 +110,25 @@ public final class Shards {
     }
 
     /**
+     * Loads each shard as a list of rows, as {@link #load} does, and numbers the rows of the whole job in the order of
+     * the input. If the loader makes one row of each record, a row's number is the record's position in the input.
+     *
+     * <p>This is a collective: every member of the group calls it, and under {@code Elastic} in a step.
+     *
+     * @param group the group of all tasks
+     * @throws BadInputException as {@code load} does, or if the job's {@code InputFormat} cuts its input out of order
+     */
+    public <T> NumberedRows<T> loadRows(Group group, Loader<List<T>> loader) throws IOException, InterruptedException {
+        return number(group, load(listClass(), loader));
+    }
+
+    /** Does the same for a loader that is known by its code and a key, as in {@link #load(Class, Object, Loader)}. */
+    public <T> NumberedRows<T> loadRows(Group group, Object key, Loader<List<T>> loader)
+            throws IOException, InterruptedException {
+        return number(group, load(listClass(), key, loader));
+    }
+
+    /**
      * Sets the memory that this task can spend on shards. Without a call, it is 70% of the heap.
      *
      * @throws BadInputException if the shards that it holds already take more
@@ -120,6 +141,16 @@ public final class Shards {
         makeRoom(reservedBytes.get());
     }
 
+    private <T> NumberedRows<T> number(Group group, SortedMap<Integer, List<T>> share) {
+        input.checkInOrder();
+        return rowCounter.number(group, share, job.shardCount());
+    }
+
+    @SuppressWarnings("unchecked") // The loader's type says what the lists hold.
+    private static <T> Class<List<T>> listClass() {
+        return (Class<List<T>>) (Class<?>) List.class;
+    }
+
     private <T> SortedMap<Integer, T> forms(Class<T> form, @Nullable Object key, Loader<? extends T> loader)
             throws IOException, InterruptedException {
         assignment.checkMayRead();
@@ -130,7 +161,8 @@ public final class Shards {
             // The first slave speaks for all of them.
             if (!assignment.hasInput()
                     && List.of(JobInfo.MASTER, JobInfo.slave(0)).contains(job.task())) {
-                reporter.warn("Shards.load returns no data, because the job has no input. Give it one with --input.");
+                reporter.warn("Shards.load returns no data, because the job has no input. Give it one with --input,"
+                        + " or set --computed-shards.");
             }
         }
         SortedMap<Integer, T> forms = new TreeMap<>();

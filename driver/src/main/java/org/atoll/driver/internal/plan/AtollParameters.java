@@ -6,6 +6,7 @@ import org.atoll.parameters.AllocationTimeout;
 import org.atoll.parameters.CheckpointAnyFiles;
 import org.atoll.parameters.CheckpointAnyInput;
 import org.atoll.parameters.CheckpointDirectory;
+import org.atoll.parameters.ComputedShards;
 import org.atoll.parameters.Cores;
 import org.atoll.parameters.Dimensions;
 import org.atoll.parameters.DriverMemory;
@@ -45,6 +46,7 @@ public final class AtollParameters {
             TopologyUpdateInterval.class,
             TransportKind.class,
             Encrypt.class,
+            ComputedShards.class,
             Dimensions.class,
             SuccessProbability.class,
             CheckpointDirectory.class,

@@ -23,6 +23,7 @@ import org.atoll.driver.internal.spec.JobSpec;
 import org.atoll.parameters.CheckpointAnyFiles;
 import org.atoll.parameters.CheckpointAnyInput;
 import org.atoll.parameters.CheckpointDirectory;
+import org.atoll.parameters.ComputedShards;
 import org.atoll.parameters.Workers;
 import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.DataFiles;
@@ -81,6 +82,11 @@ public final class Planner {
         settings = new JobBindings(spec.settings(), roots, classes.hierarchy());
         Configuration given = settings.configuration();
         demand = new OptionCheck(given).check(spec);
+        if (isSet(ComputedShards.class)
+                && (!spec.data().inputs().isEmpty() || spec.data().inputFormat() != null)) {
+            throw new BadInputException("A job's shards are either computed or cut from its input. Leave out"
+                    + " --computed-shards, or the input and its format.");
+        }
         files = new GivenFiles(spec);
         spec.data().outputFiles().values().forEach(DataFiles::checkWritable);
         sharedFolders = new LinkedHashMap<>(spec.data().sharedFolders());
@@ -167,8 +173,10 @@ public final class Planner {
         UserClasses.Scope scope = classes.enter();
         try (scope) {
             int workers = JobBindings.get(settings.configuration(), Workers.class);
-            InputPlan input = InputPlan.of(
-                    inputs, spec.data().inputFormat(), spec.data().wholeFiles(), workers, classes.loader());
+            InputPlan input = isSet(ComputedShards.class)
+                    ? InputPlan.computed(JobBindings.get(settings.configuration(), ComputedShards.class))
+                    : InputPlan.of(
+                            inputs, spec.data().inputFormat(), spec.data().wholeFiles(), workers, classes.loader());
             settings.add(input.configuration());
             JobSpec.Program program = spec.program();
             settings.set(ProgramSettings.class.getName(), programSettings());

@@ -2,6 +2,7 @@ package org.atoll.tasks.internal.input;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.apache.reef.tang.Configuration;
 import org.apache.reef.tang.JavaConfigurationBuilder;
@@ -18,7 +19,7 @@ import org.atoll.tasks.internal.storage.Store.Kind;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job's input, cut into shards by the client.
+ * A job's input, cut into shards by the client. The shards are numbered in the order of the input.
  *
  * @param shards by shard number; for the driver
  * @param configuration tells every task how to read them
@@ -33,6 +34,27 @@ public record InputPlan(List<ShardPlacement> shards, Configuration configuration
 
     private static final long MIN_SHARD_BYTES = 1 << 10;
     private static final long MAX_SHARD_BYTES = 64 << 20;
+
+    /** Assigning shards takes time that grows with the square of their number. */
+    private static final int MAX_COMPUTED_SHARDS = 10_000;
+
+    /**
+     * Plans shards that have no files, since the tasks compute their data.
+     *
+     * @throws BadInputException if there are too few or too many
+     */
+    public static InputPlan computed(int shards) throws IOException {
+        if (shards < 1 || shards > MAX_COMPUTED_SHARDS) {
+            throw new BadInputException(
+                    "--computed-shards must be from 1 to " + MAX_COMPUTED_SHARDS + ", not " + shards + ".");
+        }
+        // With a stored size, the driver takes a shard that nobody has loaded to be as large as the others.
+        ShardPlacement shard = new ShardPlacement(1, List.of(), new Split("", 0, 1, new byte[0], List.of()).encode());
+        return new InputPlan(
+                Collections.nCopies(shards, shard),
+                Tang.Factory.getTang().newConfigurationBuilder().build(),
+                List.of());
+    }
 
     /**
      * Lists and cuts the input.
@@ -70,6 +92,9 @@ public record InputPlan(List<ShardPlacement> shards, Configuration configuration
             } else {
                 splits.addAll(HadoopFormat.named(inputFormat, loader).cut(files, shardBytes));
                 configuration.bindNamedParameter(SplitReader.Format.class, inputFormat);
+                boolean combined =
+                        splits.stream().anyMatch(split -> split.ranges().size() > 1);
+                configuration.bindNamedParameter(SplitReader.Combined.class, Boolean.toString(combined));
             }
 
             return new InputPlan(place(splits), configuration.build(), files);
@@ -84,7 +109,10 @@ public record InputPlan(List<ShardPlacement> shards, Configuration configuration
      * changes meanwhile is refused by the first task that reads it, since the shards have its version from before.
      */
     public String digest() throws IOException {
-        return files.isEmpty() ? "none" : FileDigest.of(files);
+        if (!files.isEmpty()) {
+            return FileDigest.of(files);
+        }
+        return shards.isEmpty() ? "none" : shards.size() + " computed shards";
     }
 
     private static long shardBytes(List<Entry> files, int workers) {

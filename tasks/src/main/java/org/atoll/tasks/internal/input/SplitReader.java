@@ -15,6 +15,7 @@ import javax.inject.Inject;
 import org.apache.reef.tang.annotations.Name;
 import org.apache.reef.tang.annotations.NamedParameter;
 import org.apache.reef.tang.annotations.Parameter;
+import org.atoll.parameters.ComputedShards;
 import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.internal.shards.Checksums;
 import org.atoll.tasks.internal.shards.ShardDirectory;
@@ -41,9 +42,17 @@ public final class SplitReader implements ShardReader {
         private WholeFiles() {}
     }
 
+    /** Whether the input format has put several parts of files into one shard, which it does in any order. */
+    @NamedParameter(doc = "Whether a shard combines several parts of files.", default_value = "false")
+    public static final class Combined implements Name<Boolean> {
+        private Combined() {}
+    }
+
     private final ShardDirectory directory;
     private final Map<Integer, Split> splits = new ConcurrentHashMap<>();
     private final boolean wholeFiles;
+    private final boolean combined;
+    private final boolean computed;
     private final String format;
     private final Checksums checksums;
 
@@ -52,7 +61,11 @@ public final class SplitReader implements ShardReader {
             ShardDirectory directory,
             @Parameter(Format.class) String format,
             @Parameter(WholeFiles.class) boolean wholeFiles,
+            @Parameter(Combined.class) boolean combined,
+            @Parameter(ComputedShards.class) int computedShards,
             Checksums checksums) {
+        this.combined = combined;
+        computed = computedShards > 0;
         this.wholeFiles = wholeFiles;
         this.directory = directory;
         this.format = format;
@@ -70,6 +83,14 @@ public final class SplitReader implements ShardReader {
             throw new IllegalStateException("This job's shards are cut by " + format + ", which may mix its inputs");
         }
         return split(shard).input();
+    }
+
+    @Override
+    public void checkInOrder() {
+        if (combined) {
+            throw new BadInputException("Rows cannot be numbered, because " + format + " combines parts of files in an"
+                    + " order of its own. Use an input format that does not combine files.");
+        }
     }
 
     @Override
@@ -127,6 +148,10 @@ public final class SplitReader implements ShardReader {
     private record Lines(InputStream content, long firstOffset) {}
 
     private Lines lines(int shard) throws IOException {
+        if (computed) {
+            throw new BadInputException("The program reads shard " + shard + ", but a computed shard has no records."
+                    + " Make its data from Shard.number(), or give the job --input in place of --computed-shards.");
+        }
         FileRange range = split(shard).ranges().get(0);
         ShardCheck check = new ShardCheck(shard, checksums);
         Optional<Compression> compression = Compression.of(range.file());

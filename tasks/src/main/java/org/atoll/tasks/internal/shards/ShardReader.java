@@ -14,6 +14,9 @@ public interface ShardReader {
     /** Returns the place among the job's inputs of the one that a shard is from. */
     int input(int shard);
 
+    /** Throws unless the shards, by ascending number, give the records in the order of the input. */
+    void checkInOrder();
+
     /** Opens the whole lines that belong to a shard of text. */
     InputStream open(int shard) throws IOException;
 
