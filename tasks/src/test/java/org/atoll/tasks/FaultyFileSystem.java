@@ -23,7 +23,7 @@ public final class FaultyFileSystem extends RawLocalFileSystem {
     static final String ERROR = "No space left on device";
 
     /** What can fail. {@code END_EARLY} is a read that reports the end of the file too soon. */
-    enum Operation {
+    public enum Operation {
         LIST,
         OPEN,
         READ,
@@ -44,7 +44,7 @@ public final class FaultyFileSystem extends RawLocalFileSystem {
     private int failures;
 
     /** Returns a new one. Hadoop caches it by its address, which is how the code under test finds it. */
-    static FaultyFileSystem create() {
+    public static FaultyFileSystem create() {
         Configuration configuration = new Configuration(false);
         configuration.setClass("fs.faulty.impl", FaultyFileSystem.class, FileSystem.class);
         try {
@@ -54,19 +54,21 @@ public final class FaultyFileSystem extends RawLocalFileSystem {
         }
     }
 
-    String path(java.nio.file.Path local) {
+    /** Returns the path of a local file on this file system. */
+    public String path(java.nio.file.Path local) {
         return uri + local.toString();
     }
 
     /** Lets an operation succeed some times, then fail some times, and then succeed again. */
-    void fail(Operation operation, int successes, int times) {
+    public void fail(Operation operation, int successes, int times) {
         Fault fault = new Fault();
         fault.successes = successes;
         fault.failures = times;
         faults.put(operation, fault);
     }
 
-    void repair() {
+    /** Ends all faults. */
+    public void repair() {
         faults.clear();
     }
 

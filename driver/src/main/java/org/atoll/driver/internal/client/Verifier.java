@@ -22,6 +22,7 @@ import org.atoll.parameters.CheckpointDirectory;
 import org.atoll.parameters.MinWorkers;
 import org.atoll.parameters.Workers;
 import org.atoll.tasks.JobInfo;
+import org.atoll.tasks.internal.agent.DiscardsParts;
 import org.atoll.tasks.internal.agent.VerificationPlan;
 
 /**
@@ -128,6 +129,7 @@ public final class Verifier {
                 VerificationPlan.class.getName(),
                 Json.write(new Verification.Plan(folder.toString(), stage == Stage.DISTURBED)));
         own.put(MinWorkers.class.getName(), "0");
+        own.put(DiscardsParts.class.getName(), Boolean.toString(stage != Stage.CALM));
         // The last value of a parameter holds, under whichever of its names it is set.
         Map<String, String> parameters = new LinkedHashMap<>(spec.settings().parameters());
         parameters.keySet().removeAll(own.keySet());

@@ -1,7 +1,9 @@
 package org.atoll.driver.internal.plan;
 
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
 import org.apache.reef.driver.task.TaskConfigurationOptions;
 import org.apache.reef.tang.Configuration;
 import org.apache.reef.tang.JavaConfigurationBuilder;
@@ -16,6 +18,7 @@ import org.atoll.driver.internal.reef.Binding;
 import org.atoll.parameters.HeartbeatTimeout;
 import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.JobInfo;
+import org.atoll.tasks.internal.agent.DriverId;
 import org.atoll.tasks.internal.agent.HostedTask;
 import org.atoll.tasks.internal.agent.TaskBindings;
 
@@ -25,6 +28,8 @@ public final class TaskConfigurations {
     private final List<GroupPlan> groups;
     private final Timeouts timeouts;
     private final Configuration settings;
+    private final String driverId =
+            HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
 
     public TaskConfigurations(JobPlan plan, List<GroupPlan> groups) {
         this.plan = plan;
@@ -60,6 +65,7 @@ public final class TaskConfigurations {
             Binding.allOf(TaskBindings.of(spec)).forEach(binding -> binding.addTo(builder));
             return builder.bindNamedParameter(TaskConfigurationOptions.Identifier.class, task)
                     .bindNamedParameter(TaskConfigurationOptions.CloseHandler.class, HostedTask.Closer.class)
+                    .bindNamedParameter(DriverId.class, driverId)
                     .build();
         } catch (BindException | IllegalArgumentException e) {
             throw new BadInputException(

@@ -70,6 +70,9 @@ final class Agent implements NamedGroup.TaskServices, MemberAgent.Extension, Clo
     /** Whether the action of {@code Elastic.once} runs. */
     volatile boolean isActingAlone;
 
+    /** Null unless the task has {@code PartFiles} injected. */
+    volatile @Nullable ElasticParts parts;
+
     private final Injector injector;
     private final boolean outlastsSigterm;
     private final Set<String> changedGroups = ConcurrentHashMap.newKeySet();
@@ -144,6 +147,9 @@ final class Agent implements NamedGroup.TaskServices, MemberAgent.Extension, Clo
 
     /** Reports the program's return, and serves its peers until the attempt is stopped. */
     ToTask.Stop returned(byte @Nullable [] result) throws Exception {
+        if (parts != null) {
+            parts.programReturned();
+        }
         member.endProgram();
         if (staleShards.mustAsk() && !answersToMaster()) {
             throw staleShare("returned");

@@ -12,7 +12,7 @@ import org.atoll.core.internal.json.Json;
 import org.atoll.operators.Elastic;
 import org.atoll.operators.GroupException;
 
-/** Makes a task's {@link Elastic}, and connects it to the checkpoints and the shards. */
+/** Makes a task's {@link Elastic}, and connects it to the checkpoints, the shards and the part files. */
 final class ElasticHost implements ElasticLoop.JobHooks, ExternalConstructor<Elastic> {
     private final Agent agent;
     private final ElasticCheckpoints checkpoints;
@@ -53,6 +53,9 @@ final class ElasticHost implements ElasticLoop.JobHooks, ExternalConstructor<Ela
         agent.isActingAlone = activity == ElasticLoop.Activity.ACTING;
         agent.staleShards.setInStep(
                 activity == ElasticLoop.Activity.STEPPING || activity == ElasticLoop.Activity.REPEATING);
+        if (agent.parts != null) {
+            agent.parts.programIs(activity);
+        }
     }
 
     @Override
@@ -63,5 +66,8 @@ final class ElasticHost implements ElasticLoop.JobHooks, ExternalConstructor<Ela
     @Override
     public void checkStep() {
         agent.staleShards.checkStep();
+        if (agent.parts != null) {
+            agent.parts.endStep();
+        }
     }
 }

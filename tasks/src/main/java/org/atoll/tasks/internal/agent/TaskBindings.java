@@ -12,6 +12,7 @@ import org.atoll.operators.Elastic;
 import org.atoll.operators.Group;
 import org.atoll.tasks.ElasticGroups;
 import org.atoll.tasks.JobInfo;
+import org.atoll.tasks.PartFiles;
 import org.atoll.tasks.Reporter;
 import org.atoll.tasks.internal.shards.Assignment;
 import org.atoll.tasks.internal.shards.Checksums;
@@ -34,6 +35,7 @@ public final class TaskBindings {
                 .bindImplementation(GroupCommClient.class, GroupDirectory.class)
                 .bindImplementation(ElasticGroups.class, GroupDirectory.class)
                 .bindImplementation(JobInfo.class, AttemptInfo.class)
+                .bindImplementation(PartFiles.class, ElasticParts.class)
                 .bindImplementation(Assignment.class, DriverAssignment.class)
                 .bindImplementation(Checksums.class, DriverChecksums.class)
                 .bindImplementation(ShardDirectory.class, DriverShardDirectory.class)
