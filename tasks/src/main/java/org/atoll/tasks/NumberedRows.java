@@ -2,7 +2,7 @@ package org.atoll.tasks;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.SortedMap;
+import java.util.Map;
 
 /**
  * A task's share of the rows, each with its position among all the job's rows. {@link Shards#loadRows} returns it. It
@@ -31,10 +31,11 @@ public final class NumberedRows<T> {
     private final long[] firstRows;
 
     /** The array has the first row of each of the job's shards, and then the number of rows. */
-    NumberedRows(SortedMap<Integer, List<T>> share, long[] starts) {
+    NumberedRows(Map<Integer, List<T>> share, long[] starts) {
         count = starts[starts.length - 1];
         List<Integer> filled = share.keySet().stream()
                 .filter(shard -> starts[shard] < starts[shard + 1])
+                .sorted()
                 .toList();
         shards = filled.stream().map(share::get).toList();
         firstRows = filled.stream().mapToLong(shard -> starts[shard]).toArray();

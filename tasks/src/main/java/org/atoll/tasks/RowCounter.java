@@ -2,7 +2,7 @@ package org.atoll.tasks;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.SortedMap;
+import java.util.Map;
 import org.atoll.operators.Group;
 import org.atoll.operators.GroupException;
 import org.atoll.operators.Op;
@@ -18,7 +18,7 @@ final class RowCounter {
     /** The view of the last exchange. One that a loss has cut short may have reached only some members. */
     private int view;
 
-    <T> NumberedRows<T> number(Group group, SortedMap<Integer, List<T>> share, int shardCount) {
+    <T> NumberedRows<T> number(Group group, Map<Integer, List<T>> share, int shardCount) {
         int[] outdatedAndHeld = {isOutdated(group, share) ? 1 : 0, share.size()};
         group.allReduce(outdatedAndHeld, Op.SUM);
         if (outdatedAndHeld[1] != shardCount) {
@@ -36,7 +36,7 @@ final class RowCounter {
         return new NumberedRows<>(share, starts);
     }
 
-    private boolean isOutdated(Group group, SortedMap<Integer, ? extends List<?>> share) {
+    private boolean isOutdated(Group group, Map<Integer, ? extends List<?>> share) {
         return starts.length == 0
                 || view != group.view()
                 || share.entrySet().stream()
