@@ -3,6 +3,7 @@ package org.atoll.operators;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.util.function.IntFunction;
 
 /**
  * Runs a program's steps on a {@link Group}, and carries on when members die, join or leave. A task has it injected,
@@ -84,6 +85,21 @@ public interface Elastic {
 
     /** Adds an array to the state. */
     void keep(boolean[] values);
+
+    /** Adds a matrix to the state. Its rows may differ in length, but each keeps the length that it has now. */
+    void keep(double[][] rows);
+
+    /**
+     * Adds state that no member holds whole. All members make this call, outside any step.
+     *
+     * @param initial gives a partition's first value, a primitive array of up to 2 GiB. It is called on whichever
+     *     member needs that value, maybe more than once, so it must give an equal new array each time
+     */
+    <T> Partitions<T> partitions(int count, IntFunction<T> initial);
+
+    /** Does the same for partitions that are objects. */
+    <T> Partitions<T> partitions(
+            int count, IntFunction<T> initial, Partitions.Writer<T> writer, Partitions.Reader<T> reader);
 
     /** Adds an object to the state. The writer is called after every step. */
     void keep(Writer writer, Reader reader);

@@ -2,6 +2,7 @@ package org.atoll.tasks;
 
 import java.io.IOException;
 import java.io.Serializable;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -14,9 +15,15 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntFunction;
 import javax.inject.Inject;
 import org.apache.reef.tang.annotations.Parameter;
+import org.atoll.core.internal.elastic.ElasticLoop;
+import org.atoll.core.internal.elastic.ShardOwnership;
+import org.atoll.operators.Elastic;
 import org.atoll.operators.Group;
+import org.atoll.operators.GroupException;
+import org.atoll.operators.Partitions;
 import org.atoll.parameters.Cores;
 import org.atoll.parameters.MinWorkers;
 import org.atoll.tasks.internal.shards.Assignment;
@@ -129,6 +136,32 @@ public final class Shards {
     }
 
     /**
+     * Adds state that belongs to the shards, such as a score for each row. It is one partition for each shard, with the
+     * shard's number, and it is always on the task that holds that shard.
+     *
+     * @param initial makes a shard's first value, a primitive array, as in {@link Elastic#partitions}
+     * @throws BadInputException if the job has no shards
+     */
+    public <T> Partitions<T> partitions(Elastic elastic, Loader<T> initial) {
+        if (job.shardCount() == 0) {
+            throw new BadInputException(
+                    "The program has state for each shard, but the job has no input. Give it one" + " with --input.");
+        }
+        ShardOwnership shards = new ShardOwnership(job.shardCount(), input.cut(), assignment::current);
+        IntFunction<T> first = number -> {
+            try {
+                return initial.load(new Shard(number, input, assignment, bytes -> {}));
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new GroupException("The task was interrupted while it read shard " + number, e);
+            }
+        };
+        return ((ElasticLoop) elastic).partitions(shards, first, callersLine());
+    }
+
+    /**
      * Sets the memory that this task can spend on shards. Without a call, it is 70% of the heap.
      *
      * @throws BadInputException if the shards that it holds already take more
@@ -176,20 +209,23 @@ public final class Shards {
         if (!numbers.contains(0)) {
             return;
         }
-        String place = StackWalker.getInstance()
-                .walk(frames -> frames.filter(frame -> !List.of(Shards.class.getName(), ShardCache.class.getName())
-                                .contains(frame.getClassName()))
-                        .findFirst()
-                        .map(frame -> " at " + frame.getFileName() + ":" + frame.getLineNumber())
-                        .orElse(""));
         List<String> changed =
                 rereads.changed().stream().limit(MAX_NAMED_CHANGES).toList();
-        reporter.warn("the loader" + place + " has read its shards " + rereads.count() + " times in a row."
+        reporter.warn("the loader at " + callersLine() + " has read its shards " + rereads.count() + " times in a row."
                 + (changed.isEmpty() ? "" : " What was new or had changed: " + String.join(", ", changed) + ".")
                 + rereads.obstacle()
                         .map(reason -> " Every field counts, because " + reason + ".")
                         .orElse("")
                 + " If its data stays the same, name what the data depends on with shards.load(form, key, loader).");
+    }
+
+    private static String callersLine() {
+        return StackWalker.getInstance()
+                .walk(frames -> frames.filter(frame -> !List.of(Shards.class.getName(), ShardCache.class.getName())
+                                .contains(frame.getClassName()))
+                        .findFirst()
+                        .map(frame -> frame.getFileName() + ":" + frame.getLineNumber())
+                        .orElse("an unknown line"));
     }
 
     private void fill(Map<Integer, Loaded> held, List<Integer> numbers, Loader<?> loader)

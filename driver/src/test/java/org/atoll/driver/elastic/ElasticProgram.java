@@ -113,7 +113,7 @@ final class ElasticProgram implements Task {
         model[0] += sums.get(0) / ROWS;
     }
 
-    private static double[] read(Shard shard) throws IOException, InterruptedException {
+    static double[] read(Shard shard) throws IOException, InterruptedException {
         DoubleStream.Builder rows = DoubleStream.builder();
         shard.read((offset, line) -> rows.add(Double.parseDouble(line.toString())));
         return rows.build().toArray();

@@ -24,6 +24,7 @@ import org.atoll.driver.Job;
 import org.atoll.driver.JobResult;
 import org.atoll.driver.TestJob;
 import org.atoll.operators.Op;
+import org.atoll.operators.Partitions;
 import org.atoll.parameters.CheckpointDirectory;
 import org.atoll.parameters.MaxAttempts;
 import org.atoll.parameters.Workers;
@@ -74,6 +75,32 @@ class PartFilesTest {
         public byte[] call(byte[] memento) throws Exception {
             return own.run(task, parts).toString().getBytes(StandardCharsets.UTF_8);
         }
+    }
+
+    @Test
+    void partsOfPartitionsAreThoseOfTheLastStepThoughALossGoesBackMany() throws Exception {
+        Program.body = (task, parts) -> {
+            Partitions<long[]> counters = task.elastic.partitions(5, number -> new long[100_000]);
+            task.elastic.run(step -> {
+                for (int number : counters.mine().keySet()) {
+                    long count = counters.get(number)[0] += number;
+                    parts.write(
+                            out.toString(), number, file -> file.write(("" + count).getBytes(StandardCharsets.UTF_8)));
+                }
+                if (step == 15 && task.isFirstAttemptOf("SlaveTask-1")) {
+                    throw new InjectedFailure("on purpose");
+                }
+                return step < 19;
+            });
+            parts.commit();
+            return "";
+        };
+        answer(run(Job.of(Program.class).set(Workers.class, 3)));
+
+        for (int number = 0; number < 5; number++) {
+            assertThat(out.resolve("part-0000" + number)).hasContent("" + 20 * number);
+        }
+        assertThat(out.resolve("_SUCCESS")).exists();
     }
 
     @BeforeEach

@@ -1,7 +1,9 @@
 package org.atoll.core.internal.elastic;
 
+import java.io.DataInput;
 import java.io.IOException;
 import java.util.Optional;
+import org.atoll.operators.Elastic;
 
 /** Where a job's recovery points outlive it. Only rank 0 saves and restores. */
 public interface CheckpointStore {
@@ -18,12 +20,12 @@ public interface CheckpointStore {
         }
 
         @Override
-        public void save(RecoveryPoint point) {
+        public void save(Elastic.Writer content) {
             throw new IllegalStateException("No checkpoint is ever due");
         }
 
         @Override
-        public Optional<RecoveryPoint> restore() {
+        public Optional<RecoveryPoint> restore(Reader reader) {
             return Optional.empty();
         }
 
@@ -33,16 +35,21 @@ public interface CheckpointStore {
         }
     };
 
+    /** Reads what a {@link #save} was given to write. */
+    interface Reader {
+        RecoveryPoint read(DataInput in) throws IOException;
+    }
+
     /** Returns the same on all members. */
     boolean isEnabled();
 
     /** Returns whether there is time to save so many bytes now. */
     boolean isDue(long bytes);
 
-    void save(RecoveryPoint point) throws IOException;
+    void save(Elastic.Writer content) throws IOException;
 
     /** Returns the newest point that this program has saved. */
-    Optional<RecoveryPoint> restore() throws IOException, InterruptedException;
+    Optional<RecoveryPoint> restore(Reader reader) throws IOException, InterruptedException;
 
     /** Returns what ends the job, because the point that was restored does not fit the program. */
     RuntimeException refusal(String reason);

@@ -1,5 +1,6 @@
 package org.atoll.core.internal.elastic;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.Writer;
@@ -7,6 +8,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.atoll.core.internal.group.Purpose;
 import org.atoll.core.internal.group.Reductions;
@@ -17,14 +19,18 @@ import org.atoll.core.internal.view.Progress;
 import org.atoll.operators.Elastic;
 import org.atoll.operators.GroupException;
 import org.atoll.operators.Op;
+import org.atoll.operators.Partitions;
 import org.atoll.operators.Slice;
 import org.atoll.operators.ViewChangedException;
 import org.jspecify.annotations.Nullable;
 
 /** Runs an {@link ElasticMember} on the program's thread: its steps, and its collectives on the task's group. */
-public final class ElasticLoop implements Elastic {
+public final class ElasticLoop implements Elastic, Closeable {
     /** Also ends the walk along causes that form a loop. */
     private static final int MAX_CAUSES = 32;
+
+    /** As long as a driver waits for an evaluator by default. */
+    private static final Duration MAX_WAIT_FOR_ROOM = Duration.ofMinutes(10);
 
     private static final Step NO_STEP = step -> false;
     private static final Action NO_ACTION = () -> {};
@@ -52,6 +58,11 @@ public final class ElasticLoop implements Elastic {
             return Optional.empty();
         }
 
+        /** Returns the memory that this member can spend on partitions. */
+        default long capacityBytes() {
+            return (long) (0.7 * Runtime.getRuntime().maxMemory());
+        }
+
         /** Returns what the user should know beside the reason why a recovery is not trusted. */
         default String advice() {
             return "";
@@ -76,6 +87,9 @@ public final class ElasticLoop implements Elastic {
 
         boolean isTerminating();
 
+        /** Returns the tasks that are to leave at the change that is pending. */
+        List<String> leavers();
+
         void tell(ToDriver message);
     }
 
@@ -91,6 +105,8 @@ public final class ElasticLoop implements Elastic {
     private final MemberStatus status;
     private final JobHooks host;
     private final KeptState kept = new KeptState();
+    private final PartitionKeeper partitions;
+    private boolean allowsChange = true;
     private @Nullable ElasticMember member;
     private Place place = Place.OUTSIDE;
     private boolean isDeterministic = true;
@@ -108,6 +124,7 @@ public final class ElasticLoop implements Elastic {
         this.status = status;
         this.group = group;
         this.host = host;
+        partitions = new PartitionKeeper(group, kept);
     }
 
     /** Makes this member one of a job that is being verified. A replacement waits here until it may join. */
@@ -127,42 +144,78 @@ public final class ElasticLoop implements Elastic {
 
     @Override
     public void keep(double[] values) {
-        keptState().add(values);
+        keptState().addArray(values);
     }
 
     @Override
     public void keep(float[] values) {
-        keptState().add(values);
+        keptState().addArray(values);
     }
 
     @Override
     public void keep(long[] values) {
-        keptState().add(values);
+        keptState().addArray(values);
     }
 
     @Override
     public void keep(int[] values) {
-        keptState().add(values);
+        keptState().addArray(values);
     }
 
     @Override
     public void keep(short[] values) {
-        keptState().add(values);
+        keptState().addArray(values);
     }
 
     @Override
     public void keep(char[] values) {
-        keptState().add(values);
+        keptState().addArray(values);
     }
 
     @Override
     public void keep(byte[] values) {
-        keptState().add(values);
+        keptState().addArray(values);
     }
 
     @Override
     public void keep(boolean[] values) {
-        keptState().add(values);
+        keptState().addArray(values);
+    }
+
+    @Override
+    public void keep(double[][] rows) {
+        keptState().addRows(rows);
+    }
+
+    @Override
+    public <T> Partitions<T> partitions(int count, IntFunction<T> initial) {
+        String line = SourceLine.ofCaller();
+        return add(new KeptPartitions.Spec<>(count, initial, new PartitionForm.OfArrays<>(line), null, line));
+    }
+
+    @Override
+    public <T> Partitions<T> partitions(
+            int count, IntFunction<T> initial, Partitions.Writer<T> writer, Partitions.Reader<T> reader) {
+        String line = SourceLine.ofCaller();
+        PartitionForm<T> form = new PartitionForm.OfObjects<>(line, writer, reader);
+        return add(new KeptPartitions.Spec<>(count, initial, form, null, line));
+    }
+
+    /** Makes a partition of primitive arrays for each shard, which is always on the member that holds that shard. */
+    public <T> Partitions<T> partitions(ShardOwnership shards, IntFunction<T> initial, String line) {
+        return add(
+                new KeptPartitions.Spec<>(shards.count(), initial, new PartitionForm.OfArrays<>(line), shards, line));
+    }
+
+    private <T> Partitions<T> add(KeptPartitions.Spec<T> spec) {
+        requireOutside("Elastic.partitions");
+        return partitions.add(spec, () -> {
+            if (place != Place.IN_STEP) {
+                throw new GroupException(
+                        "Partitions can be used only inside a step, and not in the action of once, since"
+                                + " a member has only some of them. Use a step, if need be in a run of one step");
+            }
+        });
     }
 
     @Override
@@ -201,6 +254,12 @@ public final class ElasticLoop implements Elastic {
     public void serve() throws Exception {
         member().viewEnded();
         follow(NO_STEP, NO_ACTION);
+    }
+
+    /** Gives up the copies of partitions. Any thread may call it. */
+    @Override
+    public void close() {
+        kept.copies.close();
     }
 
     private void begin(CallKind kind) throws IOException, InterruptedException {
@@ -244,20 +303,15 @@ public final class ElasticLoop implements Elastic {
     }
 
     private void carryOut(Instruction instruction, Step step, Action action) throws Exception {
-        if (instruction instanceof Instruction.RunStep run) {
-            host.programIs(Activity.STEPPING);
-            boolean more = runStep(step, run.step());
-            Reductions reduced = group.recorder().stop();
-            if (observer.stepRan(run.step(), more, reduced)) {
-                member().viewEnded();
-            } else {
-                member().stepDone(more, reduced);
-            }
+        boolean runsSteps = instruction instanceof Instruction.RunStep || instruction instanceof Instruction.RepeatStep;
+        if (runsSteps && !beginsBatch()) {
+            member().viewEnded();
+            return;
+        } else if (instruction instanceof Instruction.RunStep run) {
+            runBatch(step, run.step());
             return;
         } else if (instruction instanceof Instruction.RepeatStep repeat) {
-            host.programIs(Activity.REPEATING);
-            boolean more = runStep(repeat.call() == member().call() ? step : earlierStep, repeat.step());
-            member().stepDone(more, group.recorder().stop());
+            repeatBatch(repeat.call() == member().call() ? step : earlierStep, repeat);
             return;
         } else if (instruction instanceof Instruction.AwaitNewcomer) {
             if (awaitChange(host.waitForMissingRanks().orElse(Duration.ZERO))) {
@@ -295,9 +349,84 @@ public final class ElasticLoop implements Elastic {
         });
     }
 
-    private boolean runStep(Step step, long number) throws Exception {
-        place = Place.IN_STEP;
+    /** Runs one step, or in a program with partitions as many as the members agree on. */
+    private void runBatch(Step step, long first) throws Exception {
+        long next = first;
+        boolean more;
+        do {
+            more = runStep(step, next++, Activity.STEPPING);
+        } while (!endsBatch(more));
+        Reductions reduced = group.recorder().stop();
+        if (observer.stepRan(next - 1, more, reduced)) {
+            member().viewEnded();
+        } else {
+            member().stepDone(next - first, more, reduced);
+        }
+    }
+
+    private void repeatBatch(Step step, Instruction.RepeatStep repeat) throws Exception {
+        boolean more = true;
+        for (long done = 0; done < repeat.count() && more; done++) {
+            more = runStep(step, repeat.step() + done, Activity.REPEATING);
+        }
+        member().stepDone(repeat.count(), more, group.recorder().stop());
+    }
+
+    /** Returns false if the members must first rejoin, with the newcomer that gives them room. */
+    private boolean beginsBatch() throws IOException, InterruptedException {
+        PartitionKeeper.Obstacle obstacle = partitions.isEmpty()
+                ? null
+                : partitions.beginBatch(member().point(), host.capacityBytes()).orElse(null);
+        if (obstacle instanceof PartitionKeeper.Obstacle.Lost lost) {
+            throw new MemberHost().startAgain("both copies of partition " + lost.partition() + " were lost", false);
+        } else if (obstacle instanceof PartitionKeeper.Obstacle.NoRoom full) {
+            awaitRoom(full);
+            return false;
+        }
         group.recorder().start();
+        return true;
+    }
+
+    private void awaitRoom(PartitionKeeper.Obstacle.NoRoom full) throws InterruptedException {
+        String shortage =
+                "The partitions do not fit on " + group.size() + (group.size() == 1 ? " worker: " : " workers: ")
+                        + full.task() + " would need " + (full.neededBytes() >> 20) + " MB for them, and has "
+                        + (full.capacityBytes() >> 20) + " MB.";
+        if (full.hadMoreMembers() && group.rank() == 0) {
+            host.warn(shortage + " The job waits for another worker.");
+        }
+        if (!full.hadMoreMembers() || !awaitChange(MAX_WAIT_FOR_ROOM)) {
+            throw new GroupException(shortage + " Raise --memory or --workers.");
+        }
+    }
+
+    private boolean endsBatch(boolean more) throws IOException {
+        if (partitions.isEmpty()) {
+            return true;
+        }
+        boolean isTerminating = status.isTerminating();
+        boolean change = isTerminating || status.isChangePending();
+        List<String> leavers = status.leavers();
+        String self = group.members().get(group.rank());
+        BatchVote vote = BatchVote.of(
+                partitions.isBatchLongEnough() || observer.isVerifying(),
+                !more,
+                change,
+                member().wantsCheckpoint(!more || isTerminating),
+                group.members().stream()
+                        .map(task -> leavers.contains(task) || (isTerminating && task.equals(self)))
+                        .toList());
+        group.madeFor(Purpose.STEP_END).allReduce(vote.flags(), Op.MAX);
+        if (vote.endsBatch()) {
+            partitions.endBatch(member().point(), vote);
+            allowsChange = vote.allowsChange();
+        }
+        return vote.endsBatch();
+    }
+
+    private boolean runStep(Step step, long number, Activity activity) throws Exception {
+        host.programIs(activity);
+        place = Place.IN_STEP;
         int view = group.view();
         boolean more = step.run(number);
         if (group.view() != view) {
@@ -306,6 +435,7 @@ public final class ElasticLoop implements Elastic {
         }
         group.awaitOpenCalls();
         host.checkStep();
+        partitions.stepEnds();
         return more;
     }
 
@@ -383,6 +513,11 @@ public final class ElasticLoop implements Elastic {
         @Override
         public boolean isTerminating() {
             return status.isTerminating();
+        }
+
+        @Override
+        public boolean allowsChange() {
+            return allowsChange;
         }
 
         @Override

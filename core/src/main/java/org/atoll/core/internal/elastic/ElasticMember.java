@@ -33,6 +33,11 @@ public final class ElasticMember {
         /** Returns whether this member has told the driver that its process is being ended. */
         boolean isTerminating();
 
+        /** Returns false if the members are not ready for anyone to leave after this step. */
+        default boolean allowsChange() {
+            return true;
+        }
+
         /** Returns false if the program has said that a repeated step may have another outcome. */
         boolean isDeterministic();
 
@@ -118,9 +123,19 @@ public final class ElasticMember {
         instructions.done();
     }
 
-    /** Goes on after a step or its repetition, given its answer. */
-    public void stepDone(boolean more, Reductions reduced) throws IOException, InterruptedException {
-        instructions.stepDone(more, reduced);
+    /** Goes on after so many steps or their repetition, given the answer of the last. */
+    public void stepDone(long steps, boolean more, Reductions reduced) throws IOException, InterruptedException {
+        instructions.stepDone(steps, more, reduced);
+    }
+
+    RecoveryPoint point() {
+        return point;
+    }
+
+    /** Returns whether a checkpoint is to be saved if the batch ends now, or must be whatever it costs. */
+    boolean wantsCheckpoint(boolean whateverItCosts) {
+        return checkpoints.isEnabled()
+                && (whateverItCosts || (host.rank() == 0 && checkpoints.isDue(point.contentBytes())));
     }
 
     /** Gives up the instruction, whose view is over. After the program's return, this is how a member is recalled. */
@@ -185,7 +200,8 @@ public final class ElasticMember {
     }
 
     private void restoreCheckpoint() throws IOException, InterruptedException {
-        Optional<RecoveryPoint> saved = host.rank() == 0 ? checkpoints.restore() : Optional.empty();
+        Optional<RecoveryPoint> saved =
+                host.rank() == 0 ? checkpoints.restore(in -> SavedPoint.read(in, kept.copies)) : Optional.empty();
         if (saved.isPresent() && !saved.get().position().equals(Position.START)) {
             adopt(saved.get(), 0);
             resumeChecker.resumes(host.isDeterministic());
@@ -280,8 +296,13 @@ public final class ElasticMember {
 
     private void vote(boolean more, Reductions reduced) throws IOException {
         StateCopy end = more ? null : kept.copy(null);
-        FinishedStep step = new FinishedStep(point.position(), more, point.state(), reduced);
-        Vote vote = Vote.of(host.isChangePending(), host.isTerminating(), more, end == null ? 0 : end.digest());
+        FinishedStep step = new FinishedStep(point.position(), instructions.stepsRun(), more, point.state(), reduced);
+        boolean mayChange = host.allowsChange();
+        Vote vote = Vote.of(
+                mayChange && host.isChangePending(),
+                mayChange && host.isTerminating(),
+                more,
+                end == null ? 0 : end.digest());
         instructions.await(new Instruction.AllReduce(vote.words()), () -> {
             if (vote.answersDiffer()) {
                 throw checker.disagreement("Step " + point.step()
@@ -303,13 +324,11 @@ public final class ElasticMember {
 
     /** Two copies take turns: one holds the start of the last finished step, and the other its end. */
     private void commit(FinishedStep step, Vote vote) throws IOException {
-        Position next = point.position().next();
         FinishedStep older = point.previous();
-        if (host.isDeterministic()) {
-            adopt(point.at(next, kept.copy(older == null ? null : older.before()), step), 0);
-        } else {
-            adopt(point.at(next, kept.copy(point.state()), null), 0);
-        }
+        StateCopy spare = !host.isDeterministic() ? point.state() : older == null ? null : older.before();
+        // A batch that is run again may end sooner than it did, before some of the actions that are done.
+        long oncesAhead = point.state().hasPartitions() ? Math.max(0, oncesDone - oncesCalled) : 0;
+        adopt(point.following(step, kept.copy(spare), host.isDeterministic()), oncesAhead);
         save(vote.isAnyoneTerminating());
         if (vote.wantsChange()) {
             viewEnded();
@@ -319,10 +338,9 @@ public final class ElasticMember {
     }
 
     private void save(boolean whateverItCosts) throws IOException {
-        if (checkpoints.isEnabled()
-                && host.rank() == 0
-                && (whateverItCosts || checkpoints.isDue(point.contentBytes()))) {
-            checkpoints.save(point);
+        RecoveryPoint saved = point;
+        if (host.rank() == 0 && wantsCheckpoint(whateverItCosts) && SavedPoint.canWrite(saved, kept.copies)) {
+            checkpoints.save(out -> SavedPoint.write(saved, kept.copies, out));
         }
     }
 

@@ -9,16 +9,23 @@ import org.atoll.core.internal.group.Reductions;
  * What it takes to run a step again and to judge the outcome. The state after it is known otherwise: it is that of the
  * recovery point, the start of the next step, or the result of the step's call.
  *
- * @param more the step's answer
+ * @param steps how many steps of the program it stands for; more than one only in a program with partitions
+ * @param more the answer of the last of them
  * @param before the state at its start; or {@link StateCopy#EMPTY} if that is known to equal the state after it
  */
-record FinishedStep(Position position, boolean more, StateCopy before, Reductions reductions) {
-    static FinishedStep readOutline(DataInput in) throws IOException {
-        return new FinishedStep(Position.read(in), in.readBoolean(), StateCopy.readOutline(in), Reductions.read(in));
+record FinishedStep(Position position, long steps, boolean more, StateCopy before, Reductions reductions) {
+    static FinishedStep readOutline(DataInput in, int version) throws IOException {
+        return new FinishedStep(
+                Position.read(in),
+                version < 3 ? 1 : in.readLong(),
+                in.readBoolean(),
+                StateCopy.readOutline(in),
+                Reductions.read(in));
     }
 
     void writeOutline(DataOutput out) throws IOException {
         position.write(out);
+        out.writeLong(steps);
         out.writeBoolean(more);
         before.writeOutline(out);
         reductions.write(out);
@@ -26,6 +33,10 @@ record FinishedStep(Position position, boolean more, StateCopy before, Reduction
 
     long call() {
         return position.call();
+    }
+
+    Position end() {
+        return new Position(call(), position.step() + steps);
     }
 
     StateCopy start(StateCopy after) {
@@ -39,6 +50,6 @@ record FinishedStep(Position position, boolean more, StateCopy before, Reduction
 
     /** Lets go of the state at the start, if the step did not change it. */
     FinishedStep compacted(StateCopy after) {
-        return before.hasValuesOf(after) ? new FinishedStep(position, more, StateCopy.EMPTY, reductions) : this;
+        return before.hasValuesOf(after) ? new FinishedStep(position, steps, more, StateCopy.EMPTY, reductions) : this;
     }
 }

@@ -61,7 +61,7 @@ record History(List<Long> starts, List<Result> results, List<FinishedStep> lastS
         }
         List<FinishedStep> steps = new ArrayList<>();
         for (int left = in.readInt(); left > 0; left--) {
-            steps.add(FinishedStep.readOutline(in));
+            steps.add(FinishedStep.readOutline(in, version));
         }
         List<Long> starts = new ArrayList<>();
         for (int left = in.readInt(); left > 0; left--) {
@@ -146,6 +146,14 @@ record History(List<Long> starts, List<Result> results, List<FinishedStep> lastS
                 starts.stream().limit(call + 1).toList(),
                 earlier,
                 lastSteps.stream().filter(step -> step.call() < call).toList());
+    }
+
+    /** Returns the history with only its latest few steps. */
+    History withLastSteps(int count) {
+        return new History(
+                starts,
+                results,
+                lastSteps.stream().skip(Math.max(0, lastSteps.size() - count)).toList());
     }
 
     List<FinishedStep> lastStepsOf(long call) {

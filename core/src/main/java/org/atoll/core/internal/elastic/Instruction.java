@@ -20,11 +20,11 @@ public sealed interface Instruction {
     /** Copy the root's bytes to all. */
     record Broadcast(byte[] bytes, int root) implements Instruction {}
 
-    /** Run a step of the program. */
+    /** Run a step of the program, or a batch of them from this one on. */
     record RunStep(long step) implements Instruction {}
 
-    /** Run a step that has been finished before, with the code of this call or of an earlier one. */
-    record RepeatStep(long call, long step) implements Instruction {}
+    /** Run steps that have been finished before, with the code of this call or of an earlier one. */
+    record RepeatStep(long call, long step, long count) implements Instruction {}
 
     /** Run the action of {@code once}. */
     record RunAction() implements Instruction {}

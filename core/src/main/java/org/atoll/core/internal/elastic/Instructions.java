@@ -26,6 +26,7 @@ final class Instructions {
 
     private Instruction current = new Instruction.Return();
     private AfterStep next = (more, reduced) -> {};
+    private long stepsRun;
 
     Instruction current() {
         return current;
@@ -35,7 +36,13 @@ final class Instructions {
         next.run(false, Reductions.NONE);
     }
 
-    void stepDone(boolean more, Reductions reduced) throws IOException, InterruptedException {
+    /** Returns how many steps of the program the latest instruction to run any has run. */
+    long stepsRun() {
+        return stepsRun;
+    }
+
+    void stepDone(long steps, boolean more, Reductions reduced) throws IOException, InterruptedException {
+        stepsRun = steps;
         next.run(more, reduced);
     }
 
@@ -51,7 +58,7 @@ final class Instructions {
     void repeat(FinishedStep step, AfterStep then) {
         awaitStep(
                 new Instruction.RepeatStep(
-                        step.position().call(), step.position().step()),
+                        step.position().call(), step.position().step(), step.steps()),
                 then);
     }
 

@@ -11,13 +11,18 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.atoll.core.internal.partitions.ArrayBytes;
 import org.atoll.operators.Elastic;
 import org.atoll.operators.GroupException;
 import org.jspecify.annotations.Nullable;
 
-/** One array or object of a program's state, and its form as bytes. */
-sealed interface KeptItem {
+/** One array, object or set of partitions in a program's state, and its form as bytes. */
+sealed interface KeptItem permits KeptItem.Elements, KeptItem.Written, KeptPartitions {
     /** Returns the same text on all members, such as {@code double[100]}. */
     String shape();
 
@@ -41,18 +46,55 @@ sealed interface KeptItem {
             Consumer<ByteBuffer> writer,
             Consumer<ByteBuffer> reader)
             implements KeptItem {
-        private static final int MAX_BYTES = Integer.MAX_VALUE - 8;
+        static Elements of(Object array, String line) {
+            int width = ArrayBytes.of(array).elementBytes;
+            List<NumberSpan> numbers = array instanceof double[] || array instanceof float[]
+                    ? List.of(new NumberSpan(0, Array.getLength(array), width, ByteOrder.LITTLE_ENDIAN))
+                    : List.of();
+            return new Elements(
+                    ArrayBytes.shape(array),
+                    line,
+                    ArrayBytes.size(array),
+                    numbers,
+                    out -> ArrayBytes.put(array, out),
+                    in -> ArrayBytes.get(in, array));
+        }
 
-        static Elements of(Object array, int elementBytes, Consumer<ByteBuffer> writer, Consumer<ByteBuffer> reader) {
-            int length = Array.getLength(array);
-            String shape = array.getClass().getComponentType() + "[" + length + "]";
-            if ((long) length * elementBytes > MAX_BYTES) {
+        /** The program may swap rows or replace them, but each place keeps the length that it had. */
+        static Elements ofRows(double[][] rows, String line) {
+            int[] lengths = lengths(rows);
+            long total = IntStream.of(lengths).asLongStream().sum();
+            String shape = "double[" + rows.length + "][] of " + total + " numbers";
+            if (total * Double.BYTES > ArrayBytes.MAX_BYTES) {
                 throw new GroupException("Elastic keeps arrays of up to 2 GiB, not " + shape + "; keep several");
             }
-            List<NumberSpan> numbers = array instanceof double[] || array instanceof float[]
-                    ? List.of(new NumberSpan(0, length, elementBytes, ByteOrder.LITTLE_ENDIAN))
-                    : List.of();
-            return new Elements(shape, SourceLine.ofCaller(), length * elementBytes, numbers, writer, reader);
+            Supplier<Stream<double[]>> checked = () -> {
+                if (!Arrays.equals(lengths, lengths(rows))
+                        || Stream.of(rows)
+                                        .filter(row -> row.length > 0)
+                                        .distinct()
+                                        .count()
+                                < IntStream.of(lengths)
+                                        .filter(length -> length > 0)
+                                        .count()) {
+                    throw new GroupException("A row of the " + shape + " kept at " + line + " has changed its length,"
+                            + " or is the same array as another row. Keep such a matrix with a writer and a reader");
+                }
+                return Stream.of(rows);
+            };
+            return new Elements(
+                    shape,
+                    line,
+                    (int) total * Double.BYTES,
+                    List.of(new NumberSpan(0, (int) total, Double.BYTES, ByteOrder.LITTLE_ENDIAN)),
+                    out -> checked.get().forEach(row -> ArrayBytes.put(row, out)),
+                    in -> checked.get().forEach(row -> ArrayBytes.get(in, row)));
+        }
+
+        private static int[] lengths(double[][] rows) {
+            return Stream.of(rows)
+                    .mapToInt(row -> Objects.requireNonNull(row, "A kept matrix must have all its rows").length)
+                    .toArray();
         }
 
         @Override

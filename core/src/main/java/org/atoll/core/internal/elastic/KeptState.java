@@ -1,13 +1,11 @@
 package org.atoll.core.internal.elastic;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import org.atoll.core.internal.partitions.CopyStore;
 import org.atoll.operators.Elastic;
 import org.atoll.operators.GroupException;
 import org.jspecify.annotations.Nullable;
@@ -18,64 +16,22 @@ public final class KeptState {
 
     private final List<KeptItem> items = new ArrayList<>();
 
-    public void add(double[] values) {
-        add(
-                values,
-                Double.BYTES,
-                to -> to.asDoubleBuffer().put(values),
-                from -> from.asDoubleBuffer().get(values));
+    /** The copies of partitions that this member holds. A manifest among the items names those that it stands for. */
+    final CopyStore copies = new CopyStore();
+
+    static KeptState of(KeptItem only) {
+        KeptState state = new KeptState();
+        state.add(only);
+        return state;
     }
 
-    public void add(float[] values) {
-        add(
-                values,
-                Float.BYTES,
-                to -> to.asFloatBuffer().put(values),
-                from -> from.asFloatBuffer().get(values));
+    /** Adds a primitive array. */
+    public void addArray(Object values) {
+        add(KeptItem.Elements.of(values, SourceLine.ofCaller()));
     }
 
-    public void add(long[] values) {
-        add(
-                values,
-                Long.BYTES,
-                to -> to.asLongBuffer().put(values),
-                from -> from.asLongBuffer().get(values));
-    }
-
-    public void add(int[] values) {
-        add(
-                values,
-                Integer.BYTES,
-                to -> to.asIntBuffer().put(values),
-                from -> from.asIntBuffer().get(values));
-    }
-
-    public void add(short[] values) {
-        add(
-                values,
-                Short.BYTES,
-                to -> to.asShortBuffer().put(values),
-                from -> from.asShortBuffer().get(values));
-    }
-
-    public void add(char[] values) {
-        add(
-                values,
-                Character.BYTES,
-                to -> to.asCharBuffer().put(values),
-                from -> from.asCharBuffer().get(values));
-    }
-
-    public void add(byte[] values) {
-        add(values, 1, to -> to.put(values), from -> from.get(values));
-    }
-
-    public void add(boolean[] values) {
-        add(
-                values,
-                1,
-                to -> IntStream.range(0, values.length).forEach(i -> to.put(i, (byte) (values[i] ? 1 : 0))),
-                from -> IntStream.range(0, values.length).forEach(i -> values[i] = from.get(i) != 0));
+    void addRows(double[][] rows) {
+        add(KeptItem.Elements.ofRows(rows, SourceLine.ofCaller()));
     }
 
     public void add(Elastic.Writer writer, Elastic.Reader reader) {
@@ -83,8 +39,8 @@ public final class KeptState {
                 SourceLine.ofCaller(), Objects.requireNonNull(writer), Objects.requireNonNull(reader)));
     }
 
-    private void add(Object array, int elementBytes, Consumer<ByteBuffer> writer, Consumer<ByteBuffer> reader) {
-        items.add(KeptItem.Elements.of(array, elementBytes, writer, reader));
+    void add(KeptItem item) {
+        items.add(item);
     }
 
     int size() {

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.atoll.core.internal.partitions.CopyId;
 import org.atoll.operators.GroupException;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +26,7 @@ public record RecoveryPoint(
         @Nullable FinishedStep previous,
         History history) {
     /** The version of a checkpoint's state. */
-    private static final int VERSION = 2;
+    private static final int VERSION = 3;
 
     /** Reads what {@link #write} wrote, in this release or an earlier one. */
     public static RecoveryPoint read(DataInput in) throws IOException {
@@ -66,7 +67,7 @@ public record RecoveryPoint(
         Position position = Position.read(in);
         CallKind kind = CallKind.of(in.readInt());
         StateCopy state = StateCopy.readOutline(in);
-        FinishedStep previous = version > 1 && in.readBoolean() ? FinishedStep.readOutline(in) : null;
+        FinishedStep previous = version > 1 && in.readBoolean() ? FinishedStep.readOutline(in, version) : null;
         return new RecoveryPoint(position, kind, state, previous, History.readOutline(in, version));
     }
 
@@ -92,7 +93,18 @@ public record RecoveryPoint(
     }
 
     long contentBytes() {
-        return copies().mapToLong(StateCopy::byteCount).sum();
+        return copies().mapToLong(StateCopy::byteCount).sum()
+                + partitionCopies().stream().mapToLong(CopyId::bytes).sum();
+    }
+
+    /** Returns the copies of partitions that it takes to go on from here, and to repeat any step that it remembers. */
+    List<CopyId> partitionCopies() {
+        Stream<StateCopy> ofHistory =
+                history.lastSteps().stream().flatMap(step -> Stream.of(step.before(), after(step)));
+        return Stream.concat(ownCopies(), ofHistory)
+                .flatMap(StateCopy::partitionCopies)
+                .distinct()
+                .toList();
     }
 
     /** Is equal for two points of one call if their contents are. */
@@ -104,6 +116,12 @@ public record RecoveryPoint(
         return new RecoveryPoint(next, kind, copy, finished, history);
     }
 
+    /** Returns the point after a step. Each remembered step holds on to copies of partitions, so this one must do. */
+    RecoveryPoint following(FinishedStep step, StateCopy copy, boolean isChecked) {
+        History remembered = copy.hasPartitions() ? history.withLastSteps(0) : history;
+        return new RecoveryPoint(step.end(), kind, copy, isChecked ? step : null, remembered);
+    }
+
     /** Returns the point once this call has ended with a state. */
     RecoveryPoint ended(StateCopy end, @Nullable FinishedStep last) {
         List<FinishedStep> steps = new ArrayList<>();
@@ -113,7 +131,9 @@ public record RecoveryPoint(
             }
             steps.add(last.compacted(end));
         }
-        return new RecoveryPoint(position, kind, StateCopy.EMPTY, null, history.after(position.call(), end, steps));
+        History next = history.after(position.call(), end, steps);
+        return new RecoveryPoint(
+                position, kind, StateCopy.EMPTY, null, end.hasPartitions() ? next.withLastSteps(2) : next);
     }
 
     /** Returns the point from which the last step of an earlier run began. */
@@ -130,7 +150,7 @@ public record RecoveryPoint(
     StateCopy after(FinishedStep step) {
         StateCopy result = resultOf(step.call());
         return history.lastStepsOf(step.call()).stream()
-                .filter(next -> next.position().equals(step.position().next()))
+                .filter(next -> next.position().equals(step.end()))
                 .findFirst()
                 .map(next -> next.start(result))
                 .orElse(result);
@@ -149,7 +169,10 @@ public record RecoveryPoint(
     }
 
     private Stream<StateCopy> copies() {
-        Stream<StateCopy> own = previous == null ? Stream.of(state) : Stream.of(state, previous.before());
-        return Stream.concat(own, history.copies());
+        return Stream.concat(ownCopies(), history.copies());
+    }
+
+    private Stream<StateCopy> ownCopies() {
+        return previous == null ? Stream.of(state) : Stream.of(state, previous.before());
     }
 }

@@ -27,12 +27,11 @@ final class StateComparison {
     /** Returns the first difference, in words. */
     Optional<String> difference(Rounding rounding) throws IOException {
         for (int item = 0; item < expected.parts().size(); item++) {
-            byte[] actual = kept.item(item).copy(null);
-            if (!Arrays.equals(actual, expected.bytes(item))) {
-                Optional<String> difference = difference(item, actual, rounding);
-                if (difference.isPresent()) {
-                    return difference;
-                }
+            Optional<String> difference = kept.item(item) instanceof KeptPartitions<?> partitions
+                    ? partitions.difference(before.bytes(item), expected.bytes(item), rounding)
+                    : difference(item, kept.item(item).copy(null), rounding);
+            if (difference.isPresent()) {
+                return difference;
             }
         }
         return Optional.empty();
@@ -56,8 +55,11 @@ final class StateComparison {
     }
 
     private Optional<String> difference(int item, byte[] actual, Rounding rounding) throws IOException {
-        findNumbers();
         byte[] wanted = expected.bytes(item);
+        if (Arrays.equals(actual, wanted)) {
+            return Optional.empty();
+        }
+        findNumbers();
         String differs = kept.item(item).describe() + " differs";
         if (actual.length != wanted.length) {
             return Optional.of(differs);

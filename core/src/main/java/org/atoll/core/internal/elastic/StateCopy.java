@@ -8,8 +8,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
+import org.atoll.core.internal.partitions.CopyId;
 
 /** The values of a {@link KeptState} at one time. */
 record StateCopy(List<Part> parts) {
@@ -54,6 +56,19 @@ record StateCopy(List<Part> parts) {
 
     byte[] bytes(int item) {
         return parts.get(item).bytes;
+    }
+
+    /** Returns the copies that its manifests name. */
+    Stream<CopyId> partitionCopies() {
+        return IntStream.range(0, parts.size())
+                .filter(item -> KeptPartitions.isManifest(parts.get(item)))
+                .boxed()
+                .flatMap(item -> CopyId.readManifest(item, bytes(item)).stream())
+                .filter(id -> !id.isInitial());
+    }
+
+    boolean hasPartitions() {
+        return parts.stream().anyMatch(KeptPartitions::isManifest);
     }
 
     long byteCount() {

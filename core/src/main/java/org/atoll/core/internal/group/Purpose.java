@@ -10,7 +10,8 @@ public enum Purpose {
     /** The vote on a step. */
     STEP_END("Elastic.run (at the end of a step)"),
     HAND_OVER("Elastic.run or Elastic.once (handing over the kept state)"),
-    ONCE("Elastic.once");
+    ONCE("Elastic.once"),
+    PARTITIONS("Partitions.exchange or Elastic.run (moving partitions)");
 
     /** Stands where the name of a call would. A signature has room for eight purposes. */
     final String words;

@@ -48,7 +48,8 @@ public final class ReductionRecorder {
 
     /** Hears of every call. A program may add up any numbers that it has received, in the order of their ranks. */
     void called(Signature signature) {
-        if (recording) {
+        // Messages between partitions arrive in the same order on any members.
+        if (recording && signature.purpose() != Purpose.PARTITIONS) {
             mayRound(roundingOf(signature));
         }
     }

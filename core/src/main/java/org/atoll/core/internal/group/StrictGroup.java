@@ -2,6 +2,7 @@ package org.atoll.core.internal.group;
 
 import java.io.Closeable;
 import java.nio.Buffer;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -116,6 +117,18 @@ public final class StrictGroup extends ScopedGroup implements Closeable {
     public @Nullable Progress progress() {
         CallRouter current = router;
         return current == null ? null : tracker.read(current.whole, current.open.calls(), transport.nanoTime());
+    }
+
+    /** Returns the host of each rank. */
+    public List<String> hosts() {
+        return scope().view.members().stream()
+                .map(member -> member.address().host())
+                .toList();
+    }
+
+    /** Returns the time by which this group's calls are measured. */
+    public long nanoTime() {
+        return transport.nanoTime();
     }
 
     public ReductionRecorder recorder() {

@@ -12,6 +12,7 @@ import org.atoll.core.internal.control.Replies;
 import org.atoll.core.internal.elastic.ElasticLoop;
 import org.atoll.core.internal.group.StrictGroup;
 import org.atoll.core.internal.net.Network;
+import org.atoll.core.internal.net.Quietly;
 import org.atoll.core.internal.protocol.Report;
 import org.atoll.core.internal.protocol.ToDriver;
 import org.atoll.core.internal.protocol.ToTask;
@@ -55,12 +56,13 @@ public final class MemberAgent implements Closeable {
     /** Has a permit for each {@link ToTask.Recall}, and one when the attempt is stopped. */
     private final Semaphore recalls = new Semaphore(0);
 
-    /** Only the thread that reads the driver's messages writes these two. */
+    /** Only the thread that reads the driver's messages writes these three. */
     private volatile View view = View.empty(View.STRICT_GROUP);
 
     private volatile boolean changePending;
+    private volatile List<String> leavers = List.of();
     private volatile boolean terminating;
-    private @Nullable ElasticLoop elastic;
+    private volatile @Nullable ElasticLoop elastic;
 
     /** Opens the data port. {@code linkTimeout} is the silence after which a peer is dialled again. */
     public MemberAgent(
@@ -172,6 +174,7 @@ public final class MemberAgent implements Closeable {
         link.close();
         group.close();
         transport.close();
+        Quietly.close(elastic);
     }
 
     private void leave() {
@@ -186,9 +189,12 @@ public final class MemberAgent implements Closeable {
         } else if (message instanceof ToTask.ViewDelta delta && delta.group().equals(View.STRICT_GROUP)) {
             view = delta.applyTo(view);
             changePending = false;
+            leavers = List.of();
             views.answer(view);
         } else if (message instanceof ToTask.Changes changes && changes.group().equals(View.STRICT_GROUP)) {
             changePending = changes.exist();
+        } else if (message instanceof ToTask.Leavers next) {
+            leavers = next.tasks();
         } else if (message instanceof ToTask.ViewEnded ended) {
             group.viewEnded(ended.view(), ended.reason());
         } else if (message instanceof ToTask.Preempted notice) {
@@ -219,6 +225,11 @@ public final class MemberAgent implements Closeable {
         @Override
         public boolean isTerminating() {
             return terminating;
+        }
+
+        @Override
+        public List<String> leavers() {
+            return leavers;
         }
 
         @Override

@@ -25,6 +25,11 @@ final class BetweenSteps implements JoinPolicy {
     private boolean ending;
     private int announcedView;
 
+    /** Those who were announced as leaving. Only they have handed over their partitions, so a later leaver waits. */
+    private Set<Attempt> announcedLeavers = Set.of();
+
+    private boolean isScaleAnnounced = true;
+
     /** The members when a change was last tried. If they are the same, those that are to leave still cannot. */
     private Set<Attempt> triedWith = Set.of();
 
@@ -47,7 +52,8 @@ final class BetweenSteps implements JoinPolicy {
     /** After a loss, one that is to leave may be the only member that has the state. */
     @Override
     public boolean isLeaving(Attempt attempt, boolean wanted, boolean root) {
-        return !wanted && strict.isOpen();
+        boolean isAnnounced = announcedView == strict.view().number() && announcedLeavers.contains(attempt);
+        return !wanted && strict.isOpen() && (isAnnounced || !attempt.isMember());
     }
 
     @Override
@@ -60,6 +66,7 @@ final class BetweenSteps implements JoinPolicy {
     }
 
     void scaled() {
+        isScaleAnnounced = false;
         triedWith = Set.of();
     }
 
@@ -79,7 +86,7 @@ final class BetweenSteps implements JoinPolicy {
         }
         attempts.where(each -> each.terminating && each.is(Phase.JOINING)).forEach(release);
         if (strict.isOpen() && strict.isDue()) {
-            triedWith = Set.copyOf(strict.members());
+            triedWith = isScaleAnnounced ? Set.copyOf(strict.members()) : Set.of();
             terminatingMembers().forEach(release);
         }
     }
@@ -101,7 +108,15 @@ final class BetweenSteps implements JoinPolicy {
                 && (leavers || strict.askedMillis() >= 0)
                 && !strict.undecided().isEmpty()) {
             announcedView = strict.view().number();
-            strict.members().forEach(member -> outbox.send(member, new ToTask.Changes(StrictViews.NAME, true)));
+            isScaleAnnounced = true;
+            List<Attempt> unwanted = strict.members().stream()
+                    .filter(member -> !wanted.contains(member.task()))
+                    .toList();
+            announcedLeavers = Set.copyOf(unwanted);
+            for (Attempt member : strict.members()) {
+                outbox.send(member, new ToTask.Leavers(Attempt.tasks(unwanted)));
+                outbox.send(member, new ToTask.Changes(StrictViews.NAME, true));
+            }
         }
     }
 

@@ -60,6 +60,9 @@ public sealed interface ToTask {
     /** Whether a named group has changed, or could, since its last update; or the strict group could, in this view. */
     record Changes(String group, boolean exist) implements ToTask {}
 
+    /** Under {@code Elastic}, who is to leave at the change that is announced next. Nobody else is made to. */
+    record Leavers(List<String> tasks) implements ToTask {}
+
     /** The update is done, and its views have been sent. */
     record Updated() implements ToTask {}
 

@@ -18,6 +18,7 @@ import org.atoll.core.internal.elastic.RecoveryPoint;
 import org.atoll.core.internal.membership.AttemptId;
 import org.atoll.core.internal.membership.Outcome;
 import org.atoll.core.internal.protocol.ToDriver;
+import org.atoll.operators.Elastic;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,6 +67,7 @@ final class ElasticScript implements CheckpointStore {
         }
         addOnceOrNot(random);
         hasUnkeptState = random.nextInt(4) == 0
+                && simulation.scenario.use() == Scenario.Use.ELASTIC
                 && (simulation.mutation == Mutation.NONE || simulation.mutation == Mutation.NO_CHECK);
         long state = 0;
         long stepsRun = 0;
@@ -138,7 +140,7 @@ final class ElasticScript implements CheckpointStore {
         simulation.happened.add(earlier == null ? "once" : "once taken over");
     }
 
-    void returned(ElasticTask task, int rank) {
+    void returned(GroupTask task, int rank) {
         ranksAtReturn.put(task.id.task(), rank);
     }
 
@@ -164,19 +166,19 @@ final class ElasticScript implements CheckpointStore {
     }
 
     @Override
-    public void save(RecoveryPoint point) throws IOException {
+    public void save(Elastic.Writer content) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        point.write(new DataOutputStream(bytes));
+        content.write(new DataOutputStream(bytes));
         checkpoint = bytes.toByteArray();
     }
 
     @Override
-    public Optional<RecoveryPoint> restore() throws IOException {
+    public Optional<RecoveryPoint> restore(Reader reader) throws IOException {
         if (checkpoint == null) {
             return Optional.empty();
         }
         simulation.happened.add("checkpoint restored");
-        return Optional.of(RecoveryPoint.read(new DataInputStream(new ByteArrayInputStream(checkpoint))));
+        return Optional.of(reader.read(new DataInputStream(new ByteArrayInputStream(checkpoint))));
     }
 
     @Override

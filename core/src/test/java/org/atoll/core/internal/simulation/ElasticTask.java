@@ -13,8 +13,6 @@ import org.atoll.core.internal.elastic.KeptState;
 import org.atoll.core.internal.group.Reductions;
 import org.atoll.core.internal.membership.AttemptId;
 import org.atoll.core.internal.protocol.ToDriver;
-import org.atoll.core.internal.protocol.ToTask;
-import org.atoll.core.internal.view.View;
 import org.atoll.operators.Op;
 import org.atoll.operators.ViewChangedException;
 
@@ -27,34 +25,14 @@ final class ElasticTask extends GroupTask implements ElasticMember.JobState {
     private long state;
     private long stepsRun;
     private int call;
-    private boolean terminating;
 
     ElasticTask(Simulation simulation, AttemptId id, String evaluator) {
         super(simulation, id, evaluator);
         script = simulation.elasticScript();
         KeptState kept = new KeptState();
-        kept.add(new byte[simulation.scenario.sizes().valueBytes()]);
+        kept.addArray(new byte[simulation.scenario.sizes().valueBytes()]);
         kept.add(out -> out.writeLong(state), in -> restore(in.readLong()));
         member = new ElasticMember(kept, this, script);
-    }
-
-    void terminate() {
-        if (running) {
-            simulation.happened.add("termination");
-            tell(new ToDriver.Terminating());
-            terminating = true;
-        }
-    }
-
-    @Override
-    void handle(ToTask message) {
-        super.handle(message);
-        if (message instanceof ToTask.ViewDelta delta && delta.group().equals(View.STRICT_GROUP)) {
-            changesExist = false;
-        } else if (message instanceof ToTask.Recall) {
-            simulation.happened.add("recall after return");
-            running = true;
-        }
     }
 
     @Override
@@ -153,7 +131,7 @@ final class ElasticTask extends GroupTask implements ElasticMember.JobState {
         compute();
         group.allReduce(sum, Op.SUM);
         state = ElasticScript.mix(state, sum[0]);
-        member.stepDone(step + 1 < script.calls.get(ofCall).steps(), Reductions.NONE);
+        member.stepDone(1, step + 1 < script.calls.get(ofCall).steps(), Reductions.NONE);
     }
 
     private void restore(long saved) {

@@ -19,6 +19,7 @@ final class FaultInjector {
     /** How many more pieces arrive before the next fault; 0 if none is due. */
     private int countdown;
 
+    private int terminations;
     private boolean hasHitLastStep;
 
     FaultInjector(Simulation simulation) {
@@ -41,6 +42,13 @@ final class FaultInjector {
 
     boolean hasCausedLoss() {
         return injected > planned + (countdown > 0 ? 1 : 0);
+    }
+
+    /** No number of resizes may lose a copy's last holder, and neither may any one fault in a job that began whole. */
+    boolean mayHaveLostTwoCopies() {
+        int struck = injected - (countdown > 0 ? 1 : 0);
+        boolean onlyResizes = struck == planned - terminations;
+        return !onlyResizes && (struck > 1 || simulation.scenario.shape().minWorkers() > 0);
     }
 
     void atStep() {
@@ -72,7 +80,7 @@ final class FaultInjector {
         if (isDue(10)) {
             simulation.happened.add("kill after return");
             simulation.scheduler.after(simulation.random.nextInt(3), task::die);
-        } else if (task instanceof ElasticTask && !hasHitLastStep && hasCausedLoss()) {
+        } else if (simulation.scenario.use().isElastic() && !hasHitLastStep && hasCausedLoss()) {
             // A member that is slow in the last vote loses it, and needs the state from those that have returned.
             hasHitLastStep = true;
             injected++;
@@ -95,6 +103,9 @@ final class FaultInjector {
                 simulation.happened.add("kill");
                 victim.noteMidMessage("kill");
                 victim.die();
+                if (kind == 1 && victim instanceof PartitionedTask) {
+                    killHostOf(victim);
+                }
             }
             case 2 -> victim.process.after(0, victim::fail);
             case 3 -> victim.pause(simulation.random.nextInt(500));
@@ -108,7 +119,10 @@ final class FaultInjector {
             }
             default -> {
                 planned++;
-                if (victim instanceof ElasticTask elastic && simulation.random.nextBoolean()) {
+                if (victim instanceof GroupTask elastic
+                        && simulation.scenario.use().isElastic()
+                        && simulation.random.nextBoolean()) {
+                    terminations++;
                     victim.process.after(0, elastic::terminate);
                     return;
                 }
@@ -118,6 +132,16 @@ final class FaultInjector {
                         simulation.handle(new Event.Scale(workers));
                     }
                 });
+            }
+        }
+    }
+
+    private void killHostOf(SimulatedTask victim) {
+        String host = victim.process.member.address().host();
+        for (SimulatedTask task : List.copyOf(simulation.tasks.values())) {
+            if (task.process.member.address().host().equals(host) && !task.process.isDead()) {
+                simulation.happened.add("loss of a host");
+                task.die();
             }
         }
     }

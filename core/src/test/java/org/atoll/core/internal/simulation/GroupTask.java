@@ -18,7 +18,7 @@ import org.atoll.core.internal.view.Progress;
 import org.atoll.core.internal.view.View;
 
 /** A task whose program blocks in the real {@code Group}, with its mailbox and its shared memory. */
-abstract sealed class GroupTask extends SimulatedTask permits ElasticTask, StrictTask {
+abstract sealed class GroupTask extends SimulatedTask permits ElasticTask, PartitionedTask, StrictTask {
     final StrictGroup group;
 
     /** The latest view that the driver has sent. */
@@ -26,6 +26,8 @@ abstract sealed class GroupTask extends SimulatedTask permits ElasticTask, Stric
 
     /** Whether the program has begun, and has neither returned nor thrown. */
     boolean running;
+
+    boolean terminating;
 
     private final ProgramThread thread = new ProgramThread();
     private Transport.Activity calls;
@@ -55,6 +57,10 @@ abstract sealed class GroupTask extends SimulatedTask permits ElasticTask, Stric
             thread.start(this::program);
         } else if (message instanceof ToTask.ViewDelta delta && delta.group().equals(View.STRICT_GROUP)) {
             view = delta.applyTo(view);
+            changesExist &= !simulation.scenario.use().isElastic();
+        } else if (message instanceof ToTask.Recall) {
+            simulation.happened.add("recall after return");
+            running = true;
         } else if (message instanceof ToTask.ViewEnded end) {
             group.viewEnded(end.view(), end.reason());
         }
@@ -87,9 +93,18 @@ abstract sealed class GroupTask extends SimulatedTask permits ElasticTask, Stric
     }
 
     @Override
-    final void close() {
+    void close() {
         thread.stop();
         group.close();
+    }
+
+    /** Sends a program on {@code Elastic} its SIGTERM. */
+    final void terminate() {
+        if (running) {
+            simulation.happened.add("termination");
+            tell(new ToDriver.Terminating());
+            terminating = true;
+        }
     }
 
     /** Blocks the program. */
@@ -101,6 +116,12 @@ abstract sealed class GroupTask extends SimulatedTask permits ElasticTask, Stric
     final void compute() {
         boolean[] done = {false};
         afterComputing(() -> done[0] = true);
+        await(() -> done[0]);
+    }
+
+    final void pass(long millis) {
+        boolean[] done = {false};
+        process.after(millis, () -> done[0] = true);
         await(() -> done[0]);
     }
 

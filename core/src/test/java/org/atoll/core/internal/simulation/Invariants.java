@@ -45,6 +45,8 @@ final class Invariants {
         ONLY_CHANGES_ARE_CHECKED,
         /** A program that keeps all its state passes every check. */
         CORRECT_PROGRAMS_PASS,
+        /** Every partition outlives any resize, and the loss of any one member or host. */
+        COPIES_SURVIVE,
         /** An action is done again only if the member that did it is gone. */
         ONCE_IS_DONE_ONCE,
         /** The low watermark never passes an operation that the member has not finished. */

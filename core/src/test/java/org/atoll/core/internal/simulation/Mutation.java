@@ -30,6 +30,10 @@ enum Mutation {
     NO_ROLLBACK(Invariant.STEPS_TAKE_EFFECT_ONCE),
     /** A hand-over of the state that a loss cuts short is taken for complete. */
     TORN_HAND_OVER(Invariant.STEPS_TAKE_EFFECT_ONCE),
+    /** A survivor goes on with the partitions that the interrupted steps have left. */
+    STALE_PARTITIONS(Invariant.STEPS_TAKE_EFFECT_ONCE),
+    /** Members are not told who is to leave, so nobody hands its copies over. */
+    SILENT_LEAVERS(Invariant.COPIES_SURVIVE),
     /** A program with state that it does not keep is healed in place, with no check. */
     NO_CHECK(Invariant.STEPS_TAKE_EFFECT_ONCE);
 
@@ -50,6 +54,7 @@ enum Mutation {
             case RECOMPUTE -> named && troubled && !scenario.shape().mode().hasMaster();
             case NO_ROLLBACK, TORN_HAND_OVER, NO_CHECK -> scenario.use() == Scenario.Use.ELASTIC;
             case CROSSED_CALLS, LOST_WAKE_UP -> scenario.use() == Scenario.Use.GROUP;
+            case STALE_PARTITIONS, SILENT_LEAVERS -> scenario.use() == Scenario.Use.PARTITIONS;
             default -> true;
         };
     }

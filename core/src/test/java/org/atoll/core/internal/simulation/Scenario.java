@@ -51,7 +51,13 @@ record Scenario(
         /** The strict group, and updates of named groups. */
         BOTH,
         /** {@code Elastic}, whatever named groups the job declares. */
-        ELASTIC
+        ELASTIC,
+        /** {@code Elastic} with partitions. */
+        PARTITIONS;
+
+        boolean isElastic() {
+            return this == ELASTIC || this == PARTITIONS;
+        }
     }
 
     /** One operation of the script. */
@@ -112,7 +118,12 @@ record Scenario(
 
     static Scenario random(long seed) {
         SplittableRandom random = new SplittableRandom(seed);
-        return seed % 3 == 2 ? strict(seed, random) : named(seed, random);
+        return seed % 3 == 2 || hasPartitions(seed) ? strict(seed, random) : named(seed, random);
+    }
+
+    /** Half of those save checkpoints. */
+    private static boolean hasPartitions(long seed) {
+        return seed % 24 == 0 || seed % 24 == 9;
     }
 
     private static Scenario named(long seed, SplittableRandom random) {
@@ -170,7 +181,7 @@ record Scenario(
         Use use = !groups.isEmpty() && random.nextBoolean() ? Use.BOTH : Use.GROUP;
         return new Scenario(
                 seed,
-                seed % 6 == 5 ? Use.ELASTIC : use,
+                hasPartitions(seed) ? Use.PARTITIONS : seed % 6 == 5 ? Use.ELASTIC : use,
                 new MembershipConfig(
                         JobMode.of(hasMaster, false),
                         workers,

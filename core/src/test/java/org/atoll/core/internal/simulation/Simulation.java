@@ -136,6 +136,7 @@ final class Simulation {
             SimulatedTask task = switch (scenario.use()) {
                 case NAMED, NAMED_WITH_RANK -> new NamedTask(this, launch.attempt(), launch.evaluator());
                 case ELASTIC -> new ElasticTask(this, launch.attempt(), launch.evaluator());
+                case PARTITIONS -> new PartitionedTask(this, launch.attempt(), launch.evaluator());
                 case GROUP, BOTH -> new StrictTask(this, launch.attempt(), launch.evaluator());
             };
             tasks.put(task.id, task);

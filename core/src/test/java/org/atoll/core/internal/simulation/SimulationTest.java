@@ -85,6 +85,10 @@ class SimulationTest {
                         "nothing to check",
                         "checkpoint refused",
                         "wake-up in shared memory",
+                        "partition put back",
+                        "partition moved",
+                        "loss of a host",
+                        "both copies lost",
                         "failure instead of a partial sum")
                 .containsKeys(Stream.of(Summation.values()).map(Enum::name).toArray(String[]::new))
                 .containsKeys(Stream.of(OperatorSpec.Kind.values())
@@ -107,9 +111,9 @@ class SimulationTest {
         assertThat(largest).hasSizeGreaterThan(5).allSatisfy(SimulationTest::run);
     }
 
-    /** Those are jobs on a Group in shared memory, on Elastic, and on named operators. */
+    /** Those are jobs on a Group in shared memory, on Elastic, with partitions, and on named operators. */
     @ParameterizedTest
-    @ValueSource(longs = {194, 5, 7})
+    @ValueSource(longs = {194, 5, 9, 7})
     void aSeedFixesTheWholeRun(long seed) {
         List<String> first = new ArrayList<>();
         List<String> second = new ArrayList<>();

@@ -14,6 +14,7 @@ import org.apache.reef.tang.exceptions.InjectionException;
 import org.atoll.core.internal.elastic.CheckpointStore;
 import org.atoll.core.internal.elastic.RecoveryPoint;
 import org.atoll.core.internal.json.Json;
+import org.atoll.operators.Elastic;
 import org.atoll.parameters.CheckpointDirectory;
 import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.Checkpoints;
@@ -81,13 +82,13 @@ final class ElasticCheckpoints {
         }
 
         @Override
-        public void save(RecoveryPoint point) throws IOException {
-            checkpoints.save(identity(), point::write);
+        public void save(Elastic.Writer content) throws IOException {
+            checkpoints.save(identity(), content::write);
         }
 
         @Override
-        public Optional<RecoveryPoint> restore() throws IOException, InterruptedException {
-            Optional<RecoveryPoint> saved = checkpoints.restore(identity(), RecoveryPoint::read);
+        public Optional<RecoveryPoint> restore(Reader reader) throws IOException, InterruptedException {
+            Optional<RecoveryPoint> saved = checkpoints.restore(identity(), reader::read);
             saved.ifPresent(point -> agent.metrics.err("Resuming from the checkpoint of step " + point.step()
                     + (point.callsEnded() == 0 ? "" : " of call " + (point.callsEnded() + 1) + " of run or once")));
             return saved;

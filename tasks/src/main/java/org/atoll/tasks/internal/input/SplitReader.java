@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 import javax.inject.Inject;
 import org.apache.reef.tang.annotations.Name;
@@ -94,6 +95,13 @@ public final class SplitReader implements ShardReader {
     }
 
     @Override
+    public String cut() {
+        List<Long> lengths =
+                computed ? List.of() : ranges().map(FileRange::bytes).toList();
+        return "#" + Integer.toHexString(lengths.hashCode());
+    }
+
+    @Override
     public InputStream open(int shard) throws IOException {
         if (!format.isEmpty()) {
             throw new IllegalStateException("This job's shards are cut by " + format + ": read their records instead");
@@ -119,12 +127,7 @@ public final class SplitReader implements ShardReader {
      */
     public String sampledFingerprint() throws IOException {
         Map<String, FileRange> lastRanges = new LinkedHashMap<>();
-        IntStream.iterate(0, first -> first + SHARDS_PER_REQUEST)
-                .mapToObj(first -> directory.describe(first, SHARDS_PER_REQUEST))
-                .takeWhile(descriptions -> !descriptions.isEmpty())
-                .flatMap(List::stream)
-                .flatMap(description -> Split.decode(description).ranges().stream())
-                .forEach(range -> lastRanges.merge(range.file(), range, (a, b) -> a.start() > b.start() ? a : b));
+        ranges().forEach(range -> lastRanges.merge(range.file(), range, (a, b) -> a.start() > b.start() ? a : b));
         CRC32C samples = new CRC32C();
         long totalBytes = 0;
         int sampled = 0;
@@ -138,6 +141,15 @@ public final class SplitReader implements ShardReader {
             }
         }
         return totalBytes + " bytes #" + Long.toHexString(samples.getValue());
+    }
+
+    /** Returns the parts of files in all shards, in order. */
+    private Stream<FileRange> ranges() {
+        return IntStream.iterate(0, first -> first + SHARDS_PER_REQUEST)
+                .mapToObj(first -> directory.describe(first, SHARDS_PER_REQUEST))
+                .takeWhile(descriptions -> !descriptions.isEmpty())
+                .flatMap(List::stream)
+                .flatMap(description -> Split.decode(description).ranges().stream());
     }
 
     private Split split(int shard) {

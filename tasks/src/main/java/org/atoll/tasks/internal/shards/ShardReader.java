@@ -17,6 +17,9 @@ public interface ShardReader {
     /** Throws unless the shards, by ascending number, give the records in the order of the input. */
     void checkInOrder();
 
+    /** Returns a text that differs between two jobs that cut one input into other shards. */
+    String cut();
+
     /** Opens the whole lines that belong to a shard of text. */
     InputStream open(int shard) throws IOException;
 
