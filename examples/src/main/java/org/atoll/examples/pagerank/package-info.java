@@ -1,0 +1,2 @@
+/** PageRank, on a graph that no worker holds whole. */
+package org.atoll.examples.pagerank;
