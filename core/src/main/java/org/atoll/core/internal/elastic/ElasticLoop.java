@@ -29,9 +29,6 @@ public final class ElasticLoop implements Elastic, Closeable {
     /** Also ends the walk along causes that form a loop. */
     private static final int MAX_CAUSES = 32;
 
-    /** As long as a driver waits for an evaluator by default. */
-    private static final Duration MAX_WAIT_FOR_ROOM = Duration.ofMinutes(10);
-
     private static final Step NO_STEP = step -> false;
     private static final Action NO_ACTION = () -> {};
 
@@ -56,6 +53,11 @@ public final class ElasticLoop implements Elastic, Closeable {
         /** Returns how long to wait for members that may have had data of their own, if any are missing. */
         default Optional<Duration> waitForMissingRanks() {
             return Optional.empty();
+        }
+
+        /** Returns how many members the job was started with, or 0 if that is not known. */
+        default int expectedMembers() {
+            return 0;
         }
 
         /** Returns the memory that this member can spend on partitions. */
@@ -106,7 +108,7 @@ public final class ElasticLoop implements Elastic, Closeable {
     private final JobHooks host;
     private final KeptState kept = new KeptState();
     private final PartitionKeeper partitions;
-    private boolean allowsChange = true;
+    private final Batches batches;
     private @Nullable ElasticMember member;
     private Place place = Place.OUTSIDE;
     private boolean isDeterministic = true;
@@ -124,7 +126,8 @@ public final class ElasticLoop implements Elastic, Closeable {
         this.status = status;
         this.group = group;
         this.host = host;
-        partitions = new PartitionKeeper(group, kept);
+        partitions = new PartitionKeeper(group, kept, host.expectedMembers());
+        batches = new Batches(group, status, host, partitions);
     }
 
     /** Makes this member one of a job that is being verified. A replacement waits here until it may join. */
@@ -304,7 +307,7 @@ public final class ElasticLoop implements Elastic, Closeable {
 
     private void carryOut(Instruction instruction, Step step, Action action) throws Exception {
         boolean runsSteps = instruction instanceof Instruction.RunStep || instruction instanceof Instruction.RepeatStep;
-        if (runsSteps && !beginsBatch()) {
+        if (runsSteps && !batches.begin(member(), new MemberHost())) {
             member().viewEnded();
             return;
         } else if (instruction instanceof Instruction.RunStep run) {
@@ -314,7 +317,7 @@ public final class ElasticLoop implements Elastic, Closeable {
             repeatBatch(repeat.call() == member().call() ? step : earlierStep, repeat);
             return;
         } else if (instruction instanceof Instruction.AwaitNewcomer) {
-            if (awaitChange(host.waitForMissingRanks().orElse(Duration.ZERO))) {
+            if (batches.awaitChange(host.waitForMissingRanks().orElse(Duration.ZERO))) {
                 member().viewEnded();
             } else {
                 member().done();
@@ -341,21 +344,13 @@ public final class ElasticLoop implements Elastic, Closeable {
         member().done();
     }
 
-    /** Returns whether the driver has announced a newcomer in time, and throws if the view ends first. */
-    private boolean awaitChange(Duration limit) throws InterruptedException {
-        return Polling.until(limit, () -> {
-            group.awaitOpenCalls();
-            return status.isChangePending();
-        });
-    }
-
     /** Runs one step, or in a program with partitions as many as the members agree on. */
     private void runBatch(Step step, long first) throws Exception {
         long next = first;
         boolean more;
         do {
             more = runStep(step, next++, Activity.STEPPING);
-        } while (!endsBatch(more));
+        } while (!batches.endsAfterStep(member(), more, observer.isVerifying()));
         Reductions reduced = group.recorder().stop();
         if (observer.stepRan(next - 1, more, reduced)) {
             member().viewEnded();
@@ -370,58 +365,6 @@ public final class ElasticLoop implements Elastic, Closeable {
             more = runStep(step, repeat.step() + done, Activity.REPEATING);
         }
         member().stepDone(repeat.count(), more, group.recorder().stop());
-    }
-
-    /** Returns false if the members must first rejoin, with the newcomer that gives them room. */
-    private boolean beginsBatch() throws IOException, InterruptedException {
-        PartitionKeeper.Obstacle obstacle = partitions.isEmpty()
-                ? null
-                : partitions.beginBatch(member().point(), host.capacityBytes()).orElse(null);
-        if (obstacle instanceof PartitionKeeper.Obstacle.Lost lost) {
-            throw new MemberHost().startAgain("both copies of partition " + lost.partition() + " were lost", false);
-        } else if (obstacle instanceof PartitionKeeper.Obstacle.NoRoom full) {
-            awaitRoom(full);
-            return false;
-        }
-        group.recorder().start();
-        return true;
-    }
-
-    private void awaitRoom(PartitionKeeper.Obstacle.NoRoom full) throws InterruptedException {
-        String shortage =
-                "The partitions do not fit on " + group.size() + (group.size() == 1 ? " worker: " : " workers: ")
-                        + full.task() + " would need " + (full.neededBytes() >> 20) + " MB for them, and has "
-                        + (full.capacityBytes() >> 20) + " MB.";
-        if (full.hadMoreMembers() && group.rank() == 0) {
-            host.warn(shortage + " The job waits for another worker.");
-        }
-        if (!full.hadMoreMembers() || !awaitChange(MAX_WAIT_FOR_ROOM)) {
-            throw new GroupException(shortage + " Raise --memory or --workers.");
-        }
-    }
-
-    private boolean endsBatch(boolean more) throws IOException {
-        if (partitions.isEmpty()) {
-            return true;
-        }
-        boolean isTerminating = status.isTerminating();
-        boolean change = isTerminating || status.isChangePending();
-        List<String> leavers = status.leavers();
-        String self = group.members().get(group.rank());
-        BatchVote vote = BatchVote.of(
-                partitions.isBatchLongEnough() || observer.isVerifying(),
-                !more,
-                change,
-                member().wantsCheckpoint(!more || isTerminating),
-                group.members().stream()
-                        .map(task -> leavers.contains(task) || (isTerminating && task.equals(self)))
-                        .toList());
-        group.madeFor(Purpose.STEP_END).allReduce(vote.flags(), Op.MAX);
-        if (vote.endsBatch()) {
-            partitions.endBatch(member().point(), vote);
-            allowsChange = vote.allowsChange();
-        }
-        return vote.endsBatch();
     }
 
     private boolean runStep(Step step, long number, Activity activity) throws Exception {
@@ -517,7 +460,7 @@ public final class ElasticLoop implements Elastic, Closeable {
 
         @Override
         public boolean allowsChange() {
-            return allowsChange;
+            return batches.allowsChange();
         }
 
         @Override

@@ -15,14 +15,13 @@ import org.atoll.operators.Partitions;
 sealed interface PartitionForm<T> {
     ByteBuffer write(T value, Scratch scratch) throws IOException;
 
-    /** Takes a buffer that is a whole array. */
-    T read(ByteBuffer copy) throws IOException;
+    T read(byte[] copy) throws IOException;
 
     /** Returns the value as an item of its own, for a comparison that allows for rounding. */
     KeptItem asItem(T value);
 
     /** Returns a copy's bytes as that item would have them. */
-    byte[] itemBytes(ByteBuffer copy);
+    byte[] itemBytes(byte[] copy);
 
     /** Primitive arrays, of any kind and length. */
     record OfArrays<T>(String line) implements PartitionForm<T> {
@@ -40,8 +39,8 @@ sealed interface PartitionForm<T> {
 
         @Override
         @SuppressWarnings("unchecked") // It has the kind of the array that was written.
-        public T read(ByteBuffer copy) {
-            return (T) ArrayBytes.getWithKind(copy);
+        public T read(byte[] copy) {
+            return (T) ArrayBytes.getWithKind(ByteBuffer.wrap(copy));
         }
 
         @Override
@@ -50,8 +49,8 @@ sealed interface PartitionForm<T> {
         }
 
         @Override
-        public byte[] itemBytes(ByteBuffer copy) {
-            return Arrays.copyOf(copy.array(), copy.limit() - 1);
+        public byte[] itemBytes(byte[] copy) {
+            return Arrays.copyOf(copy, copy.length - 1);
         }
     }
 
@@ -64,13 +63,13 @@ sealed interface PartitionForm<T> {
         }
 
         @Override
-        public T read(ByteBuffer copy) throws IOException {
-            ByteArrayInputStream in = new ByteArrayInputStream(copy.array());
+        public T read(byte[] copy) throws IOException {
+            ByteArrayInputStream in = new ByteArrayInputStream(copy);
             String culprit = "The reader of the partitions made at " + line;
             try {
                 T value = reader.read(new DataInputStream(in));
                 if (in.available() > 0) {
-                    throw new GroupException(culprit + " left " + in.available() + " of the " + copy.limit()
+                    throw new GroupException(culprit + " left " + in.available() + " of the " + copy.length
                             + " bytes that its writer wrote");
                 }
                 return value;
@@ -85,8 +84,8 @@ sealed interface PartitionForm<T> {
         }
 
         @Override
-        public byte[] itemBytes(ByteBuffer copy) {
-            return copy.array();
+        public byte[] itemBytes(byte[] copy) {
+            return copy;
         }
     }
 }

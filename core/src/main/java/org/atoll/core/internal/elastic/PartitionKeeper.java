@@ -41,7 +41,7 @@ final class PartitionKeeper {
         /** No member has some copy. */
         record Lost(int partition) implements Obstacle {}
 
-        /** {@code hadMoreMembers} is false if the partitions have never fitted. */
+        /** {@code hadMoreMembers} is false if no further member is to be expected. */
         record NoRoom(String task, long neededBytes, long capacityBytes, boolean hadMoreMembers) implements Obstacle {}
     }
 
@@ -59,7 +59,9 @@ final class PartitionKeeper {
     private long batchStartNanos;
     private long copyNanos;
 
-    PartitionKeeper(StrictGroup group, KeptState kept) {
+    /** {@code expectedMembers} is how many the job was started with, or 0 if that is not known. */
+    PartitionKeeper(StrictGroup group, KeptState kept, int expectedMembers) {
+        mostMembers = expectedMembers;
         this.group = group;
         this.kept = kept;
         mover = new CopyMover(kept.copies, scratch);
@@ -131,10 +133,10 @@ final class PartitionKeeper {
         if (lost.isPresent()) {
             return Optional.of(new Obstacle.Lost(lost.get().number()));
         }
-        long ownBytes = bytesOf(set -> set.claims()::contains);
-        chooseOwners(inventory);
+        long ownBytes = bytesOf(needed, set -> set.claims()::contains);
+        chooseOwners(inventory, needed);
         mover.move(members(), protect(inventory, needed, rank -> false).transfers());
-        Optional<Obstacle> noRoom = checkRoom(Math.max(capacityBytes, ownBytes));
+        Optional<Obstacle> noRoom = checkRoom(needed, Math.max(capacityBytes, ownBytes));
         if (noRoom.isEmpty()) {
             for (KeptPartitions<?> set : sets) {
                 set.load(group.rank());
@@ -144,13 +146,14 @@ final class PartitionKeeper {
     }
 
     /** Sets of one count share their owners, so that a step may use their partitions together. */
-    private void chooseOwners(Inventory inventory) {
+    private void chooseOwners(Inventory inventory, Set<CopyId> needed) {
         Map<Integer, int[]> byCount = new HashMap<>();
         Stream.concat(sets.stream().filter(set -> set.spec.shards() != null), sets.stream())
-                .forEach(set -> set.assign(byCount.computeIfAbsent(set.count(), count -> ownersOf(set, inventory))));
+                .forEach(set ->
+                        set.assign(byCount.computeIfAbsent(set.count(), count -> ownersOf(set, inventory, needed))));
     }
 
-    private int[] ownersOf(KeptPartitions<?> set, Inventory inventory) {
+    private int[] ownersOf(KeptPartitions<?> set, Inventory inventory, Set<CopyId> needed) {
         int[] claimed = new int[set.count()];
         Arrays.fill(claimed, Placement.NOBODY);
         set.claims().forEach(number -> claimed[number] = group.rank());
@@ -161,8 +164,8 @@ final class PartitionKeeper {
         long[] weights = new long[set.count()];
         sets.stream()
                 .filter(each -> each.count() == set.count())
-                .flatMap(each -> each.manifest().stream())
-                .forEach(id -> weights[id.number()] += Math.max(1, id.bytes()));
+                .map(each -> sizes(each, needed))
+                .forEach(sizes -> Arrays.setAll(weights, number -> weights[number] + Math.max(1, sizes[number])));
         return Placement.owners(
                 weights,
                 group.size(),
@@ -171,9 +174,10 @@ final class PartitionKeeper {
     }
 
     /** A member may keep what it has been working on, even if that is past its capacity. */
-    private Optional<Obstacle> checkRoom(long capacityBytes) {
+    private Optional<Obstacle> checkRoom(Set<CopyId> needed, long capacityBytes) {
         mostMembers = Math.max(mostMembers, group.size());
-        long[] own = {bytesOf(set -> number -> set.placeOf(number) == group.rank()), capacityBytes, mostMembers};
+        long[] own = {bytesOf(needed, set -> number -> set.placeOf(number) == group.rank()), capacityBytes, mostMembers
+        };
         long[] all = new long[own.length * group.size()];
         members().allGather(own, all);
         boolean hadMore = IntStream.range(0, group.size()).anyMatch(rank -> all[3 * rank + 2] > group.size());
@@ -184,16 +188,25 @@ final class PartitionKeeper {
                 .findFirst();
     }
 
-    private long bytesOf(Function<KeptPartitions<?>, IntPredicate> chosen) {
+    private long bytesOf(Set<CopyId> needed, Function<KeptPartitions<?>, IntPredicate> chosen) {
         long bytes = 0;
         for (KeptPartitions<?> set : sets) {
-            IntPredicate isChosen = chosen.apply(set);
-            bytes += set.manifest().stream()
-                    .filter(id -> isChosen.test(id.number()))
-                    .mapToLong(id -> Math.max(0, id.bytes()))
+            long[] sizes = sizes(set, needed);
+            bytes += IntStream.range(0, sizes.length)
+                    .filter(chosen.apply(set))
+                    .mapToLong(number -> sizes[number])
                     .sum();
         }
         return bytes;
+    }
+
+    /** Takes each partition's largest copy. A check may begin with initial values, whose size no manifest has. */
+    private static long[] sizes(KeptPartitions<?> set, Set<CopyId> needed) {
+        long[] sizes = new long[set.count()];
+        needed.stream()
+                .filter(id -> id.item() == set.item && id.number() < sizes.length)
+                .forEach(id -> sizes[id.number()] = Math.max(sizes[id.number()], id.bytes()));
+        return sizes;
     }
 
     /** A checkpoint may have copies of sets that the program has yet to make. Those wait on rank 0 until then. */

@@ -21,7 +21,8 @@ final class SavedPoint {
         point.write(out);
         Scratch scratch = new Scratch();
         for (CopyId id : point.partitionCopies()) {
-            out.write(copies.get(id, scratch.of(id.bytes())).array(), 0, id.bytes());
+            ByteBuffer contents = copies.get(id, scratch.of(id.bytes()));
+            out.write(contents.array(), contents.arrayOffset(), id.bytes());
         }
     }
 
@@ -30,7 +31,7 @@ final class SavedPoint {
         Scratch scratch = new Scratch();
         for (CopyId id : point.partitionCopies()) {
             ByteBuffer contents = scratch.of(id.bytes());
-            in.readFully(contents.array(), 0, id.bytes());
+            in.readFully(contents.array(), contents.arrayOffset(), id.bytes());
             copies.put(id, contents);
         }
         return point;

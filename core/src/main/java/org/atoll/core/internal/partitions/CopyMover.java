@@ -62,6 +62,6 @@ public final class CopyMover {
     }
 
     private static Slice<byte[]> slice(ByteBuffer buffer) {
-        return Slice.of(buffer.array()).range(0, buffer.limit());
+        return Slice.of(buffer.array()).range(buffer.arrayOffset(), buffer.limit());
     }
 }

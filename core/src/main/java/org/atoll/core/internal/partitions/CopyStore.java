@@ -73,10 +73,11 @@ public final class CopyStore implements Closeable {
         return contents;
     }
 
-    /** Returns a copy in a buffer of its own, and checks it against its id. */
-    public ByteBuffer get(CopyId id) throws IOException {
-        ByteBuffer contents = get(id, ByteBuffer.allocate(id.bytes()));
-        if (!CopyId.of(id.item(), id.number(), contents).equals(id)) {
+    /** Returns a copy in an array of its own, and checks it against its id. */
+    public byte[] get(CopyId id) throws IOException {
+        byte[] contents = new byte[id.bytes()];
+        if (!CopyId.of(id.item(), id.number(), get(id, ByteBuffer.wrap(contents)))
+                .equals(id)) {
             throw new IOException("The copy of partition " + id.number() + " has been damaged");
         }
         return contents;

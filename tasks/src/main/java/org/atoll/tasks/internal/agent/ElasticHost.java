@@ -11,16 +11,22 @@ import org.atoll.core.internal.elastic.Verification;
 import org.atoll.core.internal.json.Json;
 import org.atoll.operators.Elastic;
 import org.atoll.operators.GroupException;
+import org.atoll.parameters.Workers;
 
 /** Makes a task's {@link Elastic}, and connects it to the checkpoints, the shards and the part files. */
 final class ElasticHost implements ElasticLoop.JobHooks, ExternalConstructor<Elastic> {
     private final Agent agent;
     private final ElasticCheckpoints checkpoints;
     private final String verificationPlan;
+    private final int workers;
 
     @Inject
     ElasticHost(
-            Agent agent, ElasticCheckpoints checkpoints, @Parameter(VerificationPlan.class) String verificationPlan) {
+            Agent agent,
+            ElasticCheckpoints checkpoints,
+            @Parameter(VerificationPlan.class) String verificationPlan,
+            @Parameter(Workers.class) int workers) {
+        this.workers = workers;
         this.verificationPlan = verificationPlan;
         this.agent = agent;
         this.checkpoints = checkpoints;
@@ -61,6 +67,11 @@ final class ElasticHost implements ElasticLoop.JobHooks, ExternalConstructor<Ela
     @Override
     public CheckpointStore checkpoints(List<String> shapes) {
         return checkpoints.forState(shapes);
+    }
+
+    @Override
+    public int expectedMembers() {
+        return workers;
     }
 
     @Override

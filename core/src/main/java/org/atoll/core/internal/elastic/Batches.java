@@ -1,0 +1,95 @@
+package org.atoll.core.internal.elastic;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import org.atoll.core.internal.elastic.PartitionKeeper.Obstacle;
+import org.atoll.core.internal.group.Purpose;
+import org.atoll.core.internal.group.StrictGroup;
+import org.atoll.operators.GroupException;
+import org.atoll.operators.Op;
+
+/** Agrees with the other members when a batch of steps begins and ends. Without partitions, a batch is one step. */
+final class Batches {
+    /** As long as a driver waits for an evaluator by default. */
+    private static final Duration MAX_WAIT_FOR_ROOM = Duration.ofMinutes(10);
+
+    private final StrictGroup group;
+    private final ElasticLoop.MemberStatus status;
+    private final ElasticLoop.JobHooks host;
+    private final PartitionKeeper partitions;
+    private boolean allowsChange = true;
+
+    Batches(StrictGroup group, ElasticLoop.MemberStatus status, ElasticLoop.JobHooks host, PartitionKeeper partitions) {
+        this.group = group;
+        this.status = status;
+        this.host = host;
+        this.partitions = partitions;
+    }
+
+    /** Returns false if the members must first rejoin, with the newcomer that gives them room. */
+    boolean begin(ElasticMember member, ElasticMember.JobState job) throws IOException, InterruptedException {
+        Obstacle obstacle = partitions.isEmpty()
+                ? null
+                : partitions.beginBatch(member.point(), host.capacityBytes()).orElse(null);
+        if (obstacle instanceof Obstacle.Lost lost) {
+            throw job.startAgain("both copies of partition " + lost.partition() + " were lost", false);
+        } else if (obstacle instanceof Obstacle.NoRoom full) {
+            awaitRoom(full);
+            return false;
+        }
+        group.recorder().start();
+        return true;
+    }
+
+    /** Returns whether the batch ends with this step. If so, its copies have been made. */
+    boolean endsAfterStep(ElasticMember member, boolean more, boolean mustEnd) throws IOException {
+        if (partitions.isEmpty()) {
+            return true;
+        }
+        boolean isTerminating = status.isTerminating();
+        // Read before the leavers, whom the driver names first.
+        boolean change = isTerminating || status.isChangePending();
+        List<String> leavers = status.leavers();
+        List<String> tasks = group.members();
+        BatchVote vote = BatchVote.of(
+                mustEnd || partitions.isBatchLongEnough(),
+                !more,
+                change,
+                member.wantsCheckpoint(!more || isTerminating),
+                tasks.stream()
+                        .map(task -> leavers.contains(task) || (isTerminating && task.equals(tasks.get(group.rank()))))
+                        .toList());
+        group.madeFor(Purpose.STEP_END).allReduce(vote.flags(), Op.MAX);
+        if (vote.endsBatch()) {
+            partitions.endBatch(member.point(), vote);
+            allowsChange = vote.allowsChange();
+        }
+        return vote.endsBatch();
+    }
+
+    /** Returns whether the latest batch has left the members ready for some of them to leave. */
+    boolean allowsChange() {
+        return allowsChange;
+    }
+
+    /** Returns whether the driver has announced a newcomer in time, and throws if the view ends first. */
+    boolean awaitChange(Duration limit) throws InterruptedException {
+        return Polling.until(limit, () -> {
+            group.awaitOpenCalls();
+            return status.isChangePending();
+        });
+    }
+
+    private void awaitRoom(Obstacle.NoRoom full) throws InterruptedException {
+        String workers = group.size() == 1 ? "1 worker" : group.size() + " workers";
+        String shortage = "The partitions do not fit on " + workers + ": " + full.task() + " would need "
+                + (full.neededBytes() >> 20) + " MB for them, and has " + (full.capacityBytes() >> 20) + " MB.";
+        if (full.hadMoreMembers() && group.rank() == 0) {
+            host.warn(shortage + " The job waits for another worker.");
+        }
+        if (!full.hadMoreMembers() || !awaitChange(MAX_WAIT_FOR_ROOM)) {
+            throw new GroupException(shortage + " Raise --memory or --workers.");
+        }
+    }
+}
