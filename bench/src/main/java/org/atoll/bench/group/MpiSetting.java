@@ -6,7 +6,7 @@ import java.util.Map;
 import org.atoll.bench.Mpi;
 
 /** One way to run an MPI: its launcher's options, and its variables. */
-record MpiSetting(String name, List<String> options, Map<String, String> environment) {
+public record MpiSetting(String name, List<String> options, Map<String, String> environment) {
     /** Open MPI's segmented ring and pipelines, which it does not choose by itself in a small group. */
     private static final String PIPELINED = "coll_tuned_use_dynamic_rules=1"
             + " coll_tuned_allreduce_algorithm=5 coll_tuned_allreduce_algorithm_segmentsize=262144"
@@ -14,7 +14,7 @@ record MpiSetting(String name, List<String> options, Map<String, String> environ
             + " coll_tuned_reduce_algorithm=3 coll_tuned_reduce_algorithm_segmentsize=262144";
 
     /** With a core for each, ranks are bound to it and spin. With fewer cores, a waiting rank gives its core up. */
-    static List<MpiSetting> all(Mpi.Kind kind, boolean tcp, int ranks) {
+    public static List<MpiSetting> all(Mpi.Kind kind, boolean tcp, int ranks) {
         boolean crowded = ranks > Runtime.getRuntime().availableProcessors();
         return kind == Mpi.Kind.MPICH ? mpich(tcp, crowded) : openMpi(kind == Mpi.Kind.OPEN_MPI_5, tcp, crowded);
     }
