@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.reef.task.Task;
 import org.atoll.driver.Job;
 import org.atoll.driver.JobEvent.Iteration;
 import org.atoll.driver.TestJob;
@@ -17,14 +18,20 @@ import org.atoll.it.harness.Run;
 import org.atoll.it.recovery.programs.SelfChecking;
 import org.atoll.parameters.Workers;
 
-/** Starts {@link SelfChecking} in a test's folder, and knows the answers of undisturbed runs. */
+/** Starts {@link SelfChecking} or its like in a test's folder, and knows the answers of undisturbed runs. */
 final class SelfCheckingJobs {
     private final Atoll atoll;
+    private final Class<? extends Task> program;
     private final Path input;
     private final Path jar;
 
     SelfCheckingJobs(Atoll atoll) throws IOException {
+        this(atoll, SelfChecking.class);
+    }
+
+    SelfCheckingJobs(Atoll atoll, Class<? extends Task> program) throws IOException {
         this.atoll = atoll;
+        this.program = program;
         input = SelfChecking.writeInput(file("rows"));
         jar = Jars.ofPackage(SelfChecking.class, file("program.jar"));
     }
@@ -36,7 +43,7 @@ final class SelfCheckingJobs {
     Run start(Object... options) {
         Stream<Object> own = Stream.of(
                 "--jar=" + jar,
-                "--task=" + SelfChecking.class.getName(),
+                "--task=" + program.getName(),
                 "--input=" + input,
                 "--checkpoint=" + file("checkpoints"),
                 "--set=" + SelfChecking.Folder.class.getName() + "=" + atoll.folder());
@@ -54,7 +61,7 @@ final class SelfCheckingJobs {
     void assertUndisturbedBits(int workers, Run... runs) throws Exception {
         Path calm = Files.createTempDirectory(atoll.folder(), "calm");
         Files.copy(file(SelfChecking.LAST_STEP), calm.resolve(SelfChecking.LAST_STEP));
-        Job job = Job.of(SelfChecking.class)
+        Job job = Job.of(program)
                 .set(Workers.class, workers)
                 .set(SelfChecking.Folder.class, calm.toString())
                 .input(input.toString());

@@ -36,6 +36,7 @@ final class Soak {
     final Random random = new Random(SEED);
     private final Atoll atoll;
     private final Run run;
+    private final boolean hasVeteran;
     private final Map<String, Integer> faultCounts = new TreeMap<>();
     private final List<Long> recoveryMillis = new ArrayList<>();
     private Map<String, Usage> early = Map.of();
@@ -58,8 +59,18 @@ final class Soak {
     }
 
     Soak(Atoll atoll, Run run) {
+        this(atoll, run, true);
+    }
+
+    private Soak(Atoll atoll, Run run, boolean hasVeteran) {
         this.atoll = atoll;
         this.run = run;
+        this.hasVeteran = hasVeteran;
+    }
+
+    /** Returns a soak in which no worker is spared, so that only the driver is measured. */
+    static Soak withoutVeteran(Atoll atoll, Run run) {
+        return new Soak(atoll, run, false);
     }
 
     /** Pools and caches fill during the first quarter, so growth is measured from there. */
@@ -85,12 +96,16 @@ final class Soak {
 
     @Override
     public String toString() {
-        List<Long> sorted = recoveryMillis.stream().sorted().toList();
         return "Seed " + SEED + ": " + faultCounts + ", "
                 + run.events(TaskFailed.class).size() + " failed attempts"
                 + "\nAfter a quarter: " + early + "\nAt the end: " + late + "\nThe driver's heap has grown by "
                 + late.get(DRIVER).heap().growthSince(early.get(DRIVER).heap())
-                + "\nFrom a kill to the next iteration: median " + sorted.get(sorted.size() / 2) + " ms, longest "
+                + (recoveryMillis.isEmpty() ? "" : recoveryTimes());
+    }
+
+    private String recoveryTimes() {
+        List<Long> sorted = recoveryMillis.stream().sorted().toList();
+        return "\nFrom a kill to the next iteration: median " + sorted.get(sorted.size() / 2) + " ms, longest "
                 + sorted.get(sorted.size() - 1) + " ms, of " + sorted.size();
     }
 
@@ -151,11 +166,12 @@ final class Soak {
                                 .count()
                         == SETTLED_WORKERS);
         awaitIterationAfter(System.currentTimeMillis() + 2000);
-        return new TreeMap<>(Map.of(
-                DRIVER,
-                usage(run.events(DriverRunning.class).get(0).pid()),
-                VETERAN,
-                usage(run.awaitTask(VETERAN, 1).pid())));
+        Map<String, Usage> usages = new TreeMap<>();
+        usages.put(DRIVER, usage(run.events(DriverRunning.class).get(0).pid()));
+        if (hasVeteran) {
+            usages.put(VETERAN, usage(run.awaitTask(VETERAN, 1).pid()));
+        }
+        return usages;
     }
 
     private Usage usage(long pid) throws IOException {

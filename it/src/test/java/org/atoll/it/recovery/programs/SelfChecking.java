@@ -48,7 +48,8 @@ public final class SelfChecking implements Task {
     /** Gets a line with the result each time that {@code once} is done. */
     public static final String RESULT = "result";
 
-    private static final int ROWS = 2000;
+    static final int ROWS = 2000;
+
     private static final int PAUSE_MILLIS = 20;
 
     /** Long enough for the other members to read it in place. */
@@ -138,7 +139,7 @@ public final class SelfChecking implements Task {
         if (Files.deleteIfExists(folder.resolve(THROW + job.task()))) {
             throw new IllegalStateException("on purpose");
         }
-        return step < lastStep();
+        return step < lastStep(group, folder);
     }
 
     private void checkVector(long step) {
@@ -149,7 +150,7 @@ public final class SelfChecking implements Task {
         }
     }
 
-    private long lastStep() throws IOException, InterruptedException {
+    static long lastStep(Group group, Path folder) throws IOException, InterruptedException {
         Path file = folder.resolve(LAST_STEP);
         long[] last = {Files.exists(file) ? Long.parseLong(Files.readString(file)) : Long.MAX_VALUE};
         group.allReduce(last, Op.MIN);
@@ -181,13 +182,13 @@ public final class SelfChecking implements Task {
         }
     }
 
-    private static void check(boolean holds, String otherwise) {
+    static void check(boolean holds, String otherwise) {
         if (!holds) {
             throw new GroupException(otherwise);
         }
     }
 
-    private static double[] read(Shard shard) throws IOException, InterruptedException {
+    static double[] read(Shard shard) throws IOException, InterruptedException {
         DoubleStream.Builder rows = DoubleStream.builder();
         shard.read((offset, line) -> rows.add(Double.parseDouble(line.toString())));
         return rows.build().toArray();
