@@ -10,7 +10,7 @@ final class Plate {
     static final int WIDTH = 4096;
     static final int HEIGHT = 2048;
     static final int WARM_UP_STEPS = 150;
-    static final int TIMED_STEPS = 1000;
+    static final int TIMED_STEPS = 1200;
 
     private final double[][] oldRows = new double[2][WIDTH];
 

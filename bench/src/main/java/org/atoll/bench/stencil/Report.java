@@ -1,5 +1,6 @@
 package org.atoll.bench.stencil;
 
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.DirectoryStream;
@@ -15,9 +16,11 @@ import org.atoll.operators.Op;
  *
  * @param nanos of all the timed steps
  * @param peakBytes a process's peak resident size
- * @param copyBytes the size of a process's file of copies
+ * @param copyBytes the disk space of a process's file of copies
  */
 record Report(long checksum, long nanos, long peakBytes, long copyBytes) {
+    private static final int BLOCK_BYTES = 512;
+
     /** Every member calls this, with its own time and the checksum of its own strips. */
     static Report of(Group group, long nanos, long checksum) throws IOException {
         long[] sum = {checksum};
@@ -49,21 +52,28 @@ record Report(long checksum, long nanos, long peakBytes, long copyBytes) {
     /** The file has been deleted, so only its descriptor leads to it. */
     private static long ownCopyBytes() throws IOException {
         long bytes = 0;
-        try (DirectoryStream<Path> descriptors = Files.newDirectoryStream(Path.of("/proc/self/fd"))) {
+        Path folder = Path.of("/proc/self/fd").toRealPath();
+        try (DirectoryStream<Path> descriptors = Files.newDirectoryStream(folder)) {
             for (Path descriptor : descriptors) {
-                bytes += sizeIfCopies(descriptor);
+                bytes += isCopies(descriptor) ? allocatedBytes(descriptor) : 0;
             }
         }
         return bytes;
     }
 
-    private static long sizeIfCopies(Path descriptor) throws IOException {
+    private static boolean isCopies(Path descriptor) throws IOException {
         try {
-            return Files.readSymbolicLink(descriptor).toString().contains("/atoll-partitions-")
-                    ? Files.size(descriptor)
-                    : 0;
+            return Files.readSymbolicLink(descriptor).toString().contains("/atoll-partitions-");
         } catch (NoSuchFileException closedMeanwhile) {
-            return 0;
+            return false;
+        }
+    }
+
+    /** The file has holes, and Java tells only its length. */
+    private static long allocatedBytes(Path file) throws IOException {
+        Process stat = new ProcessBuilder("stat", "--dereference", "--format=%b", file.toString()).start();
+        try (BufferedReader blocks = stat.inputReader(StandardCharsets.UTF_8)) {
+            return Long.parseLong(blocks.readLine()) * BLOCK_BYTES;
         }
     }
 }

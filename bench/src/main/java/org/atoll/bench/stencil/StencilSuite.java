@@ -47,7 +47,7 @@ public final class StencilSuite implements Suite {
 
     @Override
     public int defaultRounds() {
-        return 2;
+        return 1;
     }
 
     @Override
