@@ -63,12 +63,13 @@ public interface Partitions<T> {
     /**
      * Returns one of this member's partitions.
      *
-     * @throws IllegalArgumentException if another member has it
+     * @throws GroupException if another member has it
      */
     default T get(int number) {
         T partition = mine().get(number);
         if (partition == null) {
-            throw new IllegalArgumentException("Partition " + number + " is not among this member's");
+            throw new GroupException("Partition " + number + " is not among this member's. Work on those of mine(), and"
+                    + " get what you need of the others with exchange()");
         }
         return partition;
     }

@@ -276,6 +276,11 @@ class PartitionsTest {
                     escaped[0][0]++;
                     task.elastic.run(step -> false);
                 }),
+                misuse("the same array as another partition", (task, parts) -> {
+                    double[] zeros = new double[2];
+                    task.elastic.partitions(2, number -> zeros);
+                    task.elastic.run(step -> false);
+                }),
                 misuse("the same array as another row", (task, parts) -> {
                     double[] row = new double[2];
                     task.elastic.keep(new double[][] {row, row});

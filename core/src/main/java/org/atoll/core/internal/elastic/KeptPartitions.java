@@ -1,6 +1,7 @@
 package org.atoll.core.internal.elastic;
 
 import java.io.IOException;
+import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.HashMap;
@@ -8,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
@@ -106,7 +108,9 @@ final class KeptPartitions<T> implements KeptItem, Partitions<T> {
 
     @Override
     public String shape() {
-        return SHAPE + spec.count + "]" + (spec.shards == null ? "" : " of the shards " + spec.shards.cut());
+        String shape = SHAPE + spec.count + "]";
+        // The refusal of a checkpoint quotes this.
+        return spec.shards == null ? shape : shape + " of the shards " + spec.shards.cut() + " that --workers gave";
     }
 
     @Override
@@ -166,7 +170,8 @@ final class KeptPartitions<T> implements KeptItem, Partitions<T> {
         mine.keySet().retainAll(known.keySet());
         for (CopyId id : manifest) {
             if (owners[id.number()] == rank && !mine.containsKey(id.number())) {
-                mine.put(id.number(), id.isInitial() ? spec.initial.apply(id.number()) : spec.form.read(store.get(id)));
+                T value = id.isInitial() ? spec.initial.apply(id.number()) : spec.form.read(store.get(id));
+                mine.put(id.number(), Objects.requireNonNull(value, () -> "One of " + describe() + " is null"));
             }
         }
         isRestored = false;
@@ -189,6 +194,16 @@ final class KeptPartitions<T> implements KeptItem, Partitions<T> {
             throw new GroupException("The map of " + describe() + " has lost a partition, has gained one, or holds"
                     + " null. A step may only change or replace the values that mine() gives it");
         }
+    }
+
+    /** Throws if an array is among those seen. It would be one on this member, and two if the partitions were apart. */
+    void checkOwnArrays(Set<Object> seen) {
+        mine.forEach((number, value) -> {
+            if (value.getClass().isArray() && Array.getLength(value) > 0 && !seen.add(value)) {
+                throw new GroupException("Partition " + number + " of " + describe() + " is the same array as another"
+                        + " partition. Give each a new array, as with clone()");
+            }
+        });
     }
 
     /** Stores a copy of each of this member's values, and learns the ids of the others' copies. A collective. */

@@ -3,7 +3,9 @@ package org.atoll.core.internal.elastic;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -88,6 +90,7 @@ final class PartitionKeeper {
         Optional<Obstacle> obstacle =
                 sets.stream().anyMatch(KeptPartitions::isRestored) ? place(point, capacityBytes) : Optional.empty();
         if (obstacle.isEmpty()) {
+            checkOwnArrays();
             sets.forEach(KeptPartitions::stepBegins);
             batchStartNanos = group.nanoTime();
         }
@@ -96,6 +99,7 @@ final class PartitionKeeper {
 
     void stepEnds() {
         sets.forEach(set -> set.stepEnds(group.rank()));
+        checkOwnArrays();
     }
 
     boolean isBatchLongEnough() {
@@ -123,6 +127,13 @@ final class PartitionKeeper {
         }
         mover.move(members(), replication.transfers());
         copyNanos = group.nanoTime() - startNanos;
+    }
+
+    private void checkOwnArrays() {
+        if (!sets.isEmpty()) {
+            Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+            sets.forEach(set -> set.checkOwnArrays(seen));
+        }
     }
 
     private Optional<Obstacle> place(RecoveryPoint point, long capacityBytes) throws IOException {

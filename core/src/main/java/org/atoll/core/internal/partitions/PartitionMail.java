@@ -9,6 +9,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.atoll.operators.Group;
+import org.atoll.operators.GroupException;
 
 /**
  * One exchange of messages between partitions. Between members, a message is its sender, its receiver, its length and
@@ -35,10 +36,11 @@ public final class PartitionMail<M> {
     public void send(int from, int to, M message) {
         Objects.requireNonNull(message, "A message must not be null");
         if (to < 0 || to >= owners.length) {
-            throw new IllegalArgumentException("Partition " + from + " has a message for partition " + to
-                    + ", but the partitions are 0 to " + (owners.length - 1));
+            throw new GroupException("Partition " + from + " has a message for partition " + to
+                    + ", but the partitions are 0 to " + (owners.length - 1)
+                    + ". Leave out the message of a partition that has no such neighbour");
         } else if (!ArrayBytes.isPrimitiveArray(message)) {
-            throw new IllegalArgumentException("A message between partitions must be a primitive array, not a "
+            throw new GroupException("A message between partitions must be a primitive array, not a "
                     + message.getClass().getSimpleName());
         } else if (received.containsKey(to)) {
             deliver(from, to, ArrayBytes.copyOf(message));
