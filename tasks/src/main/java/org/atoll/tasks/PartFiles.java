@@ -1,6 +1,7 @@
 package org.atoll.tasks;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 
 /**
  * Output from every member of a program on {@code Elastic}: numbered files, such as one for each shard or partition,
@@ -28,6 +29,15 @@ public interface PartFiles {
      * @throws BadInputException if the folder is another job's, or held anything before this job came to it
      */
     void write(String folder, int number, DataFiles.Content content) throws IOException;
+
+    /** Writes a part of text in UTF-8, as {@link #write} does, with a line feed after each line. */
+    default void writeLines(String folder, int number, Iterable<? extends CharSequence> lines) throws IOException {
+        write(folder, number, out -> {
+            for (CharSequence line : lines) {
+                out.write((line + "\n").getBytes(StandardCharsets.UTF_8));
+            }
+        });
+    }
 
     /**
      * Gives the parts their names, and adds an empty {@code _SUCCESS}, in each folder that has been written to since

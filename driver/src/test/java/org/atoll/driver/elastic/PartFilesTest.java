@@ -84,8 +84,7 @@ class PartFilesTest {
             task.elastic.run(step -> {
                 for (int number : counters.mine().keySet()) {
                     long count = counters.get(number)[0] += number;
-                    parts.write(
-                            out.toString(), number, file -> file.write(("" + count).getBytes(StandardCharsets.UTF_8)));
+                    parts.writeLines(out.toString(), number, List.of("" + count));
                 }
                 if (step == 15 && task.isFirstAttemptOf("SlaveTask-1")) {
                     throw new InjectedFailure("on purpose");

@@ -187,7 +187,7 @@ final class ElasticParts implements PartFiles {
         for (Map.Entry<String, Version> folder : versions.entrySet()) {
             if (!folder.getValue().isCommitted) {
                 throw new GroupException("The program wrote parts to " + folder.getKey() + ", and returned without"
-                        + " committing them. Call PartFiles.commit() after the run that writes them.");
+                        + " committing them. Call PartFiles.commit() on every member, after the run that writes them.");
             } else if (!discards && group.rank() == 0 && !PartFolder.isWhole(folder.getKey())) {
                 throw new BadInputException("The output " + folder.getKey() + " was deleted or changed after its"
                         + " commit. Run the job again with a new folder, and not from a checkpoint.");
