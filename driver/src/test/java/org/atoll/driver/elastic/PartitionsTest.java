@@ -20,6 +20,7 @@ import org.atoll.driver.Job;
 import org.atoll.driver.JobEvent;
 import org.atoll.driver.JobResult;
 import org.atoll.driver.TestJob;
+import org.atoll.operators.KeyedSums;
 import org.atoll.operators.Op;
 import org.atoll.operators.Partitions;
 import org.atoll.operators.Sums;
@@ -219,6 +220,20 @@ class PartitionsTest {
         JobResult otherCut = run(ElasticProgram.job(7, boosting).input(input).set(CheckpointDirectory.class, saved));
         assertThat(otherCut.exitStatus()).isEqualTo(2);
         assertThat(otherCut.message()).contains("of the shards");
+    }
+
+    @Test
+    void aSumByKeyHasTheSameBitsThroughALoss() throws Exception {
+        Supplier<Update> byKey = () -> (task, parts, step) -> {
+            KeyedSums<Integer> sums = KeyedSums.ofInts();
+            parts.mine().forEach((number, part) -> sums.add(number % 3, Math.exp(20 * Math.sin(part[0]))));
+            double total = sum(task, task.group.sumByKey(sums).values().stream().map(Math::cos));
+            parts.mine().values().forEach(part -> part[0] += total);
+        };
+        String calm = answerOf(job(1, byKey));
+
+        assertThat(answerOf(job(3, byKey))).isEqualTo(calm);
+        assertThat(warnings).isEmpty();
     }
 
     @Test
