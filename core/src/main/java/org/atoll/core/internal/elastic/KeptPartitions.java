@@ -51,7 +51,8 @@ final class KeptPartitions<T> implements KeptItem, Partitions<T> {
 
     private final CopyStore store;
     private final Scratch scratch;
-    private final Supplier<Group> groupInStep;
+    private final Runnable requireStep;
+    private final Supplier<Group> members;
     private final SortedMap<Integer, T> mine = new TreeMap<>();
 
     /** The ids that this member's values had when the last step ended. It is empty while a step changes them. */
@@ -61,8 +62,9 @@ final class KeptPartitions<T> implements KeptItem, Partitions<T> {
     private int[] owners = {};
     private boolean isRestored = true;
 
-    /** {@code groupInStep} throws outside a step. */
-    KeptPartitions(int item, Spec<T> spec, CopyStore store, Scratch scratch, Supplier<Group> groupInStep) {
+    /** {@code requireStep} throws outside a step. */
+    KeptPartitions(
+            int item, Spec<T> spec, CopyStore store, Scratch scratch, Runnable requireStep, Supplier<Group> members) {
         if (spec.count < 1 || spec.count > MAX_COUNT) {
             throw new IllegalArgumentException("A set has 1 to " + MAX_COUNT + " partitions, not " + spec.count);
         }
@@ -70,7 +72,8 @@ final class KeptPartitions<T> implements KeptItem, Partitions<T> {
         this.spec = spec;
         this.store = store;
         this.scratch = scratch;
-        this.groupInStep = groupInStep;
+        this.requireStep = requireStep;
+        this.members = members;
         manifest = IntStream.range(0, spec.count)
                 .mapToObj(number -> CopyId.initial(item, number))
                 .toList();
@@ -86,22 +89,21 @@ final class KeptPartitions<T> implements KeptItem, Partitions<T> {
     }
 
     @Override
-    @SuppressWarnings("ReturnValueIgnored")
     public SortedMap<Integer, T> mine() {
-        groupInStep.get();
+        requireStep.run();
         return mine;
     }
 
     @Override
-    @SuppressWarnings("ReturnValueIgnored")
     public int owner(int number) {
-        groupInStep.get();
+        requireStep.run();
         return placeOf(number);
     }
 
     @Override
     public <M> SortedMap<Integer, SortedMap<Integer, M>> exchange(Sender<T, M> sender) {
-        PartitionMail<M> mail = new PartitionMail<>(groupInStep.get(), owners, mine.keySet());
+        requireStep.run();
+        PartitionMail<M> mail = new PartitionMail<>(members.get(), owners, mine.keySet());
         mine.forEach((from, value) -> sender.messagesOf(from, value).forEach((to, sent) -> mail.send(from, to, sent)));
         return mail.exchange();
     }

@@ -13,7 +13,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.atoll.core.internal.group.Purpose;
@@ -75,11 +74,8 @@ final class PartitionKeeper {
 
     /** {@code requireStep} throws outside a step. */
     <T> KeptPartitions<T> add(KeptPartitions.Spec<T> spec, Runnable requireStep) {
-        Supplier<Group> groupInStep = () -> {
-            requireStep.run();
-            return members();
-        };
-        KeptPartitions<T> set = new KeptPartitions<>(kept.size(), spec, kept.copies, scratch, groupInStep);
+        KeptPartitions<T> set =
+                new KeptPartitions<>(kept.size(), spec, kept.copies, scratch, requireStep, this::members);
         kept.add(set);
         sets.add(set);
         return set;
