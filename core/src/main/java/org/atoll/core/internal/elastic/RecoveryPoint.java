@@ -99,6 +99,10 @@ public record RecoveryPoint(
 
     /** Returns the copies of partitions that it takes to go on from here, and to repeat any step that it remembers. */
     List<CopyId> partitionCopies() {
+        // A program never keeps less than it did, so its history has none either.
+        if (!state.hasPartitions()) {
+            return List.of();
+        }
         Stream<StateCopy> ofHistory =
                 history.lastSteps().stream().flatMap(step -> Stream.of(step.before(), after(step)));
         return Stream.concat(ownCopies(), ofHistory)

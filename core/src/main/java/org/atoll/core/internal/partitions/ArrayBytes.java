@@ -5,7 +5,6 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
 import java.util.function.BiConsumer;
-import java.util.stream.Stream;
 import org.atoll.operators.GroupException;
 
 /** A kind of primitive array, and its elements as bytes in little-endian order. */
@@ -70,10 +69,12 @@ public enum ArrayBytes {
     }
 
     public static ArrayBytes of(Object array) {
-        return Stream.of(values())
-                .filter(kind -> kind.type == array.getClass())
-                .findFirst()
-                .orElseThrow();
+        for (ArrayBytes kind : ALL) {
+            if (kind.type == array.getClass()) {
+                return kind;
+            }
+        }
+        throw new IllegalArgumentException(array.getClass() + " is no primitive array");
     }
 
     /** Returns the bytes of an array's elements, and throws if they pass the limit. */
