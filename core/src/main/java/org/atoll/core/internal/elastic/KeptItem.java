@@ -12,6 +12,7 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -69,14 +70,7 @@ sealed interface KeptItem permits KeptItem.Elements, KeptItem.Written, KeptParti
                 throw new GroupException("Elastic keeps arrays of up to 2 GiB, not " + shape + "; keep several");
             }
             Supplier<Stream<double[]>> checked = () -> {
-                if (!Arrays.equals(lengths, lengths(rows))
-                        || Stream.of(rows)
-                                        .filter(row -> row.length > 0)
-                                        .distinct()
-                                        .count()
-                                < IntStream.of(lengths)
-                                        .filter(length -> length > 0)
-                                        .count()) {
+                if (!Arrays.equals(lengths, lengths(rows)) || hasSharedRow(rows)) {
                     throw new GroupException("A row of the " + shape + " kept at " + line + " has changed its length,"
                             + " or is the same array as another row. Keep such a matrix with a writer and a reader");
                 }
@@ -89,6 +83,13 @@ sealed interface KeptItem permits KeptItem.Elements, KeptItem.Written, KeptParti
                     List.of(new NumberSpan(0, (int) total, Double.BYTES, ByteOrder.LITTLE_ENDIAN)),
                     out -> checked.get().forEach(row -> ArrayBytes.put(row, out)),
                     in -> checked.get().forEach(row -> ArrayBytes.get(in, row)));
+        }
+
+        /** Empty rows may be one array, since nothing can be written to it. */
+        private static boolean hasSharedRow(double[][] rows) {
+            List<double[]> filled =
+                    Stream.of(rows).filter(row -> row.length > 0).toList();
+            return Set.copyOf(filled).size() < filled.size();
         }
 
         private static int[] lengths(double[][] rows) {
