@@ -103,10 +103,16 @@ class HealingTest {
     void anAllReduceOutlivesItsFirstMember() throws Exception {
         GroupDefinition group =
                 (driver, tasks) -> Scripted.rootless(driver.newCommunicationGroup(Scripted.Everyone.class, tasks, 2));
+        // A result that only the dead member had is computed again without it.
+        CountDownLatch haveTwoSums = new CountDownLatch(5);
         Job job = job(5, group, task -> {
             List<String> sums = new ArrayList<>();
             for (int i = 0; i < 4; i++) {
+                if (i == 2) {
+                    haveTwoSums.countDown();
+                }
                 if (i == 2 && task.mark().equals("0")) {
+                    assertThat(haveTwoSums.await(60, TimeUnit.SECONDS)).isTrue();
                     throw new IllegalStateException("on purpose");
                 }
                 sums.add(sorted(task.group().<String>allReduce(AllSum.class).apply(task.mark())));
