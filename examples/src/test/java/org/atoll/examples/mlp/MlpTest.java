@@ -3,13 +3,17 @@ package org.atoll.examples.mlp;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 import javax.inject.Inject;
 import org.apache.reef.task.Task;
 import org.atoll.driver.Job;
@@ -22,12 +26,15 @@ import org.atoll.operators.KeyedRandom;
 import org.atoll.operators.Sums;
 import org.atoll.parameters.CheckpointDirectory;
 import org.atoll.parameters.Workers;
+import org.atoll.tasks.InjectedFailure;
+import org.atoll.tasks.JobInfo;
 import org.atoll.tasks.Reporter;
 import org.atoll.tasks.Shards;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class MlpTest {
@@ -37,6 +44,8 @@ class MlpTest {
     private static final int STEPS = 32 * EPOCHS;
 
     private static volatile boolean isSlow;
+    private static volatile List<String> doomed = List.of();
+    private static volatile CountDownLatch together = new CountDownLatch(0);
 
     @TempDir
     static Path input;
@@ -63,6 +72,38 @@ class MlpTest {
         @Override
         public byte[] call(byte[] memento) throws Exception {
             return mlp.call(memento);
+        }
+    }
+
+    /** The example, in which the doomed tasks fail together at the start of a step. */
+    record Failing(Elastic elastic, Group group, Shards shards, Reporter reporter, JobInfo task) implements Task {
+        @Inject
+        Failing {}
+
+        @Override
+        public byte[] call(byte[] memento) throws Exception {
+            Object failing = Proxy.newProxyInstance(
+                    Elastic.class.getClassLoader(), new Class<?>[] {Elastic.class}, (proxy, method, arguments) -> {
+                        if (arguments[0] instanceof Elastic.Step step) {
+                            elastic.run(number -> failOrRun(step, number));
+                            return null;
+                        }
+                        try {
+                            return method.invoke(elastic, arguments);
+                        } catch (InvocationTargetException e) {
+                            throw e.getCause();
+                        }
+                    });
+            return new Mlp((Elastic) failing, group, shards, reporter, 2, 3, EPOCHS).call(memento);
+        }
+
+        private boolean failOrRun(Elastic.Step step, long number) throws Exception {
+            if (number == 50 && task.attempt() == 1 && doomed.contains(task.task())) {
+                together.countDown();
+                assertThat(together.await(LIMIT.toSeconds(), TimeUnit.SECONDS)).isTrue();
+                throw new InjectedFailure("on purpose");
+            }
+            return step.run(number);
         }
     }
 
@@ -130,6 +171,23 @@ class MlpTest {
             awaitSteps(job, 3);
             assertSameBits(job);
             assertThat(job.events(JobEvent.TaskFailed.class)).hasSize(1);
+        }
+    }
+
+    /** Every worker has a copy of the state, so training begins a second time only if all three are lost. */
+    @ParameterizedTest
+    @CsvSource({"2, 1", "3, 2"})
+    void theLossOfSeveralWorkersAtOnceGivesTheSameBits(int lost, int beginnings) throws Exception {
+        doomed = IntStream.range(0, lost).mapToObj(JobInfo::slave).toList();
+        together = new CountDownLatch(lost);
+        try (TestJob job = TestJob.start(job(Failing.class, 3))) {
+            assertSameBits(job);
+            assertThat(job.events(JobEvent.TaskFailed.class))
+                    .extracting(JobEvent.TaskFailed::task)
+                    .containsExactlyInAnyOrderElementsOf(doomed);
+            assertThat(job.events(JobEvent.Iteration.class))
+                    .filteredOn(step -> step.iteration() == 1)
+                    .hasSize(beginnings);
         }
     }
 
