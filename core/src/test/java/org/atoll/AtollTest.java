@@ -118,6 +118,21 @@ class AtollTest extends Members {
     }
 
     @Test
+    void aRepeatedRankIsNamedToARankZeroThatRegistersLast() {
+        UnaryOperator<String> othersFirst = address -> {
+            assertAllFail(
+                    "Two processes have rank 1",
+                    member(1, 3).coordinator(address),
+                    member(1, 3).coordinator(address));
+            return address;
+        };
+
+        assertAllFail(
+                "Two processes have rank 1",
+                member(0, 3).coordinator("127.0.0.1:0").shareAddress(othersFirst));
+    }
+
+    @Test
     void differingSizesAreNamed() {
         assertAllFail("disagree on the size", member(0, 2), member(1, 3));
     }

@@ -83,6 +83,10 @@ final class Bootstrap {
                 if (!refused.retry()) {
                     throw new GroupException(refused.reason());
                 }
+                if (hosted != null && hosted.outcome().isDone()) {
+                    // The others have ended the job before this member came, and no new coordinator will follow.
+                    throw new GroupException(hosted.outcome().join().message());
+                }
                 lastAnswer = refused.reason();
             } catch (EOFException | ProtocolException e) {
                 if (++hangUps == MAX_HANG_UPS) {
