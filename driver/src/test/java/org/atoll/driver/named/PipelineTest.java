@@ -7,6 +7,8 @@ import static org.atoll.driver.named.Scripted.results;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -84,7 +86,10 @@ class PipelineTest {
     @ParameterizedTest
     @ValueSource(ints = {1, LONG})
     void anAllReduceOutlivesAMember(int length) throws Exception {
-        Job job = job(4, master -> allReduces(master, length), slave -> allReduces(slave, length));
+        // A result that only the dead member had is computed again without it.
+        CountDownLatch haveFirstSum = new CountDownLatch(5);
+        Scripted.Script allReduces = task -> allReduces(task, length, haveFirstSum);
+        Job job = job(4, allReduces, allReduces);
 
         assertThat(results(finish(job)).values()).hasSize(4).containsOnly("[0123, 123, 123]");
     }
@@ -127,10 +132,14 @@ class PipelineTest {
                 .master(Scripted.class);
     }
 
-    private static List<String> allReduces(Scripted task, int length) throws Exception {
+    private static List<String> allReduces(Scripted task, int length, CountDownLatch haveFirstSum) throws Exception {
         List<String> seen = new ArrayList<>();
         for (int round = 0; round < 3; round++) {
+            if (round == 1) {
+                haveFirstSum.countDown();
+            }
             if (round == 1 && task.mark().equals("0")) {
+                assertThat(haveFirstSum.await(60, TimeUnit.SECONDS)).isTrue();
                 throw new IllegalStateException("on purpose");
             }
             seen.add(slavesIn(task.group().<long[]>allReduce(AllSum.class).apply(terms(task, length))));
