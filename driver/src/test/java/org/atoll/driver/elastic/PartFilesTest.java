@@ -196,12 +196,7 @@ class PartFilesTest {
 
     @Test
     void aResumedJobWithOtherShardsLeavesNoPartOfTheFirst() throws Exception {
-        Trouble ends = (at, task) -> {
-            if (at.equals("before commit")) {
-                throw new BadInputException("ended");
-            }
-        };
-        assertRefused(run(saving(job(7, wordCount(3, ends)))), "ended");
+        assertRefused(run(saving(job(7, wordCount(3, PartFilesTest::endBeforeCommit)))), "ended");
         assertThat(names("_")).isEmpty();
         assertWhole(run(saving(job(7, wordCount(3, (at, task) -> {})))));
         int before = names("part-").size();
@@ -215,9 +210,7 @@ class PartFilesTest {
         AtomicInteger shards = new AtomicInteger();
         Trouble ends = (at, task) -> {
             shards.set(task.job.shardCount());
-            if (at.equals("before commit")) {
-                throw new BadInputException("ended");
-            }
+            endBeforeCommit(at, task);
         };
         assertRefused(run(saving(job(7, wordCount(2, ends)))), "ended");
         int before = shards.get();
@@ -272,6 +265,13 @@ class PartFilesTest {
         assertRefused(run(job(1, (task, parts) -> write(parts, 0))), "inside a step");
         out = Path.of("relative");
         assertRefused(run(job(1, steps(1, 0))), "is a relative path");
+    }
+
+    /** Rank 0 saves the run's last checkpoint, so another member could end the job before that is there. */
+    private static void endBeforeCommit(String point, ElasticProgram task) {
+        if (point.equals("before commit") && task.group.rank() == 0) {
+            throw new BadInputException("ended");
+        }
     }
 
     /** Every member writes the part whose number is the step's times the stride, and none commits. */
