@@ -175,7 +175,7 @@ class ElasticFeaturesTest {
             task.reporter.out("ready");
             injected.countDown();
             scaled.await();
-            task.elastic.run(step -> task.group.size() > 1 && step < 1000);
+            task.elastic.run(step -> task.group.size() > 1);
             return task.group.size();
         }))) {
             assertThat(injected.await(LIMIT.toSeconds(), TimeUnit.SECONDS)).isTrue();
