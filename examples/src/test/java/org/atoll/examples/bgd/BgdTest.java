@@ -3,10 +3,14 @@ package org.atoll.examples.bgd;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.stream.Stream;
+import javax.inject.Inject;
+import org.apache.reef.tang.annotations.Parameter;
+import org.apache.reef.task.Task;
 import org.atoll.driver.Job;
 import org.atoll.driver.JobEvent;
 import org.atoll.driver.JobResult;
@@ -14,6 +18,9 @@ import org.atoll.driver.TestJob;
 import org.atoll.parameters.Dimensions;
 import org.atoll.parameters.TopologyUpdateInterval;
 import org.atoll.parameters.Workers;
+import org.atoll.tasks.ElasticGroups;
+import org.atoll.tasks.JobInfo;
+import org.atoll.tasks.Reporter;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,8 +30,38 @@ class BgdTest {
     private static final Duration LIMIT = Duration.ofSeconds(60);
     private static final int ITERATIONS = 4000;
 
+    private static volatile boolean isSlow;
+
     @TempDir
     Path input;
+
+    /** The example's master. While it is slow, its iterations take longer than the test waits for anything. */
+    static final class SlowedMaster implements Task {
+        private final MasterTask master;
+
+        @Inject
+        SlowedMaster(
+                ElasticGroups groups,
+                Reporter reporter,
+                JobInfo job,
+                @Parameter(Dimensions.class) int dimensions,
+                @Parameter(TopologyUpdateInterval.class) int updateInterval,
+                @Parameter(MasterTask.LearningRate.class) double rate) {
+            Object slow = Proxy.newProxyInstance(
+                    Reporter.class.getClassLoader(), new Class<?>[] {Reporter.class}, (proxy, method, arguments) -> {
+                        if (isSlow) {
+                            Thread.sleep(2 * LIMIT.toMillis() / ITERATIONS);
+                        }
+                        return method.invoke(reporter, arguments);
+                    });
+            master = new MasterTask(groups, (Reporter) slow, job, dimensions, updateInterval, ITERATIONS, rate);
+        }
+
+        @Override
+        public byte[] call(byte[] memento) throws Exception {
+            return master.call(memento);
+        }
+    }
 
     @Test
     void everyIterationCountsEachRowOnceThroughAFailureAndAResize() throws Exception {
@@ -38,11 +75,13 @@ class BgdTest {
             calm = losses(job);
         }
 
-        try (TestJob job = TestJob.start(job(3))) {
+        isSlow = true;
+        try (TestJob job = TestJob.start(job(3).master(SlowedMaster.class))) {
             job.awaitEvent(JobEvent.Iteration.class, event -> event.iteration() >= 3, LIMIT);
             job.fail("SlaveTask-1");
             job.awaitEvent(JobEvent.ViewChanged.class, view -> view.view() >= 3, LIMIT);
             job.scale(2);
+            isSlow = false;
 
             assertThat(losses(job)).hasSize(ITERATIONS).containsExactly(calm, within(1e-10));
             String model = job.events(JobEvent.Output.class).get(0).line();
