@@ -19,6 +19,7 @@ import org.atoll.cli.bgd.SyntheticSample;
 import org.atoll.driver.JobEvent;
 import org.atoll.it.harness.Atoll;
 import org.atoll.it.harness.Run;
+import org.atoll.it.recovery.GatedJdk;
 import org.atoll.trainer.harness.Needs;
 import org.atoll.trainer.passes.Loss;
 import org.atoll.trainer.training.InMemory;
@@ -210,10 +211,25 @@ class BgdIT {
     @Test
     void aTestFileThatChangesDuringTrainingGivesNoFiguresAndTheModelIsKept() throws IOException {
         Path test = Files.copy(sample(), atoll.folder().resolve("test"));
-        Run run = atoll.startJob("bgd", "--input", sample(), "--test", test, "--model", "kept", "--workers", 1);
+        // Without its slave the job cannot end before the file has changed.
+        GatedJdk jdk = GatedJdk.in(atoll.folder());
+        jdk.hold("SlaveTask-0");
+        Run run = atoll.startJob(
+                "bgd",
+                "--input",
+                sample(),
+                "--test",
+                test,
+                "--model",
+                "kept",
+                "--workers",
+                1,
+                "--java-home",
+                jdk.home());
 
         run.awaitTask("MasterTask", 1);
         Files.writeString(test, "1 1:1\n");
+        jdk.admit("SlaveTask-0");
 
         assertThat(run.exits(2).err()).contains(test + " was changed while the job ran", "was saved to kept");
         assertThat(run.out()).doesNotContain("Test:");

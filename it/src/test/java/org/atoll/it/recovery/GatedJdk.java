@@ -6,8 +6,8 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 
 /** A JDK for {@code --java-home} that holds back a task's new evaluators until told, as a full queue does. */
-record GatedJdk(Path home) {
-    static GatedJdk in(Path folder) throws IOException {
+public record GatedJdk(Path home) {
+    public static GatedJdk in(Path folder) throws IOException {
         Path home = folder.resolve("gated-jdk");
         Path java = Files.createDirectories(home.resolve("bin")).resolve("java");
         Files.writeString(java, """
@@ -21,11 +21,11 @@ record GatedJdk(Path home) {
         return new GatedJdk(home);
     }
 
-    void hold(String task) throws IOException {
+    public void hold(String task) throws IOException {
         Files.createFile(home.resolve(task));
     }
 
-    void admit(String task) throws IOException {
+    public void admit(String task) throws IOException {
         Files.delete(home.resolve(task));
     }
 }
