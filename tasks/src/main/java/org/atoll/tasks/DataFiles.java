@@ -27,7 +27,7 @@ public final class DataFiles {
     /** Writes the bytes of a file. */
     @FunctionalInterface
     public interface Content {
-        /** The stream is buffered, and is closed by the caller. */
+        /** The stream is buffered. Close any writer that you put around it. */
         void writeTo(OutputStream out) throws IOException;
     }
 

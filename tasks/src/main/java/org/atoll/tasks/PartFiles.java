@@ -10,7 +10,7 @@ import java.nio.charset.StandardCharsets;
  * <pre>{@code
  * elastic.run(step -> {
  *     for (Shard shard : shards.current()) {
- *         parts.write(folder, shard.number(), out -> score(shard, out));
+ *         parts.writeLines(folder, shard.number(), scoresOf(shard));
  *     }
  *     return false;
  * });
@@ -23,10 +23,11 @@ public interface PartFiles {
     /**
      * Writes a part, which {@link #commit} names {@code part-00007} if its number is 7. It is called inside a step,
      * from any thread. The content is asked for exactly once, and is discarded if the step is only being checked.
+     * It must close the stream, which shows that no writer around it still holds some of the part.
      *
      * @param folder an absolute path that all workers share, or a Hadoop path with a scheme
      * @param number not negative, and written only once in the step, by one member
-     * @throws BadInputException if the folder is another job's, or held anything before this job came to it
+     * @throws BadInputException if the folder is another job's, is in the input, or held anything before
      */
     void write(String folder, int number, DataFiles.Content content) throws IOException;
 
@@ -36,6 +37,7 @@ public interface PartFiles {
             for (CharSequence line : lines) {
                 out.write((line + "\n").getBytes(StandardCharsets.UTF_8));
             }
+            out.close();
         });
     }
 

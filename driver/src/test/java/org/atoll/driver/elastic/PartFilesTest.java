@@ -6,6 +6,7 @@ import static org.atoll.driver.elastic.ElasticProgram.answer;
 import static org.atoll.driver.elastic.ElasticProgram.run;
 
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -147,6 +148,7 @@ class PartFilesTest {
                     for (int i = task.group.rank(); i < WORDS.size(); i += task.group.size()) {
                         file.write((WORDS.get(i) + "\n").getBytes(StandardCharsets.UTF_8));
                     }
+                    file.close();
                 });
                 if (step == 2) {
                     wrote.complete(true);
@@ -175,7 +177,7 @@ class PartFilesTest {
                         await(released);
                         Thread.interrupted();
                         try {
-                            parts.write(out.toString(), 0, file -> file.write('x'));
+                            parts.writeLines(out.toString(), 0, List.of("x"));
                         } catch (IOException e) {
                             ended.completeExceptionally(e);
                         } finally {
@@ -274,6 +276,20 @@ class PartFilesTest {
         }
     }
 
+    @Test
+    void aWriterThatIsLeftOpenCommitsNoEmptyPart() throws Exception {
+        Body body = (task, parts) -> {
+            task.elastic.run(step -> {
+                parts.write(out.toString(), 0, file -> new PrintWriter(file, false, StandardCharsets.UTF_8).println(1));
+                return false;
+            });
+            parts.commit();
+            return "";
+        };
+        assertRefused(run(job(1, body)), "left its stream open");
+        assertThat(names("part-")).isEmpty();
+    }
+
     /** Every member writes the part whose number is the step's times the stride, and none commits. */
     private Body steps(int count, int stride) {
         return (task, parts) -> {
@@ -283,7 +299,7 @@ class PartFilesTest {
     }
 
     private boolean write(PartFiles parts, int number) throws IOException {
-        parts.write(out.toString(), number, file -> file.write('x'));
+        parts.writeLines(out.toString(), number, List.of("x"));
         return true;
     }
 
@@ -307,6 +323,7 @@ class PartFilesTest {
                             count[0]++;
                             trouble.at("in part " + step, task);
                         }
+                        file.close();
                     });
                 }
                 trouble.at("written " + step, task);

@@ -18,6 +18,7 @@ import org.atoll.core.internal.json.Json;
 import org.atoll.operators.GroupException;
 import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.DataFiles;
+import org.atoll.tasks.internal.storage.FileOutput;
 import org.atoll.tasks.internal.storage.Listing;
 import org.atoll.tasks.internal.storage.Retry;
 import org.atoll.tasks.internal.storage.Store;
@@ -147,9 +148,16 @@ final class PartFolder {
     /** Writes a draft. It is not tried again, since the content may also count what it writes. */
     Draft write(int view, int rank, long version, int number, DataFiles.Content content) throws IOException {
         String name = hidden(view, version, number + "-" + rank).name();
-        try (OutputStream out = new BufferedOutputStream(Retry.get(() -> store.create(file(name))), BUFFER_BYTES)) {
+        FileOutput draft = new FileOutput(file(name), Retry.get(() -> store.create(file(name))));
+        try (OutputStream out = new BufferedOutputStream(draft, BUFFER_BYTES)) {
             content.writeTo(out);
+            if (!draft.isClosed()) {
+                throw new GroupException("The function that wrote part " + number + " of " + path + " left its stream"
+                        + " open, so a writer around it may still hold some of the part. Close that writer or the"
+                        + " stream, as try-with-resources does, or call writeLines.");
+            }
         }
+        draft.requireNoError();
         Entry written = Retry.get(() -> store.find(file(name)))
                 .orElseThrow(() -> new IOException("The draft of part " + number + " was deleted from " + path));
         return new Draft(number, name, written.bytes());

@@ -75,6 +75,7 @@ public final class AtomicFile {
             try (OutputStream out = new BufferedOutputStream(file, BUFFER_BYTES)) {
                 content.writeTo(out);
             }
+            file.requireNoError();
             whole = true;
             return file.written();
         } finally {

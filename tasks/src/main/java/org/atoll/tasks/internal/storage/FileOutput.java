@@ -2,6 +2,7 @@ package org.atoll.tasks.internal.storage;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A stream whose every error is a new {@link WriteException}. HDFS throws one and the same exception from a failed
@@ -11,6 +12,8 @@ public final class FileOutput extends OutputStream {
     private final String file;
     private final OutputStream out;
     private long written;
+    private @Nullable IOException firstError;
+    private boolean isClosed;
 
     public FileOutput(String file, OutputStream out) {
         this.file = file;
@@ -19,6 +22,17 @@ public final class FileOutput extends OutputStream {
 
     long written() {
         return written;
+    }
+
+    public boolean isClosed() {
+        return isClosed;
+    }
+
+    /** Throws if any call has failed. A {@code PrintWriter} swallows errors, and would leave a file with a gap. */
+    public void requireNoError() throws WriteException {
+        if (firstError != null) {
+            throw new WriteException(file, firstError, "");
+        }
     }
 
     @Override
@@ -40,6 +54,7 @@ public final class FileOutput extends OutputStream {
 
     @Override
     public void close() throws WriteException {
+        isClosed = true;
         attempt(out::close);
     }
 
@@ -47,6 +62,7 @@ public final class FileOutput extends OutputStream {
         try {
             action.run();
         } catch (IOException e) {
+            firstError = firstError == null ? e : firstError;
             throw new WriteException(file, e, "");
         }
     }

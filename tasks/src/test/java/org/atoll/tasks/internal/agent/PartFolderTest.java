@@ -72,7 +72,7 @@ class PartFolderTest {
         List<Draft> drafts = new ArrayList<>();
         for (String part : parts) {
             drafts.add(
-                    folder.write(view, 0, 1, drafts.size(), out -> out.write(part.getBytes(StandardCharsets.UTF_8))));
+                    folder.write(view, 0, 1, drafts.size(), out -> {out.write(part.getBytes(StandardCharsets.UTF_8)); out.close();}));
         }
         folder.record(view, 1, new Manifest(drafts, true));
     }
