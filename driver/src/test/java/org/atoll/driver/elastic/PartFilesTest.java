@@ -290,6 +290,17 @@ class PartFilesTest {
         assertThat(names("part-")).isEmpty();
     }
 
+    @Test
+    void aFolderInsideTheInputIsRefused() throws Exception {
+        Path data = Files.createDirectory(folder.resolve("data"));
+        Files.move(Path.of(input), data.resolve("words"));
+        input = data.toString();
+        out = data.resolve("counts");
+
+        assertRefused(run(job(2, wordCount(1, (at, task) -> {}))), "as a part of the input");
+        assertThat(out).doesNotExist();
+    }
+
     /** Every member writes the part whose number is the step's times the stride, and none commits. */
     private Body steps(int count, int stride) {
         return (task, parts) -> {

@@ -36,6 +36,7 @@ import org.atoll.tasks.DataFiles;
 import org.atoll.tasks.PartFiles;
 import org.atoll.tasks.internal.agent.PartFolder.Draft;
 import org.atoll.tasks.internal.agent.PartFolder.Manifest;
+import org.atoll.tasks.internal.input.InputPaths;
 import org.atoll.tasks.internal.storage.Listing;
 import org.atoll.tasks.internal.storage.Retry;
 import org.atoll.tasks.internal.storage.Store;
@@ -79,6 +80,7 @@ final class ElasticParts implements PartFiles {
     private final String job;
     private final String driver;
     private final String checkpoints;
+    private final InputPaths inputs;
     private final boolean discards;
     private final SortedMap<String, Version> versions = new ConcurrentSkipListMap<>();
     private final Map<String, PartFolder> claimed = new HashMap<>();
@@ -91,6 +93,7 @@ final class ElasticParts implements PartFiles {
             @Parameter(JobId.class) String jobId,
             @Parameter(DriverId.class) String driver,
             @Parameter(CheckpointDirectory.class) String checkpoints,
+            @Parameter(InputPaths.Encoded.class) String inputs,
             @Parameter(DiscardsParts.class) boolean discards) {
         this.agent = agent;
         this.group = agent.strictGroup;
@@ -99,6 +102,7 @@ final class ElasticParts implements PartFiles {
                 UUID.nameUUIDFromBytes(jobId.getBytes(StandardCharsets.UTF_8)).getLeastSignificantBits());
         this.driver = driver;
         this.checkpoints = checkpoints;
+        this.inputs = InputPaths.decode(inputs);
         this.discards = discards;
         elastic.keep(this::writeVersions, this::readVersions);
         agent.parts = this;
@@ -245,6 +249,7 @@ final class ElasticParts implements PartFiles {
     private synchronized PartFolder claim(String path) throws IOException {
         PartFolder folder = claimed.get(path);
         if (folder == null) {
+            DataFiles.checkOutsideInputs(path + "/" + new Draft(0, "", 0).partName(), inputs.paths());
             folder = PartFolder.claim(path, checkpoints.isEmpty() ? job : Retry.get(this::lineage), driver);
             claimed.put(path, folder);
         }

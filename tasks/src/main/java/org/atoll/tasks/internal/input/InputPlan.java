@@ -7,6 +7,7 @@ import java.util.List;
 import org.apache.reef.tang.Configuration;
 import org.apache.reef.tang.JavaConfigurationBuilder;
 import org.apache.reef.tang.Tang;
+import org.atoll.core.internal.json.Json;
 import org.atoll.core.internal.shards.ShardPlacement;
 import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.internal.storage.Compression;
@@ -81,6 +82,7 @@ public record InputPlan(List<ShardPlacement> shards, Configuration configuration
                         + " is a pipe or a device, which workers cannot share. Save it to a file first.");
             }
         }
+        configuration.bindNamedParameter(InputPaths.Encoded.class, Json.write(new InputPaths(paths)));
         long shardBytes = shardBytes(files, workers);
         try {
             List<Split> splits = new ArrayList<>();
