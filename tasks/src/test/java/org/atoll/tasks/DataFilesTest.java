@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.atoll.tasks.FaultyFileSystem.ALWAYS;
 
 import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -75,6 +77,20 @@ class DataFilesTest {
 
         assertThat(file).hasContent("old");
         assertThat(folder.toFile().list()).containsExactly("model");
+    }
+
+    @Test
+    void anErrorThatAPrintStreamSwallowsLeavesNoFileWithAGap() throws IOException {
+        Path file = Files.writeString(folder.resolve("model"), "old");
+        disk.fail(Operation.WRITE, 0, 1);
+
+        assertThatThrownBy(() -> DataFiles.replace(disk.path(file), out -> {
+                    try (PrintStream text = new PrintStream(out, false, StandardCharsets.UTF_8)) {
+                        text.print("x".repeat(1 << 20));
+                    }
+                }))
+                .hasMessageContaining(FaultyFileSystem.ERROR);
+        assertThat(contents()).containsExactly("old");
     }
 
     @Test
