@@ -13,9 +13,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.atoll.core.internal.group.StrictGroup;
 import org.atoll.driver.Job;
 import org.atoll.driver.JobEvent;
 import org.atoll.driver.JobResult;
@@ -234,6 +236,37 @@ class PartitionsTest {
 
         assertThat(answerOf(job(3, byKey))).isEqualTo(calm);
         assertThat(warnings).isEmpty();
+    }
+
+    /** Of the 32 copies, the dead member had 8. Balance takes up to 2 among the survivors, and 4 for the newcomer. */
+    @Test
+    void aRecoveryMovesOnlyWhatWasLostAndWhatBalanceNeeds() throws Exception {
+        int partitionBytes = 1 << 20;
+        LongAdder moved = new LongAdder();
+        answerOf(ElasticProgram.job(4, task -> {
+            // The run ends when the replacement is in, which depends on the members.
+            task.elastic.declareNondeterministic();
+            // Unchanged partitions are not copied again after a batch, so all that moves later is for the recovery.
+            task.elastic.partitions(16, number -> new byte[partitionBytes]);
+            task.elastic.run(step -> false);
+            long before = task.job.attempt() == 1 ? bytesReceived(task) : 0;
+            task.elastic.run(step -> {
+                failHalfWay(task, step);
+                int[] attempt = {task.job.attempt()};
+                task.group.allReduce(attempt, Op.MAX);
+                Thread.sleep(1);
+                return attempt[0] == 1;
+            });
+            moved.add(bytesReceived(task) - before);
+            return 0;
+        }));
+
+        assertThat(warnings).isEmpty();
+        assertThat(moved.sum() / partitionBytes).isBetween(8L, 14L);
+    }
+
+    private static long bytesReceived(ElasticProgram task) {
+        return ((StrictGroup) task.group).progress().bytesReceived();
     }
 
     @Test

@@ -113,7 +113,7 @@ final class PartitionKeeper {
         unvoted = manifests().toList();
         unvotedView = group.view();
         Set<CopyId> needed = needed(point);
-        Replication replication = protect(new Inventory(members(), kept.copies, needed), needed, vote::isLeaving);
+        Replication replication = protect(Inventory.gather(members(), kept.copies, needed), needed, vote::isLeaving);
         if (vote.wantsCheckpoint()) {
             // Rank 0 saves the point after this batch, or at a run's end the point before it.
             Stream<CopyId> saved = vote.isLast()
@@ -134,7 +134,7 @@ final class PartitionKeeper {
 
     private Optional<Obstacle> place(RecoveryPoint point, long capacityBytes) throws IOException {
         Set<CopyId> needed = needed(point);
-        Inventory inventory = new Inventory(members(), kept.copies, needed);
+        Inventory inventory = Inventory.gather(members(), kept.copies, needed);
         Optional<CopyId> lost =
                 needed.stream().filter(id -> inventory.holders(id).isEmpty()).findFirst();
         if (lost.isPresent()) {

@@ -11,10 +11,15 @@ import org.atoll.operators.Group;
 
 /** Which members hold which of the copies that are needed. All members have the same one. */
 public final class Inventory {
-    private final Map<CopyId, List<Integer>> holders = new HashMap<>();
+    private final Map<CopyId, List<Integer>> holders;
+
+    Inventory(Map<CopyId, List<Integer>> holders) {
+        this.holders = holders;
+    }
 
     /** A collective. The ids must be in the same order on all members. */
-    public Inventory(Group group, CopyStore store, Set<CopyId> needed) {
+    public static Inventory gather(Group group, CopyStore store, Set<CopyId> needed) {
+        Map<CopyId, List<Integer>> holders = new HashMap<>();
         List<CopyId> ids = List.copyOf(needed);
         BitSet own = new BitSet();
         IntStream.range(0, ids.size()).filter(i -> store.holds(ids.get(i))).forEach(own::set);
@@ -30,6 +35,7 @@ public final class Inventory {
                             .boxed()
                             .toList());
         }
+        return new Inventory(holders);
     }
 
     /** Returns ranks, in order. */

@@ -71,8 +71,10 @@ class PartFolderTest {
     private static void step(PartFolder folder, int view, String... parts) throws IOException {
         List<Draft> drafts = new ArrayList<>();
         for (String part : parts) {
-            drafts.add(
-                    folder.write(view, 0, 1, drafts.size(), out -> {out.write(part.getBytes(StandardCharsets.UTF_8)); out.close();}));
+            drafts.add(folder.write(view, 0, 1, drafts.size(), out -> {
+                out.write(part.getBytes(StandardCharsets.UTF_8));
+                out.close();
+            }));
         }
         folder.record(view, 1, new Manifest(drafts, true));
     }
