@@ -7,10 +7,12 @@ import java.util.Arrays;
  * first and last columns never change, and the last row is next to the first.
  */
 final class Plate {
-    static final int WIDTH = 4096;
-    static final int HEIGHT = 2048;
-    static final int WARM_UP_STEPS = 150;
-    static final int TIMED_STEPS = 1200;
+    private static final PlateSize SIZE = PlateSize.valueOf(System.getProperty(PlateSize.PROPERTY));
+
+    static final int WIDTH = SIZE.width;
+    static final int HEIGHT = SIZE.height;
+    static final int WARM_UP_STEPS = SIZE.warmUpSteps;
+    static final int TIMED_STEPS = SIZE.timedSteps;
 
     private final double[][] oldRows = new double[2][WIDTH];
 

@@ -21,7 +21,6 @@ import org.atoll.bench.group.MpiSetting;
 /** What {@code Partitions} cost a heat stencil in time and memory, beside a plain loop and beside Open MPI. */
 public final class StencilSuite implements Suite {
     private static final int TASKS = 2;
-    private static final long SHARE_BYTES = (long) Plate.WIDTH * Plate.HEIGHT * Double.BYTES / TASKS;
 
     private enum Program {
         PLAIN("Plain loop"),
@@ -32,6 +31,16 @@ public final class StencilSuite implements Suite {
 
         Program(String column) {
             this.column = column;
+        }
+    }
+
+    private record Row(String transport, PlateSize size) {
+        String name() {
+            return transport + ", a step of " + size.width + " by " + size.height + " cells";
+        }
+
+        long shareBytes() {
+            return size.bytes() / TASKS;
         }
     }
 
@@ -62,23 +71,29 @@ public final class StencilSuite implements Suite {
         if (!selection.peers()) {
             order.remove(Program.MPI);
         }
-        for (String transport : List.of("shm", "tcp")) {
-            String row = transport + ", a step of " + Plate.WIDTH + " by " + Plate.HEIGHT + " cells";
-            if (!selection.includes(row)) {
-                continue;
-            }
-            Map<Program, List<Report>> reports = new EnumMap<>(Program.class);
-            for (int round = 0; round < selection.rounds(); round++) {
-                for (Program program : order) {
-                    Report report = runOnce(runner, program, transport);
-                    reports.computeIfAbsent(program, key -> new ArrayList<>()).add(report);
-                    results.add(row, program.column, "default", report.nanos() / 1e6 / Plate.TIMED_STEPS);
+        for (PlateSize size : PlateSize.values()) {
+            for (String transport : List.of("shm", "tcp")) {
+                Row row = new Row(transport, size);
+                if (selection.includes(row.name())) {
+                    measure(runner, row, order, selection.rounds(), results);
                 }
-                Collections.reverse(order);
             }
-            check(reports);
-            results.note(memory(transport, reports));
         }
+    }
+
+    private static void measure(ProcessRunner runner, Row row, List<Program> order, int rounds, Results results)
+            throws IOException, InterruptedException {
+        Map<Program, List<Report>> reports = new EnumMap<>(Program.class);
+        for (int round = 0; round < rounds; round++) {
+            for (Program program : order) {
+                Report report = runOnce(runner, program, row);
+                reports.computeIfAbsent(program, key -> new ArrayList<>()).add(report);
+                results.add(row.name(), program.column, "default", report.nanos() / 1e6 / row.size.timedSteps);
+            }
+            Collections.reverse(order);
+        }
+        check(reports);
+        results.note(memory(row, reports));
     }
 
     private static void check(Map<Program, List<Report>> reports) {
@@ -91,40 +106,44 @@ public final class StencilSuite implements Suite {
         }
     }
 
-    private static String memory(String transport, Map<Program, List<Report>> reports) {
+    private static String memory(Row row, Map<Program, List<Report>> reports) {
         StringBuilder text = new StringBuilder(
-                "With " + transport + ", a worker's share of the state is " + (SHARE_BYTES >> 20) + " MiB.");
+                "With " + row.transport + " and a worker's share of " + (row.shareBytes() >> 20) + " MiB:");
         reports.forEach((program, runs) -> {
-            text.append(" " + program.column + " has a peak resident size of " + largest(runs, Report::peakBytes));
+            text.append(" " + program.column + " has a peak resident size of " + largest(row, runs, Report::peakBytes));
             if (program == Program.PARTITIONS) {
-                text.append(", and a file of copies of " + largest(runs, Report::copyBytes));
+                text.append(", and a file of copies of " + largest(row, runs, Report::copyBytes));
             }
             text.append('.');
         });
         return text.toString();
     }
 
-    private static String largest(List<Report> runs, ToLongFunction<Report> figure) {
+    private static String largest(Row row, List<Report> runs, ToLongFunction<Report> figure) {
         long bytes = runs.stream().mapToLong(figure).max().orElseThrow();
-        return String.format(Locale.ROOT, "%d MiB (%.1f shares)", bytes >> 20, (double) bytes / SHARE_BYTES);
+        return String.format(Locale.ROOT, "%d MiB (%.1f shares)", bytes >> 20, (double) bytes / row.shareBytes());
     }
 
-    private static Report runOnce(ProcessRunner runner, Program program, String transport)
+    private static Report runOnce(ProcessRunner runner, Program program, Row row)
             throws IOException, InterruptedException {
         return Report.parse(
                 switch (program) {
-                    case PLAIN -> atoll(runner, PlainTask.class, transport);
-                    case PARTITIONS -> atoll(runner, PartitionsTask.class, transport);
-                    case MPI -> openMpi(runner, transport);
+                    case PLAIN -> atoll(runner, PlainTask.class, row);
+                    case PARTITIONS -> atoll(runner, PartitionsTask.class, row);
+                    case MPI -> openMpi(runner, row);
                 });
     }
 
-    private static String atoll(ProcessRunner runner, Class<?> task, String transport)
-            throws IOException, InterruptedException {
+    private static String atoll(ProcessRunner runner, Class<?> task, Row row) throws IOException, InterruptedException {
         Object[] arguments = {
-            "run", "--json", "--jar=" + runner.benchJar(), "--task=" + task.getName(), "--workers=" + TASKS
+            "run",
+            "--json",
+            "--jar=" + runner.benchJar(),
+            "--task=" + task.getName(),
+            "--workers=" + TASKS,
+            "--jvm-option=-D" + PlateSize.PROPERTY + "=" + row.size
         };
-        return new Network.Loopback(transport)
+        return new Network.Loopback(row.transport)
                 .job(runner, new Build(Results.ATOLL, runner.atollJar()), arguments)
                 .json()
                 .path("results")
@@ -132,15 +151,15 @@ public final class StencilSuite implements Suite {
                 .asText();
     }
 
-    private static String openMpi(ProcessRunner runner, String transport) throws IOException, InterruptedException {
+    private static String openMpi(ProcessRunner runner, Row row) throws IOException, InterruptedException {
         Mpi mpi = new Mpi(Mpi.Kind.DEBIAN_OPEN_MPI, null);
         // The other settings differ only in their collectives.
         MpiSetting setting =
-                MpiSetting.all(mpi.kind(), transport.equals("tcp"), TASKS).get(0);
+                MpiSetting.all(mpi.kind(), row.transport.equals("tcp"), TASKS).get(0);
         List<Object> words = new ArrayList<>(List.of(mpi.launcher(), "-n", TASKS));
         words.addAll(setting.options());
         words.add(mpi.compile(runner, "stencil"));
-        words.addAll(List.of(Plate.WIDTH, Plate.HEIGHT, Plate.WARM_UP_STEPS, Plate.TIMED_STEPS));
+        words.addAll(List.of(row.size.width, row.size.height, row.size.warmUpSteps, row.size.timedSteps));
         return runner.run(words, setting.environment(), Duration.ofMinutes(2)).output();
     }
 }
