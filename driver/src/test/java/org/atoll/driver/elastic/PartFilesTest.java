@@ -277,6 +277,19 @@ class PartFilesTest {
     }
 
     @Test
+    void aResumeThatSkipsTheCommitFindsAPartMissing() throws Exception {
+        Body body = (task, parts) -> {
+            Object total = wordCount(1, (at, unused) -> {}).run(task, parts);
+            task.elastic.run(step -> false);
+            return total;
+        };
+        assertWhole(run(saving(job(2, body))));
+        Files.delete(out.resolve("part-00003"));
+
+        assertRefused(run(saving(job(2, body))), "deleted or changed after its commit");
+    }
+
+    @Test
     void aWriterThatIsLeftOpenCommitsNoEmptyPart() throws Exception {
         Body body = (task, parts) -> {
             task.elastic.run(step -> {

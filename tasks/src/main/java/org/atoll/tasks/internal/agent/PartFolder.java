@@ -45,6 +45,11 @@ final class PartFolder {
         String partName() {
             return String.format(Locale.ROOT, "part-%05d", number);
         }
+
+        /** Tells whether a folder's files, by their lengths, include this one under its final name. */
+        boolean isAmong(Map<String, Long> sizes) {
+            return sizes.getOrDefault(partName(), -1L) == bytes;
+        }
     }
 
     /**
@@ -140,9 +145,16 @@ final class PartFolder {
         return folder;
     }
 
-    /** Tells whether a folder has the mark of a commit. */
-    static boolean isWhole(String path) throws IOException {
-        return Retry.get(() -> Store.of(path).find(path + "/" + SUCCESS)).isPresent();
+    /** Tells whether a folder has the mark of a commit, and every part of that version at its length. */
+    static boolean isWhole(String path, long version) throws IOException {
+        if (Retry.get(() -> Store.of(path).find(path + "/" + SUCCESS)).isEmpty()) {
+            return false;
+        }
+        Map<String, Long> sizes = sizes(path);
+        Optional<Hidden> manifest = latestManifest(
+                sizes.keySet().stream().flatMap(name -> Hidden.parse(name).stream()).toList(), version);
+        return manifest.isPresent()
+                && read(path, manifest.get()).drafts().stream().allMatch(draft -> draft.isAmong(sizes));
     }
 
     /** Writes a draft. It is not tried again, since the content may also count what it writes. */
@@ -172,7 +184,7 @@ final class PartFolder {
         List<Hidden> files = hiddenFiles(sizes(path).keySet(), view);
         Optional<Hidden> before = latestManifest(files, version - 1);
         if (before.isPresent()) {
-            requireReplaces(manifest, read(before.get()));
+            requireReplaces(manifest, read(path, before.get()));
         }
         Retry.run(() -> {
             try (OutputStream out =
@@ -188,7 +200,7 @@ final class PartFolder {
         Set<String> names = sizes(path).keySet();
         List<Hidden> files = hiddenFiles(names, view);
         Hidden chosen = latestManifest(files, version).orElseThrow(() -> missing("the list of its parts"));
-        List<Draft> drafts = read(chosen).drafts();
+        List<Draft> drafts = read(path, chosen).drafts();
         Set<String> draftNames = drafts.stream().map(Draft::name).collect(Collectors.toSet());
         Set<String> partNames = drafts.stream().map(Draft::partName).collect(Collectors.toSet());
         if (names.contains(SUCCESS) && names.stream().anyMatch(draftNames::contains)) {
@@ -210,7 +222,7 @@ final class PartFolder {
         Map<String, Long> sizes = sizes(path);
         hiddenFiles(sizes.keySet(), view);
         for (Draft draft : drafts) {
-            if (sizes.getOrDefault(draft.partName(), -1L) != draft.bytes) {
+            if (!draft.isAmong(sizes)) {
                 throw missing(draft.partName());
             }
         }
@@ -270,9 +282,9 @@ final class PartFolder {
                 + " Run the job again with a new folder, and not from a checkpoint.");
     }
 
-    private Manifest read(Hidden manifest) throws IOException {
+    private static Manifest read(String path, Hidden manifest) throws IOException {
         return Retry.get(() -> {
-            try (InputStream in = store.open(file(manifest.name()), 0)) {
+            try (InputStream in = Store.of(path).open(path + "/" + manifest.name(), 0)) {
                 return Json.read(new String(in.readAllBytes(), StandardCharsets.UTF_8), Manifest.class);
             }
         });
