@@ -48,9 +48,8 @@ public final class Shard {
     }
 
     /**
-     * Passes each of its records to a consumer, which must copy what it keeps: Hadoop reuses the objects. Unless the
-     * job names another {@code InputFormat}, a key is a {@code LongWritable} offset and a value is a line as {@code
-     * Text}.
+     * Passes each of its records to a consumer. A key is a {@code LongWritable} offset, and a value is a line as {@code
+     * Text}. If the job names an {@code InputFormat}, the consumer must copy what it keeps, as formats reuse objects.
      */
     public <K, V> void read(BiConsumer<K, V> records) throws IOException, InterruptedException {
         assignment.checkMayRead();

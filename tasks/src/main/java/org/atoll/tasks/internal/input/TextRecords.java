@@ -14,16 +14,15 @@ final class TextRecords {
     @SuppressWarnings("unchecked") // Only the caller knows the key and value types that it expects.
     static <K, V> void read(InputStream lines, long firstOffset, BiConsumer<K, V> records) throws IOException {
         LineReader reader = new LineReader(lines);
-        LongWritable offset = new LongWritable();
         Text line = new Text();
         long position = firstOffset;
         for (int length = reader.readLine(line); length > 0; length = reader.readLine(line)) {
             if (position == 0 && line.toString().startsWith("\ufeff")) {
                 line.set(line.toString().substring(1));
             }
-            offset.set(position);
+            // Hadoop reuses both objects, so a consumer that kept them would end up with empty rows.
+            records.accept((K) new LongWritable(position), (V) new Text(line));
             position += length;
-            records.accept((K) offset, (V) line);
         }
     }
 }
