@@ -311,6 +311,7 @@ class PartitionsTest {
                         (task, parts) ->
                                 task.elastic.run(step -> parts.exchange((number, part) -> Map.of(number, "text"))
                                         .isEmpty())),
+                misuse("There is no partition -1", (task, parts) -> task.elastic.run(step -> parts.owner(-1) < 0)),
                 misuse("a writer and a reader", (task, parts) -> {
                     task.elastic.partitions(2, number -> "text");
                     task.elastic.run(step -> false);
