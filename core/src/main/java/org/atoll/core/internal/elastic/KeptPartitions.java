@@ -98,7 +98,8 @@ final class KeptPartitions<T> implements KeptItem, Partitions<T> {
     public int owner(int number) {
         requireStep.run();
         if (number < 0 || number >= spec.count) {
-            throw new GroupException("There is no partition " + number + ", as " + describe() + " are 0 to " + (spec.count - 1));
+            throw new GroupException(
+                    "There is no partition " + number + ", as " + describe() + " are 0 to " + (spec.count - 1));
         }
         return placeOf(number);
     }

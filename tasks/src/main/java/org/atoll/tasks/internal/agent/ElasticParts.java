@@ -192,7 +192,9 @@ final class ElasticParts implements PartFiles {
             if (!folder.getValue().isCommitted) {
                 throw new GroupException("The program wrote parts to " + folder.getKey() + ", and returned without"
                         + " committing them. Call PartFiles.commit() on every member, after the run that writes them.");
-            } else if (!discards && group.rank() == 0 && !PartFolder.isWhole(folder.getKey(), folder.getValue().number)) {
+            } else if (!discards
+                    && group.rank() == 0
+                    && !PartFolder.isWhole(folder.getKey(), folder.getValue().number)) {
                 throw new BadInputException("The output " + folder.getKey() + " was deleted or changed after its"
                         + " commit. Run the job again with a new folder, and not from a checkpoint.");
             }

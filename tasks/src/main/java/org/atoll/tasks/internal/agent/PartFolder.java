@@ -152,7 +152,10 @@ final class PartFolder {
         }
         Map<String, Long> sizes = sizes(path);
         Optional<Hidden> manifest = latestManifest(
-                sizes.keySet().stream().flatMap(name -> Hidden.parse(name).stream()).toList(), version);
+                sizes.keySet().stream()
+                        .flatMap(name -> Hidden.parse(name).stream())
+                        .toList(),
+                version);
         return manifest.isPresent()
                 && read(path, manifest.get()).drafts().stream().allMatch(draft -> draft.isAmong(sizes));
     }
