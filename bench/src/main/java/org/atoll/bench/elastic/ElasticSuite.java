@@ -46,7 +46,7 @@ public final class ElasticSuite implements Suite {
             throws IOException, InterruptedException {
         Round round = new Round(runner, selection, results);
         for (String transport : List.of("shm", "tcp")) {
-            round.steps(transport, new Network.Loopback(transport), new Case("elastic", BYTES, 4, 2, 5), 2);
+            round.steps(transport, new Network.Loopback(transport), new Case("elastic", BYTES, 100, 0, 1), 2);
             for (int kill = 0; kill < KILLS; kill++) {
                 round.kill(transport);
             }
@@ -56,7 +56,7 @@ public final class ElasticSuite implements Suite {
     }
 
     private record Round(ProcessRunner runner, Selection selection, Results results) {
-        /** The two loops take turns in one job. */
+        /** The two loops take turns in one job. A sample on loopback spans several batches, and so their copies. */
         void steps(String where, Network network, Case elastic, int turns) throws IOException, InterruptedException {
             String row = where + ", a step of 16 MiB";
             if (!selection.includes(row)) {

@@ -3,7 +3,7 @@ package org.atoll.core.internal.elastic;
 import java.util.List;
 
 /**
- * What the members of a program with partitions tell each other after each step. An allreduce keeps the largest of each
+ * What the members tell each other after each step of a batch. An allreduce keeps the largest of each
  * flag. The members may change only after a batch whose vote has said so, since those that leave must first hand their
  * copies over.
  */

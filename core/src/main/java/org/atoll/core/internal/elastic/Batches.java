@@ -9,8 +9,14 @@ import org.atoll.core.internal.group.StrictGroup;
 import org.atoll.operators.GroupException;
 import org.atoll.operators.Op;
 
-/** Agrees with the other members when a batch of steps begins and ends. Without partitions, a batch is one step. */
+/**
+ * Agrees with the other members when a batch of steps begins and ends. Where a copy of the state would be a large share
+ * of each step, the steps of a <i>batch</i> share one, and to {@link ElasticMember} they are one step.
+ */
 final class Batches {
+    /** A batch lasts at least this many times as long as making its copies does. */
+    private static final int WORK_PER_COPY = 20;
+
     /** As long as a driver waits for an evaluator by default. */
     private static final Duration MAX_WAIT_FOR_ROOM = Duration.ofMinutes(10);
 
@@ -19,6 +25,11 @@ final class Batches {
     private final ElasticLoop.JobHooks host;
     private final PartitionKeeper partitions;
     private boolean allowsChange = true;
+    private long startNanos;
+    private long workNanos;
+
+    /** The time of the latest copy that counts: of the partitions, or else of a kept state that is large. */
+    private long copyNanos;
 
     Batches(StrictGroup group, ElasticLoop.MemberStatus status, ElasticLoop.JobHooks host, PartitionKeeper partitions) {
         this.group = group;
@@ -39,12 +50,14 @@ final class Batches {
             return false;
         }
         group.recorder().start();
+        startNanos = group.nanoTime();
         return true;
     }
 
     /** Returns whether the batch ends with this step. If so, its copies have been made. */
-    boolean endsAfterStep(ElasticMember member, boolean more, boolean mustEnd) throws IOException {
-        if (partitions.isEmpty()) {
+    boolean endsAfterStep(ElasticMember member, boolean isBatch, boolean more, boolean mustEnd) throws IOException {
+        workNanos = group.nanoTime() - startNanos;
+        if (!isBatch) {
             return true;
         }
         boolean isTerminating = status.isTerminating();
@@ -53,7 +66,7 @@ final class Batches {
         List<String> leavers = status.leavers();
         List<String> tasks = group.members();
         BatchVote vote = BatchVote.of(
-                mustEnd || partitions.isBatchLongEnough(),
+                mustEnd || workNanos >= WORK_PER_COPY * copyNanos,
                 !more,
                 change,
                 member.wantsCheckpoint(!more || isTerminating),
@@ -61,11 +74,24 @@ final class Batches {
                         .map(task -> leavers.contains(task) || (isTerminating && task.equals(tasks.get(group.rank()))))
                         .toList());
         group.madeFor(Purpose.STEP_END).allReduce(vote.flags(), Op.MAX);
-        if (vote.endsBatch()) {
+        if (vote.endsBatch() && !partitions.isEmpty()) {
+            long copyStartNanos = group.nanoTime();
             partitions.endBatch(member.point(), vote);
+            copyNanos = group.nanoTime() - copyStartNanos;
             allowsChange = vote.allowsChange();
         }
         return vote.endsBatch();
+    }
+
+    /** A batch is followed by a single step, so one of two steps would save nothing. */
+    boolean isWorthwhile() {
+        return 2 * workNanos < WORK_PER_COPY * copyNanos;
+    }
+
+    void keptStateCopied(long bytes, long nanos) {
+        if (partitions.isEmpty()) {
+            copyNanos = bytes < host.minBatchedBytes() ? 0 : nanos;
+        }
     }
 
     /** Returns whether the latest batch has left the members ready for some of them to leave. */

@@ -65,6 +65,11 @@ public final class ElasticLoop implements Elastic, Closeable {
             return (long) (0.7 * Runtime.getRuntime().maxMemory());
         }
 
+        /** Returns the size from which steps may share a copy of the state. A smaller copy is not worth timing. */
+        default long minBatchedBytes() {
+            return 1 << 20;
+        }
+
         /** Returns what the user should know beside the reason why a recovery is not trusted. */
         default String advice() {
             return "";
@@ -311,7 +316,7 @@ public final class ElasticLoop implements Elastic, Closeable {
             member().viewEnded();
             return;
         } else if (instruction instanceof Instruction.RunStep run) {
-            runBatch(step, run.step());
+            runBatch(step, run);
             return;
         } else if (instruction instanceof Instruction.RepeatStep repeat) {
             repeatBatch(repeat.call() == member().call() ? step : earlierStep, repeat);
@@ -344,18 +349,18 @@ public final class ElasticLoop implements Elastic, Closeable {
         member().done();
     }
 
-    /** Runs one step, or in a program with partitions as many as the members agree on. */
-    private void runBatch(Step step, long first) throws Exception {
-        long next = first;
+    /** Runs one step, or as many of a batch as the members agree on. */
+    private void runBatch(Step step, Instruction.RunStep first) throws Exception {
+        long next = first.step();
         boolean more;
         do {
             more = runStep(step, next++, Activity.STEPPING);
-        } while (!batches.endsAfterStep(member(), more, observer.isVerifying()));
+        } while (!batches.endsAfterStep(member(), first.isBatch(), more, observer.isVerifying()));
         Reductions reduced = group.recorder().stop();
         if (observer.stepRan(next - 1, more, reduced)) {
             member().viewEnded();
         } else {
-            member().stepDone(next - first, more, reduced);
+            member().stepDone(next - first.step(), more, reduced);
         }
     }
 
@@ -461,6 +466,21 @@ public final class ElasticLoop implements Elastic, Closeable {
         @Override
         public boolean allowsChange() {
             return batches.allowsChange();
+        }
+
+        @Override
+        public boolean wantsBatch() {
+            return batches.isWorthwhile();
+        }
+
+        @Override
+        public void copied(long bytes, long nanos) {
+            batches.keptStateCopied(bytes, nanos);
+        }
+
+        @Override
+        public long nanoTime() {
+            return group.nanoTime();
         }
 
         @Override

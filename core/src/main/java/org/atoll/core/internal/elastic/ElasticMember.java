@@ -38,6 +38,18 @@ public final class ElasticMember {
             return true;
         }
 
+        /** Returns whether the step that has just run was so short that the next few had better share one copy. */
+        default boolean wantsBatch() {
+            return false;
+        }
+
+        /** Hears how long it took to copy so many bytes of state after a step. */
+        default void copied(long bytes, long nanos) {}
+
+        default long nanoTime() {
+            return 0;
+        }
+
         /** Returns false if the program has said that a repeated step may have another outcome. */
         boolean isDeterministic();
 
@@ -264,7 +276,7 @@ public final class ElasticMember {
             kept.check(point.state());
             Instructions.Continuation run = () -> {
                 kept.restore(point.state());
-                step();
+                step(false);
             };
             resumeChecker.beforeStep(point, run, () -> checker.beforeStep(point, run));
         } else {
@@ -286,26 +298,28 @@ public final class ElasticMember {
         kept.restore(rewound.state());
         // The steps write over a point's copy, and the history may share this one.
         adopt(rewound.at(rewound.position(), kept.copy(null), null), 0);
-        step();
+        step(false);
     }
 
-    private void step() {
+    private void step(boolean asBatch) {
         oncesCalled = 0;
-        instructions.awaitStep(new Instruction.RunStep(point.step()), this::vote);
+        instructions.awaitStep(
+                new Instruction.RunStep(point.step(), asBatch || point.state().hasPartitions()), this::vote);
     }
 
     private void vote(boolean more, Reductions reduced) throws IOException {
         StateCopy end = more ? null : kept.copy(null);
         FinishedStep step = new FinishedStep(point.position(), instructions.stepsRun(), more, point.state(), reduced);
-        boolean mayChange = host.allowsChange();
+        boolean mayChange = host.allowsChange() && !awaitsSingleStep(step);
         Vote vote = Vote.of(
                 mayChange && host.isChangePending(),
                 mayChange && host.isTerminating(),
                 more,
+                step.steps() == 1 && host.isDeterministic() && host.wantsBatch(),
                 end == null ? 0 : end.digest());
         instructions.await(new Instruction.AllReduce(vote.words()), () -> {
             if (vote.answersDiffer()) {
-                throw checker.disagreement("Step " + point.step()
+                throw checker.disagreement("Step " + (step.end().step() - 1)
                         + " returned true on some members and false on others," + " in the run at " + line
                         + "; its answer must follow from the step's number and the kept state.");
             } else if (vote.digestsDiffer()) {
@@ -326,15 +340,28 @@ public final class ElasticMember {
     private void commit(FinishedStep step, Vote vote) throws IOException {
         FinishedStep older = point.previous();
         StateCopy spare = !host.isDeterministic() ? point.state() : older == null ? null : older.before();
+        long startNanos = host.nanoTime();
+        StateCopy copy = kept.copy(spare);
+        host.copied(copy.byteCount(), host.nanoTime() - startNanos);
         // A batch that is run again may end sooner than it did, before some of the actions that are done.
-        long oncesAhead = point.state().hasPartitions() ? Math.max(0, oncesDone - oncesCalled) : 0;
-        adopt(point.following(step, kept.copy(spare), host.isDeterministic()), oncesAhead);
-        save(vote.isAnyoneTerminating());
+        long oncesAhead = copy.hasPartitions() || host.isDeterministic() ? Math.max(0, oncesDone - oncesCalled) : 0;
+        adopt(point.following(step, copy, host.isDeterministic()), oncesAhead);
+        if (!awaitsSingleStep(step)) {
+            save(vote.isAnyoneTerminating());
+        }
         if (vote.wantsChange()) {
             viewEnded();
         } else {
-            step();
+            step(vote.wantsBatch());
         }
+    }
+
+    /**
+     * Rounding can grow over a batch until the check takes it for a mistake. So where copies are cheap enough, a single
+     * step follows each batch, and a checkpoint or a change of members waits for that.
+     */
+    private static boolean awaitsSingleStep(FinishedStep step) {
+        return step.steps() > 1 && !step.before().hasPartitions();
     }
 
     private void save(boolean whateverItCosts) throws IOException {

@@ -9,7 +9,7 @@ import org.atoll.core.internal.group.Reductions;
  * What it takes to run a step again and to judge the outcome. The state after it is known otherwise: it is that of the
  * recovery point, the start of the next step, or the result of the step's call.
  *
- * @param steps how many steps of the program it stands for; more than one only in a program with partitions
+ * @param steps how many steps of the program it stands for; more than one if it was a {@linkplain Batches batch}
  * @param more the answer of the last of them
  * @param before the state at its start; or {@link StateCopy#EMPTY} if that is known to equal the state after it
  */

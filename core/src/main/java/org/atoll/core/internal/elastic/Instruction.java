@@ -20,8 +20,12 @@ public sealed interface Instruction {
     /** Copy the root's bytes to all. */
     record Broadcast(byte[] bytes, int root) implements Instruction {}
 
-    /** Run a step of the program, or a batch of them from this one on. */
-    record RunStep(long step) implements Instruction {}
+    /**
+     * Run a step of the program, or a batch of them from this one on.
+     *
+     * @param isBatch whether the members have agreed on a batch, as they always have in a program with partitions
+     */
+    record RunStep(long step, boolean isBatch) implements Instruction {}
 
     /** Run steps that have been finished before, with the code of this call or of an earlier one. */
     record RepeatStep(long call, long step, long count) implements Instruction {}

@@ -29,14 +29,10 @@ import org.atoll.operators.Op;
 /**
  * Keeps a program's partitions where they are needed, and safe. All members call its methods together.
  *
- * <p>A copy of all partitions costs far more than a vote, so steps run in <i>batches</i>, and to {@link ElasticMember}
- * a batch is one step. A batch ends with new copies, each on two members. Only then is it voted on, so every recovery
+ * <p>Steps on partitions always run in {@link Batches}. A batch ends with new copies, each on two members. Only then is it voted on, so every recovery
  * point's copies outlive a loss. The copies from the start of the last batch are kept too, for the check.
  */
 final class PartitionKeeper {
-    /** A batch lasts at least this many times as long as making its copies does. */
-    private static final int WORK_PER_COPY = 20;
-
     /** Why the members cannot run a step on the partitions. */
     sealed interface Obstacle {
         /** No member has some copy. */
@@ -57,8 +53,6 @@ final class PartitionKeeper {
 
     private int unvotedView;
     private int mostMembers;
-    private long batchStartNanos;
-    private long copyNanos;
 
     /** {@code expectedMembers} is how many the job was started with, or 0 if that is not known. */
     PartitionKeeper(StrictGroup group, KeptState kept, int expectedMembers) {
@@ -88,7 +82,6 @@ final class PartitionKeeper {
         if (obstacle.isEmpty()) {
             checkOwnArrays();
             sets.forEach(KeptPartitions::stepBegins);
-            batchStartNanos = group.nanoTime();
         }
         return obstacle;
     }
@@ -98,13 +91,8 @@ final class PartitionKeeper {
         checkOwnArrays();
     }
 
-    boolean isBatchLongEnough() {
-        return group.nanoTime() - batchStartNanos >= WORK_PER_COPY * copyNanos;
-    }
-
     /** Ends a batch with a copy of every partition on two members, of those that are not about to leave. */
     void endBatch(RecoveryPoint point, BatchVote vote) throws IOException {
-        long startNanos = group.nanoTime();
         // All members have voted in this batch, so none still needs a copy that its point lacks.
         kept.copies.retain(new LinkedHashSet<>(point.partitionCopies()));
         for (KeptPartitions<?> set : sets) {
@@ -122,7 +110,6 @@ final class PartitionKeeper {
             saved.forEach(id -> replication.bring(id, 0));
         }
         mover.move(members(), replication.transfers());
-        copyNanos = group.nanoTime() - startNanos;
     }
 
     private void checkOwnArrays() {

@@ -6,12 +6,14 @@ record Vote(long[] words) {
     private static final int TERMINATING = 1;
     private static final int MORE = 2;
     private static final int LAST = 3;
-    private static final int HIGHEST_DIGEST = 4;
-    private static final int LOWEST_DIGEST_INVERTED = 5;
+    private static final int BATCH = 4;
+    private static final int HIGHEST_DIGEST = 5;
+    private static final int LOWEST_DIGEST_INVERTED = 6;
 
-    static Vote of(boolean change, boolean terminating, boolean more, long digest) {
-        return new Vote(
-                new long[] {bit(change || terminating), bit(terminating), bit(more), bit(!more), digest, ~digest});
+    static Vote of(boolean change, boolean terminating, boolean more, boolean batch, long digest) {
+        return new Vote(new long[] {
+            bit(change || terminating), bit(terminating), bit(more), bit(!more), bit(batch), digest, ~digest
+        });
     }
 
     boolean wantsChange() {
@@ -20,6 +22,10 @@ record Vote(long[] words) {
 
     boolean isAnyoneTerminating() {
         return words[TERMINATING] != 0;
+    }
+
+    boolean wantsBatch() {
+        return words[BATCH] != 0;
     }
 
     boolean answersDiffer() {

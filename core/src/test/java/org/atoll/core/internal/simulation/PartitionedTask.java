@@ -22,9 +22,13 @@ import org.atoll.operators.Partitions;
 
 /**
  * A program with partitions, on the real {@link ElasticLoop}. In each step every partition mixes in its neighbour's
- * value and the sum of all, so a partition that is stale, missing or doubled changes them all for good.
+ * value and the sum of all, so a partition that is stale, missing or doubled changes them all for good. Some jobs
+ * keep the same values whole, in a state that is slow to copy, and so run in batches too.
  */
 final class PartitionedTask extends GroupTask implements ElasticLoop.MemberStatus, ElasticLoop.JobHooks {
+    /** From this seed on, the state is kept whole. */
+    static final long FIRST_WHOLE_SEED = 1L << 30;
+
     private record Cell(int number, long value) {}
 
     private final ElasticScript script;
@@ -39,6 +43,7 @@ final class PartitionedTask extends GroupTask implements ElasticLoop.MemberStatu
 
     private List<String> leavers = List.of();
     private boolean isStartingAgain;
+    private int stepsSinceCopy;
 
     PartitionedTask(Simulation simulation, AttemptId id, String evaluator) {
         super(simulation, id, evaluator);
@@ -65,14 +70,14 @@ final class PartitionedTask extends GroupTask implements ElasticLoop.MemberStatu
             elastic.declareNondeterministic();
         }
         elastic.keep(done);
-        Partitions<Cell> cells = elastic.partitions(count, number -> new Cell(number, number), this::write, this::read);
+        Runnable oneStep = simulation.scenario.seed() >= FIRST_WHOLE_SEED ? stepOnWholeState() : stepOnPartitions();
         try {
             for (ElasticScript.Call call : script.calls) {
                 if (call.kind() == CallKind.ONCE) {
                     elastic.once(this::compute);
                 } else {
                     elastic.run(step -> {
-                        step(cells);
+                        oneStep.run();
                         return step + 1 < call.steps();
                     });
                 }
@@ -91,6 +96,41 @@ final class PartitionedTask extends GroupTask implements ElasticLoop.MemberStatu
             }
             halt();
         }
+    }
+
+    private Runnable stepOnPartitions() {
+        Partitions<Cell> cells = elastic.partitions(count, number -> new Cell(number, number), this::write, this::read);
+        return () -> step(cells);
+    }
+
+    private Runnable stepOnWholeState() {
+        long[] values = undisturbed(0);
+        elastic.keep(values);
+        elastic.keep(out -> copySlowly(), in -> {});
+        return () -> step(values);
+    }
+
+    private void copySlowly() {
+        stepsSinceCopy = 0;
+        pass(50);
+    }
+
+    private void step(long[] values) {
+        expect(Arrays.equals(values, undisturbed(done[0])));
+        if (++stepsSinceCopy > 2) {
+            simulation.happened.add("steps that share a copy");
+        }
+        simulation.faultInjector.atStep();
+        long[] sum = {
+            IntStream.range(0, count)
+                    .filter(number -> number % group.size() == group.rank())
+                    .mapToLong(number -> values[number])
+                    .sum()
+        };
+        group.allReduce(sum, Op.SUM);
+        advance(values, sum[0]);
+        done[0]++;
+        compute();
     }
 
     private void step(Partitions<Cell> cells) {
@@ -114,11 +154,14 @@ final class PartitionedTask extends GroupTask implements ElasticLoop.MemberStatu
     private long[] undisturbed(long steps) {
         long[] values = IntStream.range(0, count).asLongStream().toArray();
         for (long step = 0; step < steps; step++) {
-            long[] old = values.clone();
-            long sum = LongStream.of(old).sum();
-            Arrays.setAll(values, number -> next(old[number], old[(number + count - 1) % count], sum));
+            advance(values, LongStream.of(values).sum());
         }
         return values;
+    }
+
+    private void advance(long[] values, long sum) {
+        long[] old = values.clone();
+        Arrays.setAll(values, number -> next(old[number], old[(number + count - 1) % count], sum));
     }
 
     private static long next(long own, long neighbour, long sum) {
@@ -185,6 +228,11 @@ final class PartitionedTask extends GroupTask implements ElasticLoop.MemberStatu
     @Override
     public List<String> leavers() {
         return leavers;
+    }
+
+    @Override
+    public long minBatchedBytes() {
+        return 0;
     }
 
     @Override

@@ -96,6 +96,16 @@ class SimulationTest {
                         .toArray(String[]::new));
     }
 
+    @Test
+    void soDoJobsWhoseStepsShareCopiesOfAWholeState() {
+        List<String> seen = LongStream.range(0, SEEDS / 2)
+                .mapToObj(seed -> Scenario.random(PartitionedTask.FIRST_WHOLE_SEED + seed))
+                .filter(scenario -> scenario.use() == Scenario.Use.PARTITIONS)
+                .flatMap(scenario -> run(scenario).happened.stream())
+                .toList();
+        assertThat(seen).contains("steps that share a copy", "kill", "join", "leave", "checkpoint restored");
+    }
+
     @ParameterizedTest
     @ValueSource(longs = {5638, 19_539, 136_084})
     void soDoJobsWhoseScattersOvertakeTheWatermark(long seed) {

@@ -1,0 +1,96 @@
+package org.atoll.driver.elastic;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.atoll.driver.elastic.ElasticProgram.LIMIT;
+import static org.atoll.driver.elastic.ElasticProgram.answer;
+import static org.atoll.driver.elastic.ElasticProgram.run;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.LongStream;
+import org.atoll.driver.Job;
+import org.atoll.driver.JobEvent;
+import org.atoll.driver.TestJob;
+import org.atoll.operators.Sums;
+import org.atoll.parameters.CheckpointDirectory;
+import org.atoll.tasks.InjectedFailure;
+import org.atoll.tasks.JobInfo;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Short steps on a kept state that is large and slow to copy. */
+class BatchesTest {
+    private static final int STEPS = 60;
+    private static final int LARGE = 1 << 17;
+    private static final long NO_STEP = -1;
+
+    private final AtomicInteger copies = new AtomicInteger();
+    private final Queue<Long> actions = new ConcurrentLinkedQueue<>();
+
+    @Test
+    void onlyTheStepsOfALargeStateShareCopies() throws Exception {
+        answer(run(job(1, LARGE, STEPS, NO_STEP)));
+        assertThat(copies.getAndSet(0)).isLessThan(STEPS / 2);
+
+        answer(run(job(1, 100, STEPS, NO_STEP)));
+        assertThat(copies.get()).isGreaterThanOrEqualTo(STEPS);
+    }
+
+    @Test
+    void aLossInABatchChangesNoBitAndRepeatsNoAction() throws Exception {
+        try (TestJob job = TestJob.start(job(3, LARGE, STEPS, STEPS / 2))) {
+            assertThat(answer(job.await(LIMIT))).isEqualTo(plainLoop(STEPS));
+            assertThat(job.events(JobEvent.TaskFailed.class)).hasSize(1);
+            assertThat(job.events(JobEvent.Warning.class)).isEmpty();
+        }
+        assertThat(actions)
+                .containsExactlyElementsOf(LongStream.range(0, STEPS).boxed().toList());
+    }
+
+    @Test
+    void aRunThatEndedInABatchResumesUnderAHigherLimit(@TempDir Path saved) throws Exception {
+        for (int steps : List.of(STEPS / 2, STEPS / 2, STEPS)) {
+            Job job = job(2, LARGE, steps, NO_STEP).set(CheckpointDirectory.class, saved.toString());
+            assertThat(answer(run(job))).isEqualTo(plainLoop(steps));
+        }
+        assertThat(actions).containsOnlyOnce(0L);
+    }
+
+    private Job job(int workers, int length, int steps, long failingStep) {
+        return ElasticProgram.job(workers, task -> {
+            double[] model = new double[length];
+            task.elastic.keep(model);
+            task.elastic.keep(out -> copySlowly(), in -> {});
+            task.elastic.run(step -> {
+                Sums term = new Sums(1);
+                term.add(0, task.group.rank() == 0 ? StrictMath.cos(model[0] + step) : 0);
+                task.group.allReduce(term);
+                model[0] += term.get(0);
+                task.elastic.once(() -> actions.add(step));
+                if (step == failingStep && task.isFirstAttemptOf(JobInfo.slave(1))) {
+                    throw new InjectedFailure("on purpose");
+                }
+                return step + 1 < steps;
+            });
+            return model[0];
+        });
+    }
+
+    private void copySlowly() {
+        copies.incrementAndGet();
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
+    }
+
+    private static String plainLoop(int steps) {
+        double value = 0;
+        for (int step = 0; step < steps; step++) {
+            value += StrictMath.cos(value + step);
+        }
+        return Double.toString(value);
+    }
+}
