@@ -1,9 +1,12 @@
 package org.atoll.bench;
 
 import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 
 /** Where a run's tasks are. */
@@ -68,6 +71,25 @@ public sealed interface Network {
         /** Returns how long some bytes take to cross one link, with no headers and no latency. */
         public double transferMillis(long bytes) {
             return (double) bytes * Byte.SIZE / (megabits * 1e3);
+        }
+    }
+
+    /**
+     * The same hosts with latency between them.
+     *
+     * @param program {@code delay.cc}, compiled
+     */
+    record Delayed(Hosts hosts, Duration roundTrip, Path program) implements Network {
+        @Override
+        public List<Object> wrapper(ProcessRunner runner) {
+            List<Object> words = new ArrayList<>(hosts.wrapper(runner));
+            words.addAll(1, List.of("--delay", program, TimeUnit.MICROSECONDS.convert(roundTrip) / 2));
+            return words;
+        }
+
+        @Override
+        public List<String> jobOptions() {
+            return hosts.jobOptions();
         }
     }
 }

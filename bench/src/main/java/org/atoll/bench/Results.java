@@ -21,6 +21,7 @@ public final class Results {
     private final Map<String, Map<String, Map<String, List<double[]>>>> samples = new LinkedHashMap<>();
     private final Set<String> implementations = new LinkedHashSet<>(List.of(ATOLL));
     private final Map<String, Double> limits = new HashMap<>();
+    private final Map<String, Double> roundTrips = new HashMap<>();
     private final List<String> notes = new ArrayList<>();
     private final Map<String, Integer> rowNotes = new TreeMap<>();
     private final Set<List<String>> dropped = new HashSet<>();
@@ -57,6 +58,11 @@ public final class Results {
         }
     }
 
+    /** Has a row's times also given as multiples of its network's round trip. A suite has these or limits. */
+    public void roundTrip(String work, double millis) {
+        roundTrips.put(work, millis);
+    }
+
     /** Adds a line below the table. */
     public void note(String text) {
         notes.add(text);
@@ -91,6 +97,10 @@ public final class Results {
 
     Map<String, Double> limits() {
         return limits;
+    }
+
+    Map<String, Double> roundTrips() {
+        return roundTrips;
     }
 
     List<String> notes() {

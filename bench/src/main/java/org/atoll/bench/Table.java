@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -18,8 +19,10 @@ final class Table {
     /** Returns the medians and ratios in Markdown. A ratio above 1, which is a loss, is bold. */
     static String markdown(Results results) {
         boolean limited = !results.limits().isEmpty();
-        String time = limited ? ", ms | Over the limit |" : ", ms |";
-        StringBuilder text = new StringBuilder("| Work |" + (limited ? " Limit, ms |" : "") + " Atoll" + time);
+        Map<String, Double> units = limited ? results.limits() : results.roundTrips();
+        String unitHeading = units.isEmpty() ? "" : limited ? " Limit, ms |" : " Round trip, ms |";
+        String time = ", ms |" + (units.isEmpty() ? "" : limited ? " Over the limit |" : " Round trips |");
+        StringBuilder text = new StringBuilder("| Work |" + unitHeading + " Atoll" + time);
         for (String peer : results.peers()) {
             text.append(' ')
                     .append(peer)
@@ -30,13 +33,13 @@ final class Table {
         text.append("\n|---|").append("--:|".repeat(columns - 1));
         for (String work : results.rows()) {
             List<String> cells = new ArrayList<>(List.of(work));
-            Double limit = results.limits().get(work);
-            if (limit != null) {
-                cells.add(rounded(limit, 3));
+            Double unit = units.get(work);
+            if (unit != null) {
+                cells.add(rounded(unit, 3));
             }
-            cells.addAll(time(results.best(work, Results.ATOLL), limit));
+            cells.addAll(time(results.best(work, Results.ATOLL), unit));
             for (String peer : results.peers()) {
-                cells.addAll(time(results.best(work, peer), limit));
+                cells.addAll(time(results.best(work, peer), unit));
                 if (results.namesWinners(peer)) {
                     cells.add(results.winner(work, peer).orElse(""));
                 }
@@ -72,12 +75,12 @@ final class Table {
         return new BigDecimal(value, new MathContext(digits)).toPlainString();
     }
 
-    private static List<String> time(OptionalDouble millis, @Nullable Double limit) {
+    private static List<String> time(OptionalDouble millis, @Nullable Double unit) {
         if (millis.isEmpty()) {
-            return Collections.nCopies(limit == null ? 1 : 2, "");
+            return Collections.nCopies(unit == null ? 1 : 2, "");
         }
         String text = rounded(millis.getAsDouble(), 3);
-        return limit == null ? List.of(text) : List.of(text, twoDecimals(millis.getAsDouble() / limit));
+        return unit == null ? List.of(text) : List.of(text, twoDecimals(millis.getAsDouble() / unit));
     }
 
     private static String twoDecimals(double value) {

@@ -37,7 +37,7 @@ public final class GroupTask implements Task {
         return new byte[0];
     }
 
-    private double[] time(Case plan) {
+    double[] time(Case plan) {
         int length = plan.bytes() / Double.BYTES;
         Payload payload = plan.operation().endsWith(ALLOCATED)
                 ? allocated.computeIfAbsent(length, this::allocate)
