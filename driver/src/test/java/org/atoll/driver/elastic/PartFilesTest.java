@@ -21,6 +21,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.inject.Inject;
 import org.apache.reef.task.Task;
+import org.atoll.core.internal.group.StrictGroup;
 import org.atoll.driver.Job;
 import org.atoll.driver.JobResult;
 import org.atoll.driver.TestJob;
@@ -101,6 +102,19 @@ class PartFilesTest {
             assertThat(out.resolve("part-0000" + number)).hasContent("" + 20 * number);
         }
         assertThat(out.resolve("_SUCCESS")).exists();
+    }
+
+    @Test
+    void aStepThatWritesNothingMakesNoCollectiveButItsVote() throws Exception {
+        Program.body = (task, parts) -> {
+            long[] collectives = new long[4];
+            task.elastic.run(step -> {
+                collectives[(int) step] = ((StrictGroup) task.group).progress().finished();
+                return step < 3;
+            });
+            return collectives[3] - collectives[0];
+        };
+        assertThat(answer(run(Job.of(Program.class).set(Workers.class, 2)))).isEqualTo("3");
     }
 
     @BeforeEach

@@ -12,14 +12,17 @@ record BatchVote(byte[] flags) {
     private static final int LAST = 1;
     private static final int CHANGE = 2;
     private static final int CHECKPOINT = 3;
-    private static final int FIRST_RANK = 4;
+    private static final int OUTPUT = 4;
+    private static final int FIRST_RANK = 5;
 
-    static BatchVote of(boolean isDue, boolean isLast, boolean change, boolean checkpoint, List<Boolean> leaving) {
+    static BatchVote of(
+            boolean isDue, boolean isLast, boolean change, boolean checkpoint, boolean output, List<Boolean> leaving) {
         byte[] flags = new byte[FIRST_RANK + leaving.size()];
         flags[END] = flag(isDue || isLast || change);
         flags[LAST] = flag(isLast);
         flags[CHANGE] = flag(change);
         flags[CHECKPOINT] = flag(checkpoint);
+        flags[OUTPUT] = flag(output);
         for (int rank = 0; rank < leaving.size(); rank++) {
             flags[FIRST_RANK + rank] = flag(leaving.get(rank));
         }
@@ -40,6 +43,10 @@ record BatchVote(byte[] flags) {
 
     boolean wantsCheckpoint() {
         return flags[CHECKPOINT] != 0;
+    }
+
+    boolean hasUnsavedOutput() {
+        return flags[OUTPUT] != 0;
     }
 
     boolean isLeaving(int rank) {

@@ -70,10 +70,16 @@ final class Batches {
                 !more,
                 change,
                 member.wantsCheckpoint(!more || isTerminating),
+                host.hasUnsavedOutput(),
                 tasks.stream()
                         .map(task -> leavers.contains(task) || (isTerminating && task.equals(tasks.get(group.rank()))))
                         .toList());
         group.madeFor(Purpose.STEP_END).allReduce(vote.flags(), Op.MAX);
+        if (vote.hasUnsavedOutput()) {
+            host.saveOutput();
+            // Nobody writes the next step's output until this one's is saved.
+            group.madeFor(Purpose.STEP_END).barrier();
+        }
         if (vote.endsBatch() && !partitions.isEmpty()) {
             long copyStartNanos = group.nanoTime();
             partitions.endBatch(member.point(), vote);

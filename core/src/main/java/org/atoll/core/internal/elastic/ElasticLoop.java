@@ -42,6 +42,14 @@ public final class ElasticLoop implements Elastic, Closeable {
         /** Is called before a step counts, and may throw to refuse it. */
         default void checkStep() {}
 
+        /** As {@link ElasticMember.JobState#hasUnsavedOutput}. */
+        default boolean hasUnsavedOutput() {
+            return false;
+        }
+
+        /** Is called on all members after a step in which any had output. It may make collectives. */
+        default void saveOutput() {}
+
         /** Hears what the program does from now on. */
         default void programIs(Activity activity) {}
 
@@ -337,6 +345,8 @@ public final class ElasticLoop implements Elastic, Closeable {
             group.madeFor(Purpose.CALL_START).allGather(Slice.of(gather.mine()), Slice.of(gather.all()));
         } else if (instruction instanceof Instruction.Broadcast broadcast) {
             group.madeFor(Purpose.HAND_OVER).broadcast(broadcast.bytes(), broadcast.root());
+        } else if (instruction instanceof Instruction.SaveOutput) {
+            host.saveOutput();
         } else if (instruction instanceof Instruction.RunAction) {
             observer.actionBegins();
             act(action);
@@ -383,6 +393,10 @@ public final class ElasticLoop implements Elastic, Closeable {
         }
         group.awaitOpenCalls();
         host.checkStep();
+        if (activity == Activity.REPEATING || observer.isVerifying()) {
+            // The state is compared before any vote could tell of output.
+            host.saveOutput();
+        }
         partitions.stepEnds();
         return more;
     }
@@ -471,6 +485,11 @@ public final class ElasticLoop implements Elastic, Closeable {
         @Override
         public boolean wantsBatch() {
             return batches.isWorthwhile();
+        }
+
+        @Override
+        public boolean hasUnsavedOutput() {
+            return host.hasUnsavedOutput();
         }
 
         @Override

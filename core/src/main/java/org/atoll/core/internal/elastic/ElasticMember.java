@@ -43,6 +43,11 @@ public final class ElasticMember {
             return false;
         }
 
+        /** Returns whether the step that has just run has output here that awaits {@link Instruction.SaveOutput}. */
+        default boolean hasUnsavedOutput() {
+            return false;
+        }
+
         /** Hears how long it took to copy so many bytes of state after a step. */
         default void copied(long bytes, long nanos) {}
 
@@ -316,9 +321,13 @@ public final class ElasticMember {
                 mayChange && host.isTerminating(),
                 more,
                 step.steps() == 1 && host.isDeterministic() && host.wantsBatch(),
+                host.hasUnsavedOutput(),
                 end == null ? 0 : end.digest());
         instructions.await(new Instruction.AllReduce(vote.words()), () -> {
-            if (vote.answersDiffer()) {
+            if (vote.hasUnsavedOutput()) {
+                // Saving changes the kept state, and the step must not count before it is done.
+                instructions.await(new Instruction.SaveOutput(), () -> vote(more, reduced));
+            } else if (vote.answersDiffer()) {
                 throw checker.disagreement("Step " + (step.end().step() - 1)
                         + " returned true on some members and false on others," + " in the run at " + line
                         + "; its answer must follow from the step's number and the kept state.");

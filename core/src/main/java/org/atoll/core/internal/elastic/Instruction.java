@@ -30,6 +30,9 @@ public sealed interface Instruction {
     /** Run steps that have been finished before, with the code of this call or of an earlier one. */
     record RepeatStep(long call, long step, long count) implements Instruction {}
 
+    /** Agree with the others on the output of the step that has just run, and save it. */
+    record SaveOutput() implements Instruction {}
+
     /** Run the action of {@code once}. */
     record RunAction() implements Instruction {}
 

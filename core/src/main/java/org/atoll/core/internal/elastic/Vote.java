@@ -7,12 +7,20 @@ record Vote(long[] words) {
     private static final int MORE = 2;
     private static final int LAST = 3;
     private static final int BATCH = 4;
-    private static final int HIGHEST_DIGEST = 5;
-    private static final int LOWEST_DIGEST_INVERTED = 6;
+    private static final int OUTPUT = 5;
+    private static final int HIGHEST_DIGEST = 6;
+    private static final int LOWEST_DIGEST_INVERTED = 7;
 
-    static Vote of(boolean change, boolean terminating, boolean more, boolean batch, long digest) {
+    static Vote of(boolean change, boolean terminating, boolean more, boolean batch, boolean output, long digest) {
         return new Vote(new long[] {
-            bit(change || terminating), bit(terminating), bit(more), bit(!more), bit(batch), digest, ~digest
+            bit(change || terminating),
+            bit(terminating),
+            bit(more),
+            bit(!more),
+            bit(batch),
+            bit(output),
+            digest,
+            ~digest
         });
     }
 
@@ -26,6 +34,10 @@ record Vote(long[] words) {
 
     boolean wantsBatch() {
         return words[BATCH] != 0;
+    }
+
+    boolean hasUnsavedOutput() {
+        return words[OUTPUT] != 0;
     }
 
     boolean answersDiffer() {

@@ -81,4 +81,16 @@ final class ElasticHost implements ElasticLoop.JobHooks, ExternalConstructor<Ela
             agent.parts.endStep();
         }
     }
+
+    @Override
+    public boolean hasUnsavedOutput() {
+        return agent.parts != null && agent.parts.hasUnsavedParts();
+    }
+
+    @Override
+    public void saveOutput() {
+        if (agent.parts != null) {
+            agent.parts.save();
+        }
+    }
 }

@@ -86,6 +86,9 @@ final class ElasticParts implements PartFiles {
     private final Map<String, PartFolder> claimed = new HashMap<>();
     private volatile @Nullable StepRun current;
 
+    /** The step that ended last, until it is saved. */
+    private @Nullable StepRun ended;
+
     @Inject
     ElasticParts(
             Agent agent,
@@ -160,15 +163,27 @@ final class ElasticParts implements PartFiles {
         }
     }
 
-    /** Has the members agree on what the step has written. Their vote follows, so it counts only once that is saved. */
     void endStep() {
         StepRun run = current;
         current = null;
-        if (run == null) {
-            return;
-        } else if (run.written.size() != run.begun.size()) {
+        ended = run;
+        if (run != null && run.written.size() != run.begun.size()) {
             throw new GroupException("A step ended although a call of PartFiles.write had thrown, or had not returned."
                     + " Wait for each call, and let its exception leave the step.");
+        }
+    }
+
+    /** The members' vote carries this, so a step that writes nothing needs no collective here. */
+    boolean hasUnsavedParts() {
+        return ended != null && !ended.written.isEmpty();
+    }
+
+    /** Has the members agree on what the step has written. A vote follows, so it counts only once that is saved. */
+    void save() {
+        StepRun run = ended;
+        ended = null;
+        if (run == null) {
+            return;
         }
         SortedMap<String, SortedMap<Integer, Draft>> folders = new TreeMap<>();
         for (Written part : gather(List.copyOf(run.written))) {
