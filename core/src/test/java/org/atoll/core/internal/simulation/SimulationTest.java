@@ -103,7 +103,8 @@ class SimulationTest {
                 .filter(scenario -> scenario.use() == Scenario.Use.PARTITIONS)
                 .flatMap(scenario -> run(scenario).happened.stream())
                 .toList();
-        assertThat(seen).contains("steps that share a copy", "kill", "join", "leave", "checkpoint restored");
+        assertThat(seen)
+                .contains("steps that share a copy", "kill", "late replacement", "termination", "checkpoint restored");
     }
 
     @ParameterizedTest
