@@ -2,6 +2,7 @@ package org.atoll.core.internal.membership;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.atoll.core.internal.membership.Snapshot.Phase;
 import org.atoll.core.internal.protocol.ToDriver;
 import org.atoll.core.internal.protocol.ToTask;
@@ -122,6 +123,11 @@ final class ManagedSupervisor implements Supervisor {
     public void restarted() {
         restarts.restarted();
         formation.restarted();
+        // A first return under Elastic has fixed the tasks to the members of that time, who may be fewer.
+        List<String> tasks = mode.tasks(wanted.workers());
+        if (!wanted.all().equals(Set.copyOf(tasks))) {
+            want(tasks, Admissions.SCALED_DOWN);
+        }
     }
 
     @Override

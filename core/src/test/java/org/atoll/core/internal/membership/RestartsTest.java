@@ -3,6 +3,7 @@ package org.atoll.core.internal.membership;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.atoll.core.internal.protocol.ToDriver;
 import org.atoll.core.internal.protocol.ToTask;
 import org.junit.jupiter.api.BeforeEach;
@@ -28,6 +29,24 @@ class RestartsTest {
         assertThat(harness.sent(FIRST, ToTask.Start.class)).isEmpty();
         harness.grant(1);
         assertThat(harness.sent(FIRST, ToTask.Start.class)).hasSize(1);
+    }
+
+    /** The first return fixes the tasks to the view's members, which must not outlast a new start. */
+    @Test
+    void wantsEveryWorkerAgainThoughFewerWereLeftAtTheFirstReturn() {
+        Harness job = Harness.peers(3, false).running(3);
+        List<String> survivors = List.of(FIRST, "SlaveTask-1");
+        Stream.of(FIRST, "SlaveTask-1", "SlaveTask-2").forEach(task -> {
+            job.say(task, new ToDriver.UsesElastic());
+            job.say(task, new ToDriver.Rejoin(0));
+        });
+        job.kill("SlaveTask-2");
+        survivors.forEach(task -> job.say(task, new ToDriver.Rejoin(1)));
+        job.returns("SlaveTask-1");
+
+        job.say(FIRST, new ToDriver.StartAgain(ToDriver.StartAgain.Cause.FAILED_CHECK, "It differs."));
+        job.grant(3);
+        assertThat(job.sent("SlaveTask-2", ToTask.Start.class)).hasSize(1);
     }
 
     @Test
