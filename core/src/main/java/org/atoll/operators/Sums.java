@@ -1,14 +1,10 @@
 package org.atoll.operators;
 
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InvalidObjectException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
-import java.io.StreamCorruptedException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -16,15 +12,16 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BinaryOperator;
+import java.util.function.Consumer;
 import java.util.stream.LongStream;
-import java.util.zip.CRC32C;
-import java.util.zip.CheckedInputStream;
-import java.util.zip.CheckedOutputStream;
 import org.atoll.core.internal.sums.Accumulator;
-import org.atoll.core.internal.sums.BinnedAccumulator;
 import org.atoll.core.internal.sums.FixedPointAccumulator;
+import org.atoll.core.internal.sums.Shape;
+import org.atoll.core.internal.sums.Snapshot;
+import org.atoll.core.internal.sums.SumsMessage;
 
 /**
  * A vector of sums whose values depend only on which terms were added: not on their order, their threads or their
@@ -49,8 +46,6 @@ public final class Sums implements Serializable {
     /** Enough for the levels of any hierarchy of sub-groups. */
     private static final int REMEMBERED_REDUCTIONS = 8;
 
-    private static final long NO_REDUCTION = 0;
-
     private final transient Shape shape;
 
     private final transient Thread owner = Thread.currentThread();
@@ -71,7 +66,11 @@ public final class Sums implements Serializable {
      * rounded once. It is infinite if that overflows. Terms that are NaN or infinite count as in IEEE 754.
      */
     public Sums(int length) {
-        this(new Shape(length, Double.POSITIVE_INFINITY, 0), new BinnedAccumulator(checkLength(length)));
+        this(Shape.unbounded(length));
+    }
+
+    private Sums(Shape shape) {
+        this(shape, shape.accumulator(shape.length()));
     }
 
     private Sums(Shape shape, Accumulator main) {
@@ -88,19 +87,12 @@ public final class Sums implements Serializable {
      *     terms} ends in an {@link ArithmeticException}, at the latest when it is read
      */
     public static Sums bounded(int length, double bound, long terms) {
-        if (!(bound >= 0 && Double.isFinite(bound)) || terms < 0 || terms > 1L << 60) {
-            throw new IllegalArgumentException(
-                    "Sums need a finite bound that is not negative, and 0 to 2^60 terms, not " + bound + " and "
-                            + terms);
-        }
-        return new Sums(
-                new Shape(length, Math.abs(bound), terms),
-                new FixedPointAccumulator(checkLength(length), bound, terms));
+        return new Sums(Shape.bounded(length, bound, terms));
     }
 
     /** Returns the number of sums. */
     public int length() {
-        return shape.length;
+        return shape.length();
     }
 
     /** Adds a term to one sum. */
@@ -110,7 +102,7 @@ public final class Sums implements Serializable {
 
     /** Adds {@code factor * values[i]} to sum {@code first + i}, for each value. Its cost is steadier than a loop's. */
     public void add(int first, double factor, double[] values) {
-        Objects.checkFromIndexSize(first, values.length, shape.length);
+        Objects.checkFromIndexSize(first, values.length, shape.length());
         ofThisThread().add(first, factor, values);
     }
 
@@ -141,7 +133,7 @@ public final class Sums implements Serializable {
 
     /** Returns one sum. */
     public double get(int index) {
-        Objects.checkIndex(index, shape.length);
+        Objects.checkIndex(index, shape.length());
         checkComplete();
         if (others.isEmpty()) {
             return main.get(index);
@@ -184,8 +176,11 @@ public final class Sums implements Serializable {
         return shape.toString();
     }
 
-    /** The plain allreduces that a group lends to {@link #reduceWith}. Programs have no use for it. */
+    /** The collectives that a group lends to {@link #reduceWith}. Programs have no use for it. */
     public interface Reducer {
+        /** Merges all members' messages, and passes the result to what follows, on this thread or later on another. */
+        void merge(long[] own, BinaryOperator<long[]> function, Consumer<long[]> then);
+
         /** Reduces the values for every member, and then runs what follows, on this thread or later on another. */
         void allReduce(Slice<?> values, Op op, Runnable then);
     }
@@ -196,33 +191,21 @@ public final class Sums implements Serializable {
      */
     public void reduceWith(int rank, int members, Reducer reducer, Runnable then) {
         collect();
-        long bound = Double.doubleToLongBits(shape.bound);
-        long drawn = ThreadLocalRandom.current().nextLong(NO_REDUCTION + 1, Long.MAX_VALUE);
-        long[] most = {
-            shape.length, bound, shape.terms, -shape.length, -bound, -shape.terms, main.bits(), reductions.length, drawn
-        };
-        int growthBits = Integer.SIZE - Integer.numberOfLeadingZeros(members - 1);
-        Runnable reduce = () -> main.allReduce(new Rounds(reducer), most[6] + growthBits > Long.SIZE - 1, () -> {
-            incomplete = false;
-            include(most[8]);
-            then.run();
-        });
+        long[] own = SumsMessage.of(shape, reductions, main, members).words();
         incomplete = true;
-        reducer.allReduce(Slice.of(most), Op.MAX, () -> {
-            if (most[0] != -most[3] || most[1] != -most[4] || most[2] != -most[5]) {
-                throw refusal("The members' Sums differ in "
-                        + (most[0] != -most[3] ? "length, from " + -most[3] + " to " + most[0] : "their bounds")
-                        + ": rank " + rank + " has " + this);
-            } else if (most[7] == 0) {
-                reduce.run();
-                return;
+        reducer.merge(own, SumsMessage::merge, merged -> {
+            SumsMessage all = new SumsMessage(merged);
+            Optional<String> refusal = all.refusal(rank, shape);
+            if (refusal.isPresent()) {
+                // No sum has changed.
+                incomplete = false;
+                throw new GroupException(refusal.get());
             }
-            // Each member fills its own places, so the maximum gathers them.
-            long[] all = new long[REMEMBERED_REDUCTIONS * members];
-            System.arraycopy(reductions, 0, all, REMEMBERED_REDUCTIONS * rank, reductions.length);
-            reducer.allReduce(Slice.of(all), Op.MAX, () -> {
-                checkNoTermIsShared(all);
-                reduce.run();
+            all.complete(main, members, new Rounds(reducer), () -> {
+                incomplete = false;
+                // Streams would take longer than a short allreduce.
+                reductions = reductions.length == 0 ? new long[] {all.reduction()} : including(all.reduction());
+                then.run();
             });
         });
     }
@@ -236,41 +219,31 @@ public final class Sums implements Serializable {
         throw new InvalidObjectException("The stream holds Sums that were not written by Sums");
     }
 
-    /** Returns the error for an allreduce that ends before it has changed any sum. */
-    private GroupException refusal(String reason) {
-        incomplete = false;
-        return new GroupException(reason);
-    }
-
-    /** Sums may be reduced in sub-groups and then across them, as long as no two members bring the same result. */
-    private void checkNoTermIsShared(long[] all) {
-        long[] brought = LongStream.of(all).filter(each -> each != NO_REDUCTION).toArray();
-        if (LongStream.of(brought).distinct().count() < brought.length) {
-            throw refusal("These Sums hold the result of an earlier allReduce, and so do another member's,"
-                    + " so this allReduce would count its terms more than once. Make new Sums for each allReduce,"
-                    + " inside the step, and keep a running total apart from them");
-        }
-    }
-
     private synchronized void include(long... latest) {
         if (latest.length > 0) {
-            reductions = LongStream.concat(LongStream.of(latest), LongStream.of(reductions))
-                    .distinct()
-                    .limit(REMEMBERED_REDUCTIONS)
-                    .toArray();
+            reductions = including(latest);
         }
+    }
+
+    private long[] including(long... latest) {
+        return LongStream.concat(LongStream.of(latest), LongStream.of(reductions))
+                .distinct()
+                .limit(REMEMBERED_REDUCTIONS)
+                .toArray();
     }
 
     private void collect() {
         checkComplete();
-        merge(main, others.values());
-        others.clear();
+        if (!others.isEmpty()) {
+            merge(main, others.values());
+            others.clear();
+        }
     }
 
     private void merge(Accumulator target, Collection<Accumulator> sources) {
         try {
             for (Accumulator source : sources) {
-                for (int i = 0; i < shape.length; i++) {
+                for (int i = 0; i < shape.length(); i++) {
                     target.merge(i, source, i);
                 }
             }
@@ -286,7 +259,7 @@ public final class Sums implements Serializable {
             return main;
         }
         Accumulator known = others.get(thread);
-        return known != null ? known : others.computeIfAbsent(thread, unused -> main.empty(shape.length));
+        return known != null ? known : others.computeIfAbsent(thread, unused -> main.empty(shape.length()));
     }
 
     private FixedPointAccumulator fixedPoint() {
@@ -304,27 +277,9 @@ public final class Sums implements Serializable {
         }
     }
 
-    private static int checkLength(int length) {
-        if (length < 0 || length > BinnedAccumulator.MAX_LENGTH) {
-            throw new IllegalArgumentException(
-                    "The length of Sums must be 0 to " + BinnedAccumulator.MAX_LENGTH + ", not " + length);
-        }
-        return length;
-    }
-
-    /** What sums must share to be added to each other. The bound is infinite if none was stated. */
-    private record Shape(int length, double bound, long terms) {
-        @Override
-        public String toString() {
-            return length + " sums "
-                    + (Double.isFinite(bound) ? "of at most " + terms + " terms up to " + bound : "with no bound");
-        }
-    }
-
-    /** What stands for sums in a stream: their shape, their reductions, each sum, and a checksum of all that. */
+    /** What stands for sums in a stream. Stored streams name this class. */
     private static final class Serialized implements Serializable {
         private static final long serialVersionUID = 1;
-        private static final int FIRST_CAPACITY = 1024;
 
         private transient Sums sums;
 
@@ -334,57 +289,17 @@ public final class Sums implements Serializable {
 
         private void writeObject(ObjectOutputStream stream) throws IOException {
             stream.defaultWriteObject();
-            CRC32C checksum = new CRC32C();
-            DataOutputStream out = new DataOutputStream(new CheckedOutputStream(stream, checksum));
-            out.writeInt(sums.shape.length);
-            out.writeDouble(sums.shape.bound);
-            out.writeLong(sums.shape.terms);
-            out.writeByte(sums.reductions.length);
-            for (long reduction : sums.reductions) {
-                out.writeLong(reduction);
-            }
             // Writing only reads, so the other threads' terms are collected in a copy.
             Accumulator all = sums.others.isEmpty() ? sums.main : sums.main.grown(sums.length(), sums.length());
             sums.merge(all, sums.others.values());
-            for (int i = 0; i < sums.length(); i++) {
-                all.write(i, out);
-            }
-            stream.writeLong(checksum.getValue());
+            new Snapshot(sums.shape, sums.reductions, all).write(stream);
         }
 
         private void readObject(ObjectInputStream stream) throws IOException, ClassNotFoundException {
             stream.defaultReadObject();
-            CRC32C checksum = new CRC32C();
-            try {
-                sums = read(new DataInputStream(new CheckedInputStream(stream, checksum)));
-            } catch (IllegalArgumentException | EOFException | StreamCorruptedException e) {
-                throw new InvalidObjectException("The serialized Sums are damaged: " + e);
-            }
-            if (stream.readLong() != checksum.getValue()) {
-                throw new InvalidObjectException("The serialized Sums are damaged: their checksum differs");
-            }
-        }
-
-        /** Memory grows with the sums that the stream really holds, and not with the length that it declares. */
-        private static Sums read(DataInputStream in) throws IOException {
-            Shape shape = new Shape(checkLength(in.readInt()), in.readDouble(), in.readLong());
-            long[] reductions = new long[in.readUnsignedByte()];
-            for (int i = 0; i < reductions.length; i++) {
-                reductions[i] = in.readLong();
-            }
-            int capacity = Math.min(shape.length, FIRST_CAPACITY);
-            boolean hasBound = shape.bound != Double.POSITIVE_INFINITY || shape.terms != 0;
-            Accumulator all = (hasBound ? bounded(capacity, shape.bound, shape.terms) : new Sums(capacity)).main;
-            for (int i = 0; i < shape.length; i++) {
-                if (i == capacity) {
-                    capacity = Math.min(shape.length, 2 * capacity);
-                    all = all.grown(i, capacity);
-                }
-                all.merge(i, in);
-            }
-            Sums read = new Sums(shape, all);
-            read.include(reductions);
-            return read;
+            Snapshot snapshot = Snapshot.read(stream);
+            sums = new Sums(snapshot.shape(), snapshot.sums());
+            sums.include(snapshot.reductions());
         }
 
         private Object readResolve() {

@@ -1,6 +1,7 @@
 package org.atoll.core.internal.collective;
 
 import java.nio.ByteBuffer;
+import java.util.function.IntFunction;
 import org.atoll.core.internal.transport.Link;
 import org.atoll.core.internal.transport.Window;
 import org.atoll.operators.Op;
@@ -37,6 +38,9 @@ public final class Execution<A> extends ScheduleRunner<A> implements Operation {
     private int inEnd;
     private boolean accepted;
     private @Nullable Op op;
+
+    /** Makes the incoming message's array, if only its header tells the length. */
+    private @Nullable IntFunction<A> roomForAnyLength;
 
     Execution(Communicator communicator, Envelope envelope, Slice<A> values, Schedule<A> schedule) {
         super(schedule);
@@ -112,6 +116,13 @@ public final class Execution<A> extends ScheduleRunner<A> implements Operation {
         inEnd = from + count;
         accepted = false;
         op = combine;
+        roomForAnyLength = null;
+    }
+
+    @Override
+    public void receiveAnyLength(int rank, IntFunction<A> room) {
+        receive(rank, ownArray, 0, 0, null);
+        roomForAnyLength = room;
     }
 
     @Override
@@ -182,6 +193,11 @@ public final class Execution<A> extends ScheduleRunner<A> implements Operation {
 
     /** Returns whether the message was accepted or discarded. */
     private boolean match(Inbox inbox) {
+        if (roomForAnyLength != null && inbox.holds(envelope, inbox.count())) {
+            inEnd = inbox.count();
+            inArray = roomForAnyLength.apply(inEnd);
+            inbox.link.expect(Inbox.padded((long) inEnd * type.bytes) + Envelope.WORDS * Window.WORD_BYTES);
+        }
         accepted = inbox.holds(envelope, inEnd - inNext);
         return accepted || communicator.matcher.skip(inbox, envelope, inEnd - inNext);
     }

@@ -1,5 +1,6 @@
 package org.atoll.core.internal.collective;
 
+import java.util.function.IntFunction;
 import org.atoll.operators.Op;
 import org.atoll.operators.Slice;
 import org.jspecify.annotations.Nullable;
@@ -94,6 +95,12 @@ public final class MailboxExecution<A> extends ScheduleRunner<A> implements Oper
     public void receive(int rank, A array, int from, int count, @Nullable Op op) {
         int peer = rank == Mailbox.ANY ? rank : ranks[rank];
         receive = new Transfer.Receive<>(key, envelope, peer, type, array, from, count, op, mismatch);
+    }
+
+    @Override
+    public void receiveAnyLength(int rank, IntFunction<A> room) {
+        receive = new Transfer.Receive<>(key, envelope, ranks[rank], type, scratch.array(), 0, 0, null, mismatch);
+        receive.roomForAnyLength = room;
     }
 
     @Override

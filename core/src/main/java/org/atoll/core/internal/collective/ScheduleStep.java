@@ -1,5 +1,6 @@
 package org.atoll.core.internal.collective;
 
+import java.util.function.IntFunction;
 import org.atoll.operators.Op;
 import org.atoll.operators.Slice;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,9 @@ public interface ScheduleStep<A> {
 
     /** Posts a message that is combined into the range, or with no operation replaces it. */
     void receive(int rank, A array, int from, int count, @Nullable Op op);
+
+    /** Posts a message whose length only its sender knows. The function returns an array of that length. */
+    void receiveAnyLength(int rank, IntFunction<A> room);
 
     /** Returns an array of at least this length. It is the same in every step that asks for no more. */
     A scratch(int length);

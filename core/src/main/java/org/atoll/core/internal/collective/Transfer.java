@@ -1,5 +1,6 @@
 package org.atoll.core.internal.collective;
 
+import java.util.function.IntFunction;
 import org.atoll.core.internal.transport.Window;
 import org.atoll.operators.Op;
 import org.jspecify.annotations.Nullable;
@@ -9,15 +10,15 @@ abstract sealed class Transfer<A> {
     final Mailbox.Key key;
     final Envelope envelope;
     final ElementType<A> type;
-    final A array;
-    final int count;
+    A array;
+    int count;
 
     /** A rank in the view. A receive from {@link Mailbox#ANY} learns it when it is matched. */
     int peer;
 
     boolean done;
     int next;
-    final int end;
+    int end;
 
     private Transfer(Mailbox.Key key, Envelope envelope, int peer, ElementType<A> type, A array, int from, int count) {
         this.key = key;
@@ -56,6 +57,10 @@ abstract sealed class Transfer<A> {
         private final Mismatch mismatch;
         private final @Nullable Op op;
 
+        /** Makes the array, if only the offer tells the length. */
+        @Nullable
+        IntFunction<A> roomForAnyLength;
+
         Receive(
                 Mailbox.Key key,
                 Envelope envelope,
@@ -73,6 +78,11 @@ abstract sealed class Transfer<A> {
 
         /** Throws unless the message has the envelope and the length that this receive expects. */
         void verify(Incoming offer) {
+            if (roomForAnyLength != null && offer.envelope().equals(envelope)) {
+                count = offer.count();
+                end = count;
+                array = roomForAnyLength.apply(count);
+            }
             if (!offer.envelope().equals(envelope) || offer.count() != count) {
                 throw mismatch.of(envelope, count, offer);
             }

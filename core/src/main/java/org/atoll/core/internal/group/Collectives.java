@@ -7,6 +7,7 @@ import org.atoll.core.internal.collective.AllReduce;
 import org.atoll.core.internal.collective.AllToAll;
 import org.atoll.core.internal.collective.Broadcast;
 import org.atoll.core.internal.collective.Gather;
+import org.atoll.core.internal.collective.MergingAllReduce;
 import org.atoll.core.internal.collective.Reduce;
 import org.atoll.core.internal.collective.ReduceScatter;
 import org.atoll.core.internal.collective.Scan;
@@ -22,7 +23,12 @@ final class Collectives {
     /** A barrier is an allreduce of this: empty messages are still sent, so each member hears from every other. */
     private static final Slice<byte[]> NOTHING = Slice.of(new byte[0]);
 
+    private static final Slice<long[]> NO_WORDS = Slice.of(new long[0]);
+
     private static final int NONE = Signature.NONE;
+
+    private static final Signature MERGE_SUMS =
+            Signature.of(Kind.ALL_REDUCE, NO_WORDS, null, NONE, NONE, 0).madeFor(Purpose.SUMS);
 
     private Collectives() {}
 
@@ -52,6 +58,11 @@ final class Collectives {
         Signature signature = Signature.of(kind, values, required(op), NONE, values.length(), 0);
         return new CallSpec<>(
                 scope, signature, values, values, values, AllReduce.schedule(scope.participants, values, op));
+    }
+
+    /** The first collective of an allreduce of sums. Its messages are in no slice, and differ in length. */
+    static CallSpec<long[]> mergeSums(Scope scope, MergingAllReduce merging) {
+        return new CallSpec<>(scope, MERGE_SUMS, NO_WORDS, null, null, merging.schedule());
     }
 
     static <A> CallSpec<A> scan(Scope scope, Slice<A> values, Op op) {

@@ -139,10 +139,10 @@ abstract class ScopedGroup implements Group {
     public void allReduce(Sums sums) {
         Scope scope = scope();
         Consumer<Sums> record = owner().recorder().expectSums(scope);
-        Sums.Reducer blocking = (values, op, then) -> {
-            owner().run(Collectives.allReduce(scope, values, op).madeFor(Purpose.SUMS));
+        Sums.Reducer blocking = new SumsReducer(scope, (spec, then) -> {
+            owner().run(spec);
             then.run();
-        };
+        });
         sums.reduceWith(scope.rank(), scope.size(), blocking, () -> record.accept(sums));
     }
 

@@ -10,6 +10,7 @@ import org.atoll.core.internal.collective.AllReduce;
 import org.atoll.core.internal.collective.Broadcast;
 import org.atoll.core.internal.collective.Envelope;
 import org.atoll.core.internal.collective.Incoming;
+import org.atoll.core.internal.collective.MergingAllReduce;
 import org.atoll.core.internal.collective.Participants;
 import org.atoll.core.internal.collective.Schedule;
 import org.atoll.core.internal.collective.Traffic;
@@ -84,6 +85,9 @@ final class SharedCalls {
         Op op = signature.builtInOp();
         Slice<A> values = spec.values();
         Envelope envelope = signature.envelope(whole, number);
+        if (spec.schedule().body() instanceof MergingAllReduce merging) {
+            return shared.start(envelope, values, merging);
+        }
         return switch (signature.kind()) {
             case BARRIER -> shared.start(envelope, values, Op.SUM, SharedCall.ALL);
             case BROADCAST, BROADCAST_BYTES -> shared.start(envelope, values, null, signature.root());

@@ -3,14 +3,11 @@ package org.atoll.core.internal.group;
 import java.util.Objects;
 import java.util.function.Function;
 import org.atoll.core.internal.collective.Operation;
-import org.atoll.operators.Op;
-import org.atoll.operators.Slice;
 import org.atoll.operators.Sums;
 import org.jspecify.annotations.Nullable;
 
-/** The async allreduce of {@link Sums}: several plain ones within one call, each chosen by the result of the last. */
+/** The async allreduce of {@link Sums}: one or more collectives within a call, each chosen by the last. */
 final class SumsOperation implements Operation {
-    private final Scope scope;
     private final Function<CallSpec<?>, Operation> path;
     private @Nullable Operation current;
 
@@ -19,13 +16,12 @@ final class SumsOperation implements Operation {
 
     /** {@code whenDone} runs under the transport's lock, as the arithmetic between the allreduces does. */
     SumsOperation(Scope scope, Sums sums, Function<CallSpec<?>, Operation> path, Runnable whenDone) {
-        this.scope = scope;
         this.path = path;
-        sums.reduceWith(scope.rank(), scope.size(), this::begin, whenDone);
+        sums.reduceWith(scope.rank(), scope.size(), new SumsReducer(scope, this::begin), whenDone);
     }
 
-    private void begin(Slice<?> values, Op op, Runnable then) {
-        current = path.apply(Collectives.allReduce(scope, values, op));
+    private void begin(CallSpec<?> spec, Runnable then) {
+        current = path.apply(spec);
         next = then;
     }
 

@@ -6,6 +6,7 @@ import java.util.stream.IntStream;
 import org.atoll.core.internal.collective.AllReduce;
 import org.atoll.core.internal.collective.ElementType;
 import org.atoll.core.internal.collective.Envelope;
+import org.atoll.core.internal.collective.MergingAllReduce;
 import org.atoll.core.internal.collective.Mismatch;
 import org.atoll.core.internal.collective.Participants;
 import org.atoll.core.internal.collective.Traffic;
@@ -20,14 +21,19 @@ import org.atoll.operators.Slice;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One member's mapping of the memory that a view shares: everyone's {@link Slots}, and then everyone's room for the
- * tiles of two rounds. It belongs to the member's one blocking call.
+ * One member's mapping of the memory that a view shares: everyone's {@link Slots}, everyone's room for the tiles of two
+ * rounds, and everyone's room for two pieces of a {@link MergingCall}. It belongs to the member's one blocking call.
  */
 public final class SharedArea {
     /** What a member copies in one round. It should still be in a cache when it is read. */
     private static final int ROUND_BYTES = 512 << 10;
 
     private static final int PAGE_BYTES = 4096;
+
+    /** The longest message of short sums fits, and so takes one round. */
+    private static final int PIECE_BYTES = 36 << 10;
+
+    static final int PIECE_WORDS = PIECE_BYTES / Long.BYTES;
 
     public final Slots slots;
 
@@ -57,6 +63,11 @@ public final class SharedArea {
     /** By fan-out and root. */
     private final @Nullable Order[] trees;
 
+    private final Window pieces;
+
+    /** Which of each member's two pieces the next round of a {@link MergingCall} uses. */
+    private int pieceTurn;
+
     /** Takes over a mapping of {@link #bytes} zeros, for a group that it {@link #suits}. */
     public SharedArea(
             ByteBuffer memory,
@@ -77,6 +88,7 @@ public final class SharedArea {
         this.memory = memory;
         operands = windows(size, member -> memory.slice(tilesStart(member), roundsBytes(group)));
         results = windows(size, member -> memory.slice(tilesStart(member), roundsBytes(group)));
+        pieces = new Window(memory.slice(tilesStart(size), 2 * size * PIECE_BYTES));
         scratch = new Window[Order.MAX_DEPTH];
         recursiveDoubling = Order.recursiveDoubling(size);
         ring = Order.ring(rank, size);
@@ -89,7 +101,7 @@ public final class SharedArea {
     }
 
     public static int bytes(Participants group) {
-        return slotsBytes(group.size()) + group.size() * roundsBytes(group);
+        return slotsBytes(group.size()) + group.size() * (roundsBytes(group) + 2 * PIECE_BYTES);
     }
 
     /**
@@ -103,6 +115,11 @@ public final class SharedArea {
             return new ShortCall<>(this, envelope, values, op, root);
         }
         return AllReduce.isSmall(group, values) ? null : new LongCall<>(this, envelope, values, op, root);
+    }
+
+    /** Begins an allreduce of whole messages. The values stand for the call, and are not used. */
+    public <A> SharedCall<A> start(Envelope envelope, Slice<A> values, MergingAllReduce merging) {
+        return new MergingCall<>(this, envelope, values, merging);
     }
 
     /** Ends the sleep of the members whose bits are set. It needs the transport's lock. */
@@ -125,6 +142,17 @@ public final class SharedArea {
 
     Window result(int owner, int round) {
         return tile(results[owner], round, size);
+    }
+
+    Window piece(int member) {
+        int start = (2 * member + pieceTurn) * PIECE_BYTES;
+        pieces.frame(start, start + PIECE_BYTES);
+        return pieces;
+    }
+
+    /** Ends a round. Two pieces are enough, since nobody ends the next round before all have ended this one. */
+    void turnPieces() {
+        pieceTurn ^= 1;
     }
 
     Order tree(int root, Slice<?> values) {

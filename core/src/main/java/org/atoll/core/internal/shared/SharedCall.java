@@ -9,7 +9,8 @@ import org.atoll.operators.Slice;
 import org.jspecify.annotations.Nullable;
 
 /** One member's part in a collective through a {@link SharedArea}. */
-public abstract sealed class SharedCall<A> implements Operation, Order.Operands permits ShortCall, LongCall {
+public abstract sealed class SharedCall<A> implements Operation, Order.Operands
+        permits ShortCall, LongCall, MergingCall {
     /** In place of a root, gives every member the result. */
     public static final int ALL = -1;
 

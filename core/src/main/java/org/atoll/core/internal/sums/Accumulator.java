@@ -3,6 +3,7 @@ package org.atoll.core.internal.sums;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** A vector of sums in integers, whose addition is associative. One thread at a time may change it. */
 public sealed interface Accumulator permits BinnedAccumulator, FixedPointAccumulator {
@@ -48,6 +49,20 @@ public sealed interface Accumulator permits BinnedAccumulator, FixedPointAccumul
 
     /** Returns a number of bits that holds the magnitude of each integer that {@link #allReduce} would add. */
     int bits();
+
+    /** Returns the length up to which a list of all sums takes less time than the collectives of {@link #allReduce}. */
+    int shortLength();
+
+    /**
+     * Returns a new array with the {@link Entries} of the sums that may not be zero, or null if there are more than so
+     * many. {@link #bits} must be less than 64.
+     *
+     * @param from where in the array the entries begin
+     */
+    long @Nullable [] list(int from, int most);
+
+    /** Replaces the sums that are among some {@link Entries}, which include all that {@link #list} gives. */
+    void replace(long[] entries, int from);
 
     /**
      * Replaces each sum with that of all members' terms, and then runs what follows.

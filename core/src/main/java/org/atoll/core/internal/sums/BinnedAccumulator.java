@@ -29,6 +29,8 @@ public final class BinnedAccumulator implements Accumulator {
     private static final int HEADER = BINS;
     private static final int WORDS = BINS + 1;
 
+    static final int ENTRY_WORDS = 1 + BINS;
+
     /** The most sums that one array holds. */
     public static final int MAX_LENGTH = Integer.MAX_VALUE / WORDS - 2;
 
@@ -298,6 +300,48 @@ public final class BinnedAccumulator implements Accumulator {
             }
         }
         return Math.max(TOTAL_BITS + 1, Words.bits(all) + Words.HALF_BITS) + 1;
+    }
+
+    @Override
+    public int shortLength() {
+        return 1024;
+    }
+
+    @Override
+    public long @Nullable [] list(int from, int most) {
+        int count = 0;
+        for (int i = 0; i < length && count <= most; i++) {
+            count += words[WORDS * i + HEADER] == 0 ? 0 : 1;
+        }
+        if (count > most) {
+            return null;
+        }
+        long[] entries = new long[from + ENTRY_WORDS * count];
+        for (int i = 0, to = from; to < entries.length; i++) {
+            int at = WORDS * i;
+            if (words[at + HEADER] != 0) {
+                int level = level(at);
+                entries[to++] = Entries.key(i, level);
+                for (int bin = 0; bin < BINS; bin++) {
+                    entries[to++] = total(at, level, bin) + (carry(at + bin) << Words.HALF_BITS);
+                }
+            }
+        }
+        return entries;
+    }
+
+    /** Every sum with a carry has been listed, so its carry is in the entries. */
+    @Override
+    public void replace(long[] entries, int from) {
+        carries = null;
+        for (int entry = from; entry < entries.length; entry += ENTRY_WORDS) {
+            int at = WORDS * Entries.index(entries[entry]);
+            int level = Entries.level(entries[entry]);
+            words[at + HEADER] = header(level);
+            for (int bin = 0; bin < BINS; bin++) {
+                store(at, level, bin, entries[entry + 1 + bin]);
+            }
+        }
     }
 
     /** The members agree on the levels, and add their totals, which they pack at the front of the array meanwhile. */

@@ -3,9 +3,12 @@ package org.atoll.core.internal.sums;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** Sums of one word each. A term is cut, towards zero, to a multiple of the finest unit that the bound allows. */
 public final class FixedPointAccumulator implements Accumulator {
+    static final int ENTRY_WORDS = 2;
+
     /** Keeps the factor finite when the bound is zero or nearly. */
     private static final int LOWEST_EXPONENT = -900;
 
@@ -89,6 +92,38 @@ public final class FixedPointAccumulator implements Accumulator {
             all |= Words.magnitude(word);
         }
         return Words.bits(all);
+    }
+
+    /** A list has twice the bytes of the vector, and saves only one collective. */
+    @Override
+    public int shortLength() {
+        return 256;
+    }
+
+    @Override
+    public long @Nullable [] list(int from, int most) {
+        int count = 0;
+        for (int i = 0; i < words.length && count <= most; i++) {
+            count += words[i] == 0 ? 0 : 1;
+        }
+        if (count > most) {
+            return null;
+        }
+        long[] entries = new long[from + ENTRY_WORDS * count];
+        for (int i = 0, to = from; to < entries.length; i++) {
+            if (words[i] != 0) {
+                entries[to++] = Entries.key(i, 0);
+                entries[to++] = words[i];
+            }
+        }
+        return entries;
+    }
+
+    @Override
+    public void replace(long[] entries, int from) {
+        for (int entry = from; entry < entries.length; entry += ENTRY_WORDS) {
+            words[Entries.index(entries[entry])] = entries[entry + 1];
+        }
     }
 
     @Override
