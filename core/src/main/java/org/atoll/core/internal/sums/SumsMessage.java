@@ -36,9 +36,15 @@ public record SumsMessage(long[] words) {
     private static final long NOT_LISTED = 1;
     private static final long SHAPES_DIFFER = 2;
 
+    /**
+     * A member lists long sums if it has touched at most one in so many of an even share. So all lists together are far
+     * shorter than the vectors, and little is wasted if one member turns out to be dense.
+     */
+    private static final int SPARSITY = 4;
+
     /** Returns one member's message. */
     public static SumsMessage of(Shape shape, long[] reductions, Accumulator sums, int members) {
-        int most = shape.length() <= sums.shortLength() ? shape.length() : -1;
+        int most = shape.length() <= sums.shortLength() ? shape.length() : shape.length() / SPARSITY / members;
         int from = HEADER_WORDS + reductions.length;
         int bits = sums.bits();
         long[] listed = bits < Long.SIZE ? sums.list(from, most) : null;

@@ -175,6 +175,36 @@ class SumsPathsTest {
         });
     }
 
+    @ParameterizedTest
+    @CsvSource({"tcp,3", "tcp,8", "shm,4"})
+    void aHundredTermsInAMillionSumsTakeUnder50KilobytesAndOneCollective(String transport, int size) throws Exception {
+        run(transport, "auto", size, group -> {
+            for (boolean bounded : List.of(false, true)) {
+                Sums sums = sums(1 << 20, bounded);
+                IntStream.range(0, 100).forEach(i -> sums.add(10_000 * i + group.rank(), 0.5));
+                group.barrier();
+
+                assertThat(bytesSent(
+                                group,
+                                () -> assertThat(collectives(group, sums)).isEqualTo(1)))
+                        .isLessThan(50_000);
+                assertThat(Arrays.stream(sums.toArray()).sum()).isEqualTo(50.0 * size);
+            }
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"tcp", "shm"})
+    void oneDenseMemberHasAllSendWholeVectors(String transport) throws Exception {
+        run(transport, "auto", 3, group -> {
+            for (int dense = 0; dense < 3; dense++) {
+                Sums sums = filled(LONG, false, group.rank() == dense ? 1 : 1000);
+                assertThat(collectives(group, sums)).isEqualTo(3);
+                assertThat(new double[] {sums.get(999), sums.get(1000)}).containsExactly(0.5, 1.5);
+            }
+        });
+    }
+
     private static long collectives(Group group, Sums sums) {
         long before = ((StrictGroup) group).progress().finished();
         group.allReduce(sums);
