@@ -11,7 +11,7 @@ import org.atoll.bench.Selection;
 import org.atoll.bench.Suite;
 import org.atoll.bench.Timing;
 
-/** Adding to {@code Sums}, beside {@code +=} on an array of doubles. */
+/** Adding to {@code Sums}, and reducing them, beside the same on an array of doubles. */
 public final class SumsSuite implements Suite {
     @Override
     public String name() {
@@ -23,14 +23,29 @@ public final class SumsSuite implements Suite {
         return "Sums";
     }
 
-    /** Each row's passes already take turns, and each counts as a run. */
     @Override
     public int defaultRounds() {
-        return 1;
+        return 9;
+    }
+
+    @Override
+    public boolean takesTurns() {
+        return true;
     }
 
     @Override
     public void run(ProcessRunner runner, Selection selection, Results results)
+            throws IOException, InterruptedException {
+        additions(runner, selection, results);
+        for (String transport : List.of("tcp", "shm")) {
+            for (int tasks : List.of(2, 4)) {
+                new AllReduceRows(runner, selection, results, transport, tasks).run();
+            }
+        }
+    }
+
+    /** Each row's passes take a fixed number of turns, and each counts as a run. */
+    private static void additions(ProcessRunner runner, Selection selection, Results results)
             throws IOException, InterruptedException {
         for (String kind : List.of(Additions.BY_ROW, "by term", Additions.BOUNDED)) {
             for (String indices : List.of("dense", "scattered")) {
