@@ -256,7 +256,7 @@ final class Connection {
         if (refused) {
             giveUp(noAnswer());
         } else {
-            redial();
+            redial(false);
         }
     }
 
@@ -372,25 +372,25 @@ final class Connection {
         if (pipe != null) {
             lastFailure = Multiplexer.describe(cause);
             disconnect();
-            redial();
+            redial(silentTicks < SILENT_TICKS);
         }
     }
 
-    private void dialIfNeeded() {
-        if (dial == null) {
+    void dialIfNeeded() {
+        if (pipe == null && dial == null) {
             silentTicks = 0;
             unproven = false;
-            redial();
+            redial(false);
         }
     }
 
     /** A connection that no view needs is left alone until one does. */
-    private void redial() {
+    private void redial(boolean followsClose) {
         for (int i = 0; i < links.size() && dial == null; i++) {
             MultiplexedChannel channel = links.get(i).working();
             if (channel != null) {
                 generation = multiplexer.nextGeneration();
-                dial = new Dial(peer, generation, channel.neighbours());
+                dial = new Dial(peer, generation, channel.neighbours(), followsClose);
                 multiplexer.dialer.accept(dial);
             }
         }

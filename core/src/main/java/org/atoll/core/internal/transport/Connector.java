@@ -43,6 +43,11 @@ final class Connector {
     }
 
     void dial(Dial dial) {
+        if (dial.followsClose()) {
+            // The driver tells of a death anyway, and every survivor's dial and report would hold up the recovery.
+            long tickNanos = timeout.toNanos() / Multiplexer.TICKS_PER_TIMEOUT;
+            LockSupport.parkNanos(Math.min(REDIAL_PAUSE.toNanos(), tickNanos));
+        }
         PeerChannel socket = null;
         try {
             socket = network.connect(dial.peer().address(), timeout);

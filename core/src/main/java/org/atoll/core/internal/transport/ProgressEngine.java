@@ -92,6 +92,15 @@ final class ProgressEngine {
         keepMoving = wanted;
     }
 
+    /**
+     * Makes the waits of the next moments sleep at once, as suits a recovery. The survivors and the driver then need
+     * the cores, and to spin through code that has not run before would set the compiler to work as well. It needs the
+     * lock.
+     */
+    void restFromSpinning() {
+        spinner.rest();
+    }
+
     void enter() {
         callers.incrementAndGet();
         if (selecting) {

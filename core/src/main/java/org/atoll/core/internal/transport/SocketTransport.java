@@ -32,7 +32,7 @@ final class SocketTransport implements Transport {
         listener = network.listen("atoll-data-port", socket -> connect(ready -> ready.accept(socket)));
         listener.onFailure(failure::complete);
         Member self = new Member(task, attempt, listener.address());
-        multiplexer = new Multiplexer(self, CreditLimits.DEFAULT, dial -> connect(ready -> ready.dial(dial)), monitor);
+        multiplexer = new Multiplexer(self, CreditLimits.DEFAULT, this::dial, monitor);
         engine = new ProgressEngine(multiplexer, linkTimeout, failure::complete);
         connector.complete(new Connector(network, medium, linkTimeout, self, multiplexer, engine));
     }
@@ -103,6 +103,13 @@ final class SocketTransport implements Transport {
         listener.close();
         engine.close();
         callbacks.shutdown();
+    }
+
+    private void dial(Dial dial) {
+        if (dial.followsClose()) {
+            engine.restFromSpinning();
+        }
+        connect(ready -> ready.dial(dial));
     }
 
     /** The port opens before the connector exists, since that needs the port's address. */

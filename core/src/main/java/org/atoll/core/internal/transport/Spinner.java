@@ -53,6 +53,11 @@ final class Spinner {
         return false;
     }
 
+    /** Ends the spin that is under way, and allows none for a while. */
+    void rest() {
+        asOfNanos = System.nanoTime() + REST_NANOS;
+    }
+
     /** A rest pays nothing back, so one more slow yield after it brings another. */
     private void charge(long lostNanos, long now) {
         long excess = Math.max(0, excessNanos - (now - asOfNanos) / ALLOWED_PARTS) + lostNanos;

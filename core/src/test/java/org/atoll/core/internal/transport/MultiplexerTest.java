@@ -56,6 +56,31 @@ class MultiplexerTest {
         assertThat(words).containsExactly(1L, 2L, 3L);
     }
 
+    @Test
+    void onlyTheFirstDialAfterABrokenPipeFollowsAClose() {
+        Playback playback = Playback.of(1);
+        playback.channel.link(1);
+        playback.writesFail = true;
+
+        playback.multiplexer.poll(0);
+        playback.multiplexer.dialFailed(playback.dials.element(), "no route", false);
+
+        assertThat(playback.dials).extracting(Dial::followsClose).containsExactly(true, false);
+    }
+
+    /** Such a dial has only a few ticks before the peer is reported, so it must not wait. */
+    @Test
+    void theDialAfterASilenceFollowsNoClose() {
+        Playback playback = new Playback(new byte[0]);
+        playback.channel.link(1);
+
+        for (int tick = 0; tick < Multiplexer.TICKS_PER_TIMEOUT + 2; tick++) {
+            playback.multiplexer.tick();
+        }
+
+        assertThat(playback.dials).extracting(Dial::followsClose).containsExactly(false);
+    }
+
     private static Member member(int rank) {
         return new Member("task-" + rank, 1, new Address("memory", rank));
     }

@@ -20,8 +20,9 @@ public final class Playback implements Pipe {
     private static final CreditLimits LIMITS = new CreditLimits(256, 256, 1 << 20, ByteBuffer::allocate);
 
     final Queue<Peers.Report> reports = new ArrayDeque<>();
+    final Queue<Dial> dials = new ArrayDeque<>();
 
-    final Multiplexer multiplexer = new Multiplexer(SELF, LIMITS, dial -> {}, Peers.monitor(0, reports));
+    final Multiplexer multiplexer = new Multiplexer(SELF, LIMITS, dials::add, Peers.monitor(0, reports));
     final Channel channel = multiplexer.channel(new View("playback", VIEW, List.of(SELF, PEER)), 0, 0);
     boolean writesFail;
     private final Window input;
