@@ -3,18 +3,22 @@ package org.atoll.cli.bgd;
 import javax.inject.Inject;
 import org.apache.reef.io.network.group.api.driver.GroupCommDriver;
 import org.apache.reef.io.network.group.impl.config.BroadcastOperatorSpec;
+import org.apache.reef.io.network.group.impl.config.GatherOperatorSpec;
 import org.apache.reef.io.network.group.impl.config.ReduceOperatorSpec;
+import org.apache.reef.io.network.group.impl.config.ScatterOperatorSpec;
 import org.apache.reef.tang.annotations.Name;
 import org.apache.reef.tang.annotations.NamedParameter;
 import org.atoll.driver.GroupDefinition;
 import org.atoll.operators.codec.DoubleArrayCodec;
 import org.atoll.operators.codec.ElementWise;
+import org.atoll.operators.codec.IntArrayCodec;
 import org.atoll.operators.codec.LongArrayCodec;
 import org.atoll.tasks.JobInfo;
 
 /**
  * One group. In each round the master broadcasts a request and its vectors, and reduces the answers and their sums.
- * What grows with the model travels as plain arrays, which Atoll pipelines.
+ * What grows with the model travels as plain arrays, which Atoll pipelines. On {@link Route#OWN}, a scatter
+ * and a gather carry those instead.
  */
 final class BgdGroups implements GroupDefinition {
     @NamedParameter(doc = "The master and every slave.")
@@ -32,6 +36,15 @@ final class BgdGroups implements GroupDefinition {
     @NamedParameter(doc = "Reduces the answers' fixed-point sums, such as the gradient.")
     static final class Sums implements Name<String> {}
 
+    @NamedParameter(doc = "Gathers the features that each slave's rows use.")
+    static final class OwnFeatures implements Name<String> {}
+
+    @NamedParameter(doc = "Scatters the weights of each slave's features.")
+    static final class OwnWeights implements Name<String> {}
+
+    @NamedParameter(doc = "Gathers the sums of each slave's features.")
+    static final class OwnSums implements Name<String> {}
+
     @Inject
     BgdGroups() {}
 
@@ -45,6 +58,9 @@ final class BgdGroups implements GroupDefinition {
                         new ReduceOperatorSpec(JobInfo.MASTER, Contribution.WireCodec.class, Contribution.Merge.class))
                 .addReduce(
                         Sums.class, new ReduceOperatorSpec(JobInfo.MASTER, LongArrayCodec.class, ElementWise.Sum.class))
+                .addGather(OwnFeatures.class, new GatherOperatorSpec(JobInfo.MASTER, IntArrayCodec.class))
+                .addScatter(OwnWeights.class, new ScatterOperatorSpec(JobInfo.MASTER, DoubleArrayCodec.class))
+                .addGather(OwnSums.class, new GatherOperatorSpec(JobInfo.MASTER, LongArrayCodec.class))
                 .finalise();
     }
 }

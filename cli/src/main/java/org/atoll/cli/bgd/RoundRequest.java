@@ -14,7 +14,7 @@ sealed interface RoundRequest {
      * @param round counts this master's requests
      * @param victim the id of a slave that is to fail on purpose; empty for none
      * @param header the query, less its columns and vectors
-     * @param vectors how many broadcasts of {@link BgdGroups.VectorBroadcast} follow
+     * @param vectors how many models follow
      * @param columns null unless a slave may lack them
      * @param encoded whether the query is about the rows under the master's encoding
      * @param encoding empty unless a slave may lack it
@@ -24,10 +24,21 @@ sealed interface RoundRequest {
             String victim,
             byte[] header,
             int vectors,
+            Routing routing,
             @Nullable Columns columns,
             boolean encoded,
             byte[] encoding)
             implements RoundRequest {}
+
+    /**
+     * How a round's vectors travel.
+     *
+     * @param renews whether the master and the slaves must first agree on the route's features
+     * @param used if it renews {@link Route#USED}, those features as the words of a {@link java.util.BitSet}
+     */
+    record Routing(Route route, boolean renews, long[] used) {
+        static final Routing WHOLE = new Routing(Route.WHOLE, false, new long[0]);
+    }
 
     /** Ends the slaves. */
     record Stop() implements RoundRequest {}

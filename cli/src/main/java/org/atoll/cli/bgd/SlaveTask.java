@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import javax.inject.Inject;
 import org.apache.reef.exception.evaluator.NetworkException;
 import org.apache.reef.io.network.group.api.operators.Broadcast;
@@ -29,15 +30,14 @@ import org.atoll.trainer.passes.WorkerThreads;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds shards and answers queries about their rows. Between queries it keeps only the rows and how they are numbered.
+ * Holds shards and answers queries about their rows. Between queries it keeps the rows, and facts about their features.
  */
 final class SlaveTask implements Task {
     static final String PASSES = "passes";
 
     private final Broadcast.Receiver<RoundRequest> requests;
-    private final Broadcast.Receiver<double[]> vectors;
     private final Reduce.Sender<Contribution> answers;
-    private final Reduce.Sender<long[]> sums;
+    private final SlaveVectors vectors;
     private final Shards shards;
     private final Footprint footprint;
     private final TaskSettings settings;
@@ -60,9 +60,8 @@ final class SlaveTask implements Task {
             @Parameter(Cores.class) int cores) {
         ElasticGroup group = groups.getCommunicationGroup(BgdGroups.Everyone.class);
         requests = group.broadcastReceiver(BgdGroups.Requests.class);
-        vectors = group.broadcastReceiver(BgdGroups.VectorBroadcast.class);
         answers = group.reduceSender(BgdGroups.Answers.class);
-        sums = group.reduceSender(BgdGroups.Sums.class);
+        vectors = new SlaveVectors(group);
         this.shards = shards;
         this.footprint = footprint;
         this.job = job;
@@ -82,7 +81,7 @@ final class SlaveTask implements Task {
                 if (ask.victim().equals(job.task())) {
                     throw new InjectedFailure("--psuccess chose this task");
                 }
-                answer(ask.round(), receiveQuery(ask), threads);
+                answer(ask, receiveQuery(ask), threads);
             }
         }
         return null;
@@ -99,23 +98,37 @@ final class SlaveTask implements Task {
         if (ask.columns() != null) {
             columns = ask.columns();
         }
+        if (ask.routing().renews()) {
+            renew(ask.routing(), Objects.requireNonNull(columns, "The query came without its columns"));
+        }
         List<double[]> received = new ArrayList<>();
         while (received.size() < ask.vectors()) {
-            received.add(vectors.receive());
+            received.add(vectors.receiveModel(ask.routing().route()));
         }
         return new QueryParts(ask.header(), columns, received).join();
     }
 
-    private void answer(long round, Query query, WorkerThreads threads)
+    private void renew(RoundRequest.Routing routing, Columns all)
+            throws IOException, InterruptedException, NetworkException {
+        if (routing.route() == Route.OWN) {
+            vectors.sendFeatures(load(), all);
+        } else {
+            vectors.takeFeatures(routing, all);
+        }
+    }
+
+    private void answer(RoundRequest.Ask ask, Query query, WorkerThreads threads)
             throws IOException, InterruptedException, NetworkException {
         features = Math.max(features, query.width());
-        Map<Integer, Rows> share = load();
+        Route route = ask.routing().route();
+        Map<Integer, Rows> share = vectors.answerable(route, load());
         Aggregate aggregate = query.answer(List.copyOf(share.values()), threads);
         reporter.count(PASSES, 1);
         long[] counted = share.keySet().stream().mapToLong(shard -> shard).toArray();
         answers.send(new Contribution(
-                round, counted, aggregate instanceof Aggregate.Sums ? Contribution.NO_SUMS : aggregate));
-        sums.send((aggregate instanceof Aggregate.Sums all ? all : Contribution.NO_SUMS).values());
+                ask.round(), counted, aggregate instanceof Aggregate.Sums ? Contribution.NO_SUMS : aggregate));
+        long[] sums = (aggregate instanceof Aggregate.Sums all ? all : Contribution.NO_SUMS).values();
+        vectors.sendSums(route, sums, query.sumsPerFeature());
     }
 
     private Map<Integer, Rows> load() throws IOException, InterruptedException {

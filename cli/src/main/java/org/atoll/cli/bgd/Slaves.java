@@ -10,6 +10,7 @@ import org.apache.reef.exception.evaluator.NetworkException;
 import org.apache.reef.io.network.group.api.operators.Broadcast;
 import org.apache.reef.io.network.group.api.operators.Reduce;
 import org.apache.reef.tang.annotations.Parameter;
+import org.atoll.cli.bgd.RoundRequest.Routing;
 import org.atoll.parameters.SuccessProbability;
 import org.atoll.parameters.TopologyUpdateInterval;
 import org.atoll.tasks.ElasticGroup;
@@ -20,6 +21,7 @@ import org.atoll.trainer.passes.Aggregate;
 import org.atoll.trainer.passes.Columns;
 import org.atoll.trainer.passes.Query;
 import org.atoll.trainer.passes.QueryParts;
+import org.atoll.trainer.passes.UsageQuery;
 import org.atoll.trainer.training.Input;
 import org.jspecify.annotations.Nullable;
 
@@ -33,9 +35,8 @@ final class Slaves implements Input {
 
     private final ElasticGroup group;
     private final Broadcast.Sender<RoundRequest> requests;
-    private final Broadcast.Sender<double[]> vectors;
     private final Reduce.Receiver<Contribution> answers;
-    private final Reduce.Receiver<long[]> sums;
+    private final MasterVectors vectors;
     private final JobInfo job;
     private final int updateInterval;
     private final double successProbability;
@@ -56,9 +57,8 @@ final class Slaves implements Input {
             @Parameter(SuccessProbability.class) double successProbability) {
         group = groups.getCommunicationGroup(BgdGroups.Everyone.class);
         requests = group.broadcastSender(BgdGroups.Requests.class);
-        vectors = group.broadcastSender(BgdGroups.VectorBroadcast.class);
         answers = group.reduceReceiver(BgdGroups.Answers.class);
-        sums = group.reduceReceiver(BgdGroups.Sums.class);
+        vectors = new MasterVectors(group);
         this.job = job;
         this.updateInterval = updateInterval;
         this.successProbability = successProbability;
@@ -69,8 +69,7 @@ final class Slaves implements Input {
         QueryParts parts = QueryParts.of(query);
         for (int idleRepeats = 0; idleRepeats < MAX_IDLE_REPEATS; ) {
             try {
-                broadcast(parts);
-                Optional<Aggregate> answer = reduce();
+                Optional<Aggregate> answer = surveyFor(query, parts) ? round(query, parts) : Optional.empty();
                 if (answer.isPresent()) {
                     return answer.get();
                 }
@@ -85,6 +84,7 @@ final class Slaves implements Input {
 
     @Override
     public void use(Encoding next) {
+        vectors.renumbered();
         encoding = next.toBytes();
         encodingSent = false;
     }
@@ -105,20 +105,38 @@ final class Slaves implements Input {
         requests.send(new RoundRequest.Stop());
     }
 
-    private void broadcast(QueryParts query) throws NetworkException, InterruptedException {
+    /** Finds out which features the rows use, if the query's route depends on that. Returns false if it failed. */
+    private boolean surveyFor(Query query, QueryParts parts) throws NetworkException, InterruptedException {
+        Optional<UsageQuery> survey = vectors.surveyBefore(query, parts.columns());
+        if (survey.isEmpty()) {
+            return true;
+        }
+        Optional<Aggregate> usage = round(survey.get(), QueryParts.of(survey.get()));
+        usage.ifPresent(found -> vectors.choose(
+                survey.get(), (Aggregate.Usage) found, group.contributors().size()));
+        return usage.isPresent();
+    }
+
+    /** Returns nothing unless the answer counts each shard once. */
+    private Optional<Aggregate> round(Query query, QueryParts parts) throws NetworkException, InterruptedException {
+        Routing routing = vectors.routing(query);
+        broadcast(parts, routing);
+        return reduce(routing, query.sumsPerFeature());
+    }
+
+    private void broadcast(QueryParts query, Routing routing) throws NetworkException, InterruptedException {
         Columns unsent = sentColumns != null && Objects.equals(query.columns(), sentColumns) ? null : query.columns();
         requests.send(new RoundRequest.Ask(
                 ++round,
                 victim,
                 query.header(),
                 query.vectors().size(),
+                routing,
                 unsent,
                 encoding.length > 0,
                 encodingSent ? new byte[0] : encoding));
         encodingSent = true;
-        for (double[] vector : query.vectors()) {
-            vectors.send(vector);
-        }
+        vectors.send(routing, query.vectors());
         if (unsent != null) {
             sentColumns = unsent;
         }
@@ -126,11 +144,11 @@ final class Slaves implements Input {
         victim = "";
     }
 
-    /** Returns nothing unless the answer counts each shard once. */
-    private Optional<Aggregate> reduce() throws NetworkException, InterruptedException {
+    private Optional<Aggregate> reduce(Routing routing, int sumsPerFeature)
+            throws NetworkException, InterruptedException {
         Contribution answer = answers.reduce();
         List<String> answered = group.contributors();
-        long[] values = sums.reduce();
+        long[] values = vectors.receive(routing, sumsPerFeature);
         // A slave that dies between the two reduces is in only one, and then the shards do not describe the sums.
         if (answer == null || values == null || !group.contributors().equals(answered)) {
             return Optional.empty();
@@ -145,6 +163,7 @@ final class Slaves implements Input {
 
     private void updateTopology() {
         group.updateTopology();
+        vectors.topologyUpdated();
         sentColumns = null;
         encodingSent = false;
     }

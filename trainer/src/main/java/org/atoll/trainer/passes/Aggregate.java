@@ -1,6 +1,7 @@
 package org.atoll.trainer.passes;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.stream.Stream;
 import org.atoll.trainer.libsvm.IndexSet;
@@ -13,6 +14,7 @@ public sealed interface Aggregate
                 Aggregate.Maxima,
                 Aggregate.Keys,
                 Aggregate.Counts,
+                Aggregate.Usage,
                 Aggregate.TableBytes {
     /** Returns the answer for the rows of both, which must answer the same query. Neither is changed. */
     Aggregate merge(Aggregate other);
@@ -41,6 +43,21 @@ public sealed interface Aggregate
                 }
             }
             return merged;
+        }
+    }
+
+    /**
+     * The features that the rows use.
+     *
+     * @param features as the words of a {@link BitSet}
+     * @param uses how many each answer had, added up
+     */
+    record Usage(long[] features, long uses) implements Aggregate {
+        @Override
+        public Usage merge(Aggregate other) {
+            BitSet union = BitSet.valueOf(features);
+            union.or(BitSet.valueOf(((Usage) other).features));
+            return new Usage(union.toLongArray(), uses + ((Usage) other).uses);
         }
     }
 

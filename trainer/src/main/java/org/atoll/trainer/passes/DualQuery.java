@@ -56,6 +56,16 @@ record DualQuery(Subproblem subproblem, double[] step, double slopeBound) implem
         return subproblem.columns().width();
     }
 
+    @Override
+    public List<double[]> models() {
+        return List.of(subproblem.model());
+    }
+
+    @Override
+    public int sumsPerFeature() {
+        return 1;
+    }
+
     private double factor() {
         return FixedPoint.of(slopeBound, subproblem.columns().rows()).factor();
     }

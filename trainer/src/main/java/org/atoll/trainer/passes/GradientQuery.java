@@ -37,6 +37,16 @@ public record GradientQuery(Columns columns, RowLoss loss, double[] model, doubl
         return columns.width();
     }
 
+    @Override
+    public List<double[]> models() {
+        return List.of(model);
+    }
+
+    @Override
+    public int sumsPerFeature() {
+        return 1;
+    }
+
     private FixedPoint slopes() {
         return FixedPoint.of(loss.slopeBound(scoreBound), columns.rows());
     }

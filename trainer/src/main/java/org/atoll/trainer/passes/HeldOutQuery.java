@@ -48,6 +48,11 @@ public record HeldOutQuery(Columns columns, RowLoss loss, double[] labels, doubl
         return model.length;
     }
 
+    @Override
+    public List<double[]> models() {
+        return List.of(model);
+    }
+
     private FixedPoint scale() {
         return FixedPoint.of(Math.scalb(1.0, exponent), rows);
     }

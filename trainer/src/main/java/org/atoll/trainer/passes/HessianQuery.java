@@ -50,6 +50,11 @@ record HessianQuery(Subproblem subproblem, TermSizesQuery.Sizes sizes) implement
         return subproblem.columns().width();
     }
 
+    @Override
+    public List<double[]> models() {
+        return List.of(subproblem.model());
+    }
+
     /** The loss is sum 0. Each variable then has its gradient, followed by its row of the Hessian. */
     private static int start(int variable) {
         return 1 + variable * (variable + 3) / 2;

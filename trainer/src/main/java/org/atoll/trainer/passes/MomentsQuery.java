@@ -37,6 +37,11 @@ public record MomentsQuery(Columns columns, RowLoss loss) implements Query {
         return columns.width();
     }
 
+    @Override
+    public int sumsPerFeature() {
+        return 2;
+    }
+
     private double factor() {
         return FixedPoint.of(loss.curvatureBound(), columns.rows()).factor();
     }

@@ -18,6 +18,7 @@ public sealed interface Query
                 TableQuery,
                 IndicesQuery,
                 LabelsQuery,
+                UsageQuery,
                 WeightsQuery,
                 SubsetQuery,
                 SoftmaxQuery,
@@ -26,6 +27,22 @@ public sealed interface Query
 
     /** Returns the number of features for which the answer needs memory, if it needs any for each feature. */
     default int width() {
+        return 0;
+    }
+
+    /**
+     * Returns its arrays of weights, which end with the intercepts. An answer depends only on those, and on the weights
+     * of the features that the rows use.
+     */
+    default List<double[]> models() {
+        return List.of();
+    }
+
+    /**
+     * Returns how many sums each feature has, side by side, at the start of an answer. They are zero for a feature that
+     * the rows do not use.
+     */
+    default int sumsPerFeature() {
         return 0;
     }
 }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param header the rest of the query, encoded
  * @param columns the same for every query about one problem; they may be null if the query does not use them
- * @param vectors the long arrays of doubles, such as the model
+ * @param vectors its {@link Query#models}, unless they are short
  */
 public record QueryParts(byte[] header, @Nullable Columns columns, List<double[]> vectors) {
     /** A shorter array is not worth a message of its own. */
@@ -20,11 +20,15 @@ public record QueryParts(byte[] header, @Nullable Columns columns, List<double[]
     public static QueryParts of(Query query) {
         List<Columns> columns = new ArrayList<>();
         List<double[]> vectors = new ArrayList<>();
+        List<double[]> models = query.models();
         byte[] header = Wire.encode(query, part -> {
             if (part instanceof Columns own) {
                 return columns.add(own);
             }
-            return part instanceof double[] array && array.length > MAX_DOUBLES_IN_HEADER && vectors.add(array);
+            return part instanceof double[] array
+                    && array.length > MAX_DOUBLES_IN_HEADER
+                    && models.contains(array)
+                    && vectors.add(array);
         });
         return new QueryParts(header, columns.isEmpty() ? null : columns.get(0), List.copyOf(vectors));
     }

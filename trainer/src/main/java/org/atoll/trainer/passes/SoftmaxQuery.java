@@ -43,6 +43,16 @@ public record SoftmaxQuery(Columns columns, double[] labels, double weight, doub
         return model.length;
     }
 
+    @Override
+    public List<double[]> models() {
+        return List.of(model);
+    }
+
+    @Override
+    public int sumsPerFeature() {
+        return labels.length;
+    }
+
     private double slopeFactor() {
         return FixedPoint.of(weight, columns.rows()).factor();
     }

@@ -38,6 +38,11 @@ public record StepsQuery(
         return columns.width();
     }
 
+    @Override
+    public List<double[]> models() {
+        return List.of(model, direction);
+    }
+
     private FixedPoint[] scales() {
         return Arrays.stream(scoreBounds)
                 .mapToObj(bound -> FixedPoint.of(loss.valueBound(bound), columns.rows()))

@@ -20,4 +20,14 @@ record SubsetQuery(Subset subset, Query query) implements Query {
     public int width() {
         return query.width();
     }
+
+    @Override
+    public List<double[]> models() {
+        return query.models();
+    }
+
+    @Override
+    public int sumsPerFeature() {
+        return query.sumsPerFeature();
+    }
 }

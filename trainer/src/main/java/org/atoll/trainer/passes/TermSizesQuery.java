@@ -54,6 +54,11 @@ record TermSizesQuery(Subproblem subproblem) implements Query {
         return subproblem.columns().width();
     }
 
+    @Override
+    public List<double[]> models() {
+        return List.of(subproblem.model());
+    }
+
     private final class Pass implements WorkerThreads.Pass {
         private final short[] exponents = new short[PER_VARIABLE * subproblem.variables() + 1];
 

@@ -19,6 +19,8 @@ import org.atoll.trainer.libsvm.Rows;
 import org.atoll.trainer.model.FittedModel;
 import org.atoll.trainer.model.ModelWriter;
 import org.atoll.trainer.passes.Aggregate;
+import org.atoll.trainer.passes.Columns;
+import org.atoll.trainer.passes.FeatureSet;
 import org.atoll.trainer.passes.Loss;
 import org.atoll.trainer.passes.Query;
 import org.atoll.trainer.passes.QueryParts;
@@ -44,6 +46,7 @@ public final class InMemoryJob implements Input {
     private int workers;
     private @Nullable FittedModel initial;
     private boolean interrupted;
+    private boolean packed;
     private Map<String, String> savedIdentity = Map.of();
     private byte[] saved = {};
 
@@ -92,6 +95,12 @@ public final class InMemoryJob implements Input {
         return this;
     }
 
+    /** Has each worker get only the weights of its own features, and return only their sums. */
+    InMemoryJob packed() {
+        packed = true;
+        return this;
+    }
+
     public Outcome train(int workerCount, Path... inputs) throws IOException, InterruptedException {
         workers = workerCount;
         files = List.of(inputs);
@@ -125,17 +134,37 @@ public final class InMemoryJob implements Input {
 
     @Override
     public Aggregate ask(Query query) throws InterruptedException {
-        Query received = QueryParts.of(query).join();
+        QueryParts parts = QueryParts.of(query);
+        Query received = parts.join();
         Map<Integer, List<Rows>> shares =
                 shards.stream().collect(Collectors.groupingBy(shard -> random.nextInt(workers)));
         List<Aggregate> answers = new ArrayList<>();
         try (WorkerThreads threads = new WorkerThreads(1)) {
             for (int worker = 0; worker < workers; worker++) {
-                Aggregate answer = received.answer(shares.getOrDefault(worker, List.of()), threads);
+                List<Rows> share = shares.getOrDefault(worker, List.of());
+                Aggregate answer = packed && parts.columns() != null
+                        ? answerPacked(parts, share, threads)
+                        : received.answer(share, threads);
                 answers.add(Wire.decode(Wire.encode(answer), Aggregate.class));
             }
         }
         return answers.stream().reduce(Aggregate::merge).orElseThrow();
+    }
+
+    private static Aggregate answerPacked(QueryParts parts, List<Rows> share, WorkerThreads threads)
+            throws InterruptedException {
+        Columns columns = parts.columns();
+        FeatureSet own = FeatureSet.of(columns.width(), FeatureSet.usedBy(share, columns.indexBase(), columns.width()));
+        List<double[]> models = parts.vectors().stream()
+                .map(own::packModel)
+                .map(own::unpackModel)
+                .toList();
+        Query query = new QueryParts(parts.header(), columns, models).join();
+        Aggregate answer = query.answer(share, threads);
+        int stride = query.sumsPerFeature();
+        return answer instanceof Aggregate.Sums sums
+                ? new Aggregate.Sums(own.unpackSums(own.packSums(sums.values(), stride), stride))
+                : answer;
     }
 
     private void load(@Nullable Encoding encoding) throws IOException {
