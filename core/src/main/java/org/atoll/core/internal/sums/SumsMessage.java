@@ -6,8 +6,8 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * What some members bring to the first collective of an allreduce of sums. It has a header, the earlier reductions that
- * their sums hold, and the {@link Entries} of their sums if each member has listed its own. If all have, that collective
- * is the only one.
+ * their sums hold, and the {@link Entries} of their sums if each member has listed its own. If all have, that
+ * collective is the only one.
  *
  * <p>All members end with the same header, so they refuse alike, and choose alike between the list and whole vectors.
  */
