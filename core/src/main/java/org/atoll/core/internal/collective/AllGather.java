@@ -5,6 +5,7 @@ import org.atoll.operators.Slice;
 
 /**
  * Gives every member of a view every block: round a ring, by dissemination when small, or through the root of a tree.
+ * A few members on several hosts send small blocks straight to each other.
  */
 public final class AllGather {
     private AllGather() {}
@@ -16,6 +17,9 @@ public final class AllGather {
             return up.then(Broadcast.schedule(group, all, 0));
         }
         boolean small = kind == Topology.Kind.AUTO && AllReduce.isSmall(group, all);
+        if (small && group.prefersDirect()) {
+            return AllToAll.schedule(group, rank -> mine, rank -> all.block(rank, group.size()));
+        }
         return Schedule.<A>of(step -> ElementType.copy(mine, all.block(group.rank, group.size())))
                 .then(small ? disseminate(group, all) : ring(group, all));
     }
@@ -36,11 +40,17 @@ public final class AllGather {
         int size = group.size();
         int rounds = Integer.SIZE - Integer.numberOfLeadingZeros(size - 1);
         return Schedule.of(rounds, size > 1 ? 2 : 0, (step, round, lap) -> {
+            if (round == 0 && lap == 0 && group.spansHosts()) {
+                for (int later = 1; later < rounds; later++) {
+                    step.connect(Math.floorMod(group.rank - (1 << later), size));
+                }
+            }
             int held = 1 << round;
             int blocks = Math.min(held, size - held);
             int source = (group.rank + held) % size;
             step.send(Math.floorMod(group.rank - held, size), run(all, group.rank - lap * size, blocks, size));
             step.receive(source, run(all, source - lap * size, blocks, size), null);
+            step.leaveOpen(lap == 0 && group.spansHosts() ? 1 : 0);
         });
     }
 

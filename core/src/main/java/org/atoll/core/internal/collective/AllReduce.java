@@ -15,6 +15,9 @@ public final class AllReduce {
     /** Up to here a message's cost is mostly its latency, and the fewest steps win. */
     private static final int SMALL_BYTES = 32 << 10;
 
+    /** Up to here a third message costs less than a second hop between hosts. */
+    private static final int BUTTERFLY_BYTES = 4 << 10;
+
     /** A ring whose blocks are shorter than this spends its time on its many steps. */
     private static final int MIN_RING_BLOCK_BYTES = 2 << 10;
 
@@ -26,7 +29,9 @@ public final class AllReduce {
         if (kind == Topology.Kind.RING || (auto && !isSmall(group, values))) {
             return group.isHierarchical() ? byHost(group, values, op) : ring(group, values, op);
         } else if (auto && BUILT_IN.contains(op)) {
-            return recursiveDoubling(group, values, op);
+            return group.spansHosts() && ElementType.bytes(values) <= BUTTERFLY_BYTES
+                    ? Butterfly.schedule(group, new ScratchOperands<>(values, op, ElementType.of(values)))
+                    : recursiveDoubling(group, values, op);
         }
         int root = group.first();
         return Reduce.schedule(group, values, op, root, true).then(Broadcast.schedule(group, values, root));
@@ -38,15 +43,17 @@ public final class AllReduce {
 
     /**
      * One member of each host gathers its terms, runs the ring with the other hosts, and hands out the result. That
-     * goes a segment of the ring at a time, and a segment is handed out a round late. So while one is on the links, the
+     * goes a round of the ring at a time, and the result is handed out a round late. So while one is on the links, the
      * other members copy the last and combine the next.
      */
     private static <A> Schedule<A> byHost(Participants group, Slice<A> values, Op op) {
         Participants local = group.local();
         Participants leaders = group.leaders();
         int leader = local.first();
-        Schedule<A> up = Reduce.schedule(local, values, op, leader, true).batched(leaders.size());
-        Schedule<A> down = Broadcast.schedule(local, values, leader).batched(leaders.size());
+        int chunk = group.chunkBytes / ElementType.of(values).bytes;
+        int batch = Math.min(leaders.size() * leaders.roundsInFlight(), Schedule.rounds(values.length(), chunk));
+        Schedule<A> up = Reduce.schedule(local, values, op, leader, true).batched(batch);
+        Schedule<A> down = Broadcast.schedule(local, values, leader).batched(batch);
         Schedule<A> within = up.interleaved(down, 1);
         return group.rank == leader ? within.interleaved(ring(leaders, values, op), 0) : within;
     }
@@ -58,7 +65,11 @@ public final class AllReduce {
     private static <A> Schedule<A> ring(Participants group, Slice<A> values, Op op) {
         int size = group.size();
         long segment = (long) size * (group.chunkBytes / ElementType.of(values).bytes);
-        return Schedule.of(Schedule.rounds(values.length(), segment), 2 * (size - 1), (step, round, stage) -> {
+        int rounds = Schedule.rounds(values.length(), segment);
+        if (rounds == 1 && group.prefersDirect()) {
+            return direct(group, values, op);
+        }
+        Schedule<A> segments = Schedule.of(rounds, 2 * (size - 1), (step, round, stage) -> {
             int from = values.offset() + (int) (round * segment);
             long length = Math.min(segment, values.length() - round * segment);
             int out = group.position(-stage);
@@ -70,6 +81,47 @@ public final class AllReduce {
             step.send(group.around(1), values.array(), from + outStart, outCount);
             step.receive(group.around(-1), values.array(), from + inStart, inCount, stage < size - 1 ? op : null);
         });
+        return segments.overlapped(group.roundsInFlight());
+    }
+
+    /**
+     * Gives the bits of the ring's one segment, with its bytes, in two hops. Each block goes straight to the member at
+     * which the ring would finish it. That member combines the terms in the ring's order, and sends the result to all.
+     */
+    private static <A> Schedule<A> direct(Participants group, Slice<A> values, Op op) {
+        int others = group.size() - 1;
+        Slice<A> own = blockFinishedAt(group, values, 0);
+        int length = own.length();
+        return Schedule.of(1, 2 * others, (step, round, stage) -> {
+            A terms = step.scratch(others * length);
+            if (stage == 0) {
+                for (int places = 1; places <= others; places++) {
+                    step.connect(group.around(places));
+                }
+            } else if (stage == others) {
+                ElementType<A> type = ElementType.of(values);
+                for (int term = others - 1; term > 0; term--) {
+                    type.combine(terms, term * length, terms, (term - 1) * length, length, op);
+                }
+                type.combine(terms, 0, own.array(), own.offset(), length, op);
+            }
+            int places = 1 + stage % others;
+            if (stage < others) {
+                step.send(group.around(places), blockFinishedAt(group, values, places));
+                step.receive(group.around(-places), terms, stage * length, length, null);
+            } else {
+                step.send(group.around(places), own);
+                step.receive(group.around(-places), blockFinishedAt(group, values, -places), null);
+            }
+            step.leaveOpen(places < others ? others : 0);
+        });
+    }
+
+    /** Returns the block to which the member so many places round the ring adds the last term. */
+    private static <A> Slice<A> blockFinishedAt(Participants group, Slice<A> values, int places) {
+        long block = group.position(places + 1);
+        int start = (int) (values.length() * block / group.size());
+        return values.range(start, (int) (values.length() * (block + 1) / group.size()) - start);
     }
 
     /** A member sends the payload log₂ n times. Members past the largest power of two work through a lower one. */
@@ -88,6 +140,11 @@ public final class AllReduce {
         int swaps = Integer.numberOfTrailingZeros(core);
         boolean hasExtra = self + core < group.size();
         return Schedule.of(1, swaps + 2, (step, round, stage) -> {
+            if (stage == 0 && group.spansHosts()) {
+                for (int bit = 1; bit < core; bit *= 2) {
+                    step.connect(group.rankAt(self ^ bit));
+                }
+            }
             if (stage > swaps) {
                 ElementType.of(values).canonicalise(values.array(), values.offset(), values.length());
                 if (hasExtra) {
@@ -101,5 +158,39 @@ public final class AllReduce {
                 step.receive(group.rankAt(self + core), values, op);
             }
         });
+    }
+
+    /** The present value is the call's own, and the slots lie side by side in scratch memory. */
+    private record ScratchOperands<A>(Slice<A> values, Op op, ElementType<A> type) implements Butterfly.Operands<A> {
+        @Override
+        public void send(ScheduleStep<A> step, int rank) {
+            step.send(rank, values);
+        }
+
+        @Override
+        public void receive(ScheduleStep<A> step, int rank, int slot) {
+            step.receive(rank, slots(step), slot * values.length(), values.length(), null);
+        }
+
+        @Override
+        public void store(ScheduleStep<A> step, int slot) {
+            type.copy(values.array(), values.offset(), slots(step), slot * values.length(), values.length());
+        }
+
+        @Override
+        public void combine(ScheduleStep<A> step, int target, int source) {
+            int length = values.length();
+            type.combine(slots(step), source * length, slots(step), target * length, length, op);
+        }
+
+        @Override
+        public void load(ScheduleStep<A> step) {
+            type.copy(slots(step), 0, values.array(), values.offset(), values.length());
+            type.canonicalise(values.array(), values.offset(), values.length());
+        }
+
+        private A slots(ScheduleStep<A> step) {
+            return step.scratch(Butterfly.SLOTS * values.length());
+        }
     }
 }

@@ -13,6 +13,11 @@ public final class Broadcast {
                 Schedule.rounds(values.length(), chunk), 1 + node.children().length, (step, round, stage) -> {
                     int from = values.offset() + round * chunk;
                     int count = Math.min(chunk, values.length() - round * chunk);
+                    if (round == 0 && stage == 0) {
+                        for (int child : node.children()) {
+                            step.connect(child);
+                        }
+                    }
                     if (stage > 0) {
                         step.send(node.children()[stage - 1], values.array(), from, count);
                     } else if (!node.isRoot()) {

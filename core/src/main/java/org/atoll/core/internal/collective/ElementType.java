@@ -1,6 +1,7 @@
 package org.atoll.core.internal.collective;
 
 import java.nio.Buffer;
+import java.nio.ByteBuffer;
 import java.util.List;
 import org.atoll.core.internal.transport.Window;
 import org.atoll.operators.Op;
@@ -13,6 +14,12 @@ import org.atoll.operators.Slice;
  * @param <A> the type of the array or the buffer
  */
 public abstract sealed class ElementType<A> permits ArrayType, BufferType {
+    private static final int STAGING_BYTES = 8 << 10;
+
+    /** Direct memory, so that the loops that combine see only one kind of buffer. */
+    private static final ThreadLocal<Window> STAGING =
+            ThreadLocal.withInitial(() -> new Window(ByteBuffer.allocateDirect(STAGING_BYTES)));
+
     public final int bytes;
     final Class<A> container;
 
@@ -73,6 +80,17 @@ public abstract sealed class ElementType<A> permits ArrayType, BufferType {
 
     /** Combines the input into the array. */
     abstract void combine(Window input, A array, int from, int count, Op op);
+
+    /** Combines a range into another, just as if it had come in a message. */
+    final void combine(A source, int from, A target, int to, int count, Op op) {
+        Window staging = STAGING.get();
+        for (int done = 0; done < count; done += STAGING_BYTES / bytes) {
+            int length = Math.min(STAGING_BYTES / bytes, count - done);
+            staging.frame(0, STAGING_BYTES);
+            write(source, from + done, length, staging);
+            combine(staging, target, to + done, length, op);
+        }
+    }
 
     /** Gives every NaN the same bits. Which operand's NaN an instruction passes on is up to the compiler. */
     public void canonicalise(A array, int from, int count) {}

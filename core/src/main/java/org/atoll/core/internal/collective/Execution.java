@@ -1,6 +1,8 @@
 package org.atoll.core.internal.collective;
 
 import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.Queue;
 import java.util.function.IntFunction;
 import org.atoll.core.internal.transport.Link;
 import org.atoll.core.internal.transport.Window;
@@ -42,6 +44,9 @@ public final class Execution<A> extends ScheduleRunner<A> implements Operation {
     /** Makes the incoming message's array, if only its header tells the length. */
     private @Nullable IntFunction<A> roomForAnyLength;
 
+    /** Each begins a receive that waits behind the incoming message. Most calls never need one. */
+    private @Nullable Queue<Runnable> laterReceives;
+
     Execution(Communicator communicator, Envelope envelope, Slice<A> values, Schedule<A> schedule) {
         super(schedule);
         this.communicator = communicator;
@@ -62,13 +67,16 @@ public final class Execution<A> extends ScheduleRunner<A> implements Operation {
     public boolean advance() {
         boolean moved = false;
         for (int i = 0; i < TURN && !isDone(); i++) {
-            if (target == null && source == null) {
+            if (mayPost()) {
                 postNext();
                 moved = true;
             }
             boolean pushed = target != null && push(target);
-            boolean pulled = source != null && pull(source);
-            if (!pushed && !pulled && (target != null || source != null)) {
+            // What can be sent goes first, since a look for input is a system call.
+            boolean pulled = source != null && !mayPost() && pull(source);
+            if (source == null && laterReceives != null && !laterReceives.isEmpty()) {
+                laterReceives.remove().run();
+            } else if (!pushed && !pulled && !mayPost()) {
                 break;
             }
             moved = true;
@@ -85,6 +93,7 @@ public final class Execution<A> extends ScheduleRunner<A> implements Operation {
     public void abandon() {
         dropSteps();
         source = null;
+        laterReceives = null;
         target = headerWords > 0 ? target : null;
     }
 
@@ -109,6 +118,10 @@ public final class Execution<A> extends ScheduleRunner<A> implements Operation {
 
     @Override
     public void receive(int rank, A array, int from, int count, @Nullable Op combine) {
+        if (source != null) {
+            later(() -> receive(rank, array, from, count, combine));
+            return;
+        }
         source = communicator.inbox(rank);
         source.link.expect(Inbox.padded((long) count * type.bytes) + Envelope.WORDS * Window.WORD_BYTES);
         inArray = array;
@@ -121,13 +134,34 @@ public final class Execution<A> extends ScheduleRunner<A> implements Operation {
 
     @Override
     public void receiveAnyLength(int rank, IntFunction<A> room) {
+        if (source != null) {
+            later(() -> receiveAnyLength(rank, room));
+            return;
+        }
         receive(rank, ownArray, 0, 0, null);
         roomForAnyLength = room;
     }
 
     @Override
+    public void connect(int rank) {
+        communicator.link(rank).connect();
+    }
+
+    @Override
     public A scratch(int length) {
         return communicator.scratch(type, length);
+    }
+
+    private boolean mayPost() {
+        return target == null
+                && isStepDue((source == null ? 0 : 1) + (laterReceives == null ? 0 : laterReceives.size()));
+    }
+
+    private void later(Runnable receive) {
+        if (laterReceives == null) {
+            laterReceives = new ArrayDeque<>();
+        }
+        laterReceives.add(receive);
     }
 
     private boolean push(Link link) {

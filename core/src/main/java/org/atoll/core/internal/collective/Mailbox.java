@@ -104,6 +104,10 @@ public final class Mailbox {
         }
     }
 
+    void connect(int rank) {
+        channel.link(rank).connect();
+    }
+
     void post(Transfer.Send<?> send) {
         link(send.peer).offer(send);
     }

@@ -1,5 +1,7 @@
 package org.atoll.core.internal.collective;
 
+import java.util.ArrayDeque;
+import java.util.Queue;
 import java.util.function.IntFunction;
 import org.atoll.operators.Op;
 import org.atoll.operators.Slice;
@@ -17,6 +19,9 @@ public final class MailboxExecution<A> extends ScheduleRunner<A> implements Oper
     private final Mismatch mismatch;
     private final ElementType<A> type;
     private Slice<A> scratch;
+
+    /** The receives from the oldest that may still be under way. They can end in any order. */
+    private final Queue<Transfer.Receive<A>> open = new ArrayDeque<>(1);
 
     // The latest step's messages.
     private Transfer.@Nullable Send<A> send;
@@ -50,7 +55,7 @@ public final class MailboxExecution<A> extends ScheduleRunner<A> implements Oper
     @Override
     public boolean advance() {
         boolean moved = false;
-        while (hasSteps() && isIdle()) {
+        while (sendingTo() == NO_PEER && isStepDue(openReceives())) {
             send = null;
             receive = null;
             postNext();
@@ -59,6 +64,7 @@ public final class MailboxExecution<A> extends ScheduleRunner<A> implements Oper
                 mailbox.post(send);
             }
             if (receive != null) {
+                open.add(receive);
                 mailbox.post(receive);
             }
             moved = true;
@@ -68,7 +74,7 @@ public final class MailboxExecution<A> extends ScheduleRunner<A> implements Oper
 
     @Override
     public boolean isDone() {
-        return !hasSteps() && isIdle();
+        return !hasSteps() && sendingTo() == NO_PEER && openReceives() == 0;
     }
 
     @Override
@@ -78,7 +84,7 @@ public final class MailboxExecution<A> extends ScheduleRunner<A> implements Oper
 
     @Override
     public int receivingFrom() {
-        return receive == null || receive.done ? NO_PEER : receive.peer;
+        return openReceives() == 0 ? NO_PEER : open.element().peer;
     }
 
     @Override
@@ -104,6 +110,11 @@ public final class MailboxExecution<A> extends ScheduleRunner<A> implements Oper
     }
 
     @Override
+    public void connect(int rank) {
+        mailbox.connect(ranks[rank]);
+    }
+
+    @Override
     public A scratch(int length) {
         if (scratch.length() < length) {
             scratch = type.allocate(length);
@@ -111,8 +122,11 @@ public final class MailboxExecution<A> extends ScheduleRunner<A> implements Oper
         return scratch.array();
     }
 
-    private boolean isIdle() {
-        return (send == null || send.done) && (receive == null || receive.done);
+    private int openReceives() {
+        while (!open.isEmpty() && open.element().done) {
+            open.remove();
+        }
+        return open.size();
     }
 
     /** A receive that waited for a send would hold up its link, so a range that it overwrites is sent from a copy. */

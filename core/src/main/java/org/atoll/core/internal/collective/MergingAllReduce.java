@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One member's part in an allreduce of messages that differ in length, and that a function merges whole. It goes by
- * recursive doubling, or up and down the tree that the user has chosen.
+ * recursive doubling, by a {@link Butterfly} between hosts, or up and down the tree that the user has chosen.
  *
  * <p>The function must commute, and must change neither message. All members then get the same result, even if it does
  * not associate.
@@ -35,6 +35,9 @@ public final class MergingAllReduce implements Schedule.Body<long[]> {
 
     /** Returns the steps over links. Each takes in what the one before it received, so the last receives nothing. */
     public Schedule<long[]> schedule() {
+        if (node == null && group.spansHosts()) {
+            return Butterfly.schedule(group, new Messages());
+        }
         return Schedule.of(1, 2 + (node == null ? swaps() : 2 * node.children().length), this);
     }
 
@@ -114,5 +117,38 @@ public final class MergingAllReduce implements Schedule.Body<long[]> {
             incoming = room;
             return room;
         });
+    }
+
+    /** No merge changes a message, so a slot only refers to one. */
+    private final class Messages implements Butterfly.Operands<long[]> {
+        private final long[][] slots = new long[Butterfly.SLOTS][];
+
+        @Override
+        public void send(ScheduleStep<long[]> step, int rank) {
+            MergingAllReduce.this.send(step, rank);
+        }
+
+        @Override
+        public void receive(ScheduleStep<long[]> step, int rank, int slot) {
+            step.receiveAnyLength(rank, length -> {
+                slots[slot] = new long[length];
+                return slots[slot];
+            });
+        }
+
+        @Override
+        public void store(ScheduleStep<long[]> step, int slot) {
+            slots[slot] = message;
+        }
+
+        @Override
+        public void combine(ScheduleStep<long[]> step, int target, int source) {
+            slots[target] = function.apply(slots[target], slots[source]);
+        }
+
+        @Override
+        public void load(ScheduleStep<long[]> step) {
+            message = slots[0];
+        }
     }
 }

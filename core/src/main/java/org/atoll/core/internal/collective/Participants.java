@@ -3,6 +3,7 @@ package org.atoll.core.internal.collective;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.atoll.core.internal.topology.Topology;
@@ -22,6 +23,15 @@ public final class Participants {
 
     /** Between hosts the link sets the pace, and each level of a tree adds one chunk's time. */
     private static final int CHUNK_DIVISOR_BETWEEN_HOSTS = 8;
+
+    /** Between hosts, a ring has so many chunks under way, so that a link is not idle while one of them travels. */
+    private static final int CHUNKS_IN_FLIGHT = 4;
+
+    /** Up to so many members, sending to all the others costs less than the hops that it saves between hosts. */
+    private static final int MAX_DIRECT_MEMBERS = 8;
+
+    /** Between hosts, a member that deals with every other has so many of them under way. */
+    static final int PARTNERS_AT_ONCE = 16;
 
     /** A member's neighbours in a tree, by rank. The root's parent is {@link Tree#NO_PARENT}. */
     public record Node(int parent, int[] children) {
@@ -123,9 +133,36 @@ public final class Participants {
         return adaptive && hosts.size() == 1;
     }
 
+    /** Returns whether a message may have to wait for a network. */
+    boolean spansHosts() {
+        return hosts.size() > 1;
+    }
+
+    /** Returns whether each member should send to every other, in place of a ring or a relay. */
+    boolean prefersDirect() {
+        return spansHosts() && topology.kind() == Topology.Kind.AUTO && size() <= MAX_DIRECT_MEMBERS;
+    }
+
+    /** Returns how many rounds of a ring are under way at once. */
+    int roundsInFlight() {
+        return spansHosts() ? CHUNKS_IN_FLIGHT : 1;
+    }
+
+    /** For a schedule that has a stage for each member, connects to the partners of several stages at once. */
+    void connectAhead(ScheduleStep<?> step, int stage, IntUnaryOperator partnerOfStage) {
+        if (spansHosts() && stage % PARTNERS_AT_ONCE == 0) {
+            for (int later = stage; later < Math.min(size(), stage + PARTNERS_AT_ONCE); later++) {
+                int partner = partnerOfStage.applyAsInt(later);
+                if (partner != rank) {
+                    step.connect(partner);
+                }
+            }
+        }
+    }
+
     int treeChunkBytes() {
         int divided = Math.max(Window.WORD_BYTES, chunkBytes / CHUNK_DIVISOR_BETWEEN_HOSTS & -Window.WORD_BYTES);
-        return hosts.size() > 1 ? divided : chunkBytes;
+        return spansHosts() ? divided : chunkBytes;
     }
 
     /** Returns the position in the ring that is so many places on from this member's, either way. */

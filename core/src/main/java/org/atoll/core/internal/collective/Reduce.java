@@ -23,6 +23,7 @@ public final class Reduce {
             A partial = inner ? step.scratch(count) : values.array();
             int from = inner ? 0 : own;
             if (inner && stage == 0) {
+                step.connect(node.parent());
                 ElementType.of(values).copy(values.array(), own, partial, 0, count);
             }
             if (stage < children) {

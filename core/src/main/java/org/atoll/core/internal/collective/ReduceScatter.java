@@ -23,23 +23,27 @@ public final class ReduceScatter {
                 .toList();
         int longest = blocks.stream().mapToInt(Slice::length).max().orElseThrow();
         int chunk = Math.max(1, Math.min(longest, group.chunkBytes / ElementType.of(all).bytes));
-        return Schedule.of(Schedule.rounds(longest, chunk), size - 1, (step, round, stage) -> {
+        int rounds = Schedule.rounds(longest, chunk);
+        int lanes = Math.min(rounds, group.roundsInFlight());
+        Schedule<A> chunks = Schedule.of(rounds, size - 1, (step, round, stage) -> {
+            int lane = round % lanes * 2 * chunk;
             Slice<A> out = blocks.get(stage);
             int outSkipped = Math.min(round * chunk, out.length());
             step.send(
                     group.around(1),
-                    stage == 0 ? all.array() : step.scratch(2 * chunk),
-                    stage == 0 ? out.offset() + outSkipped : stage % 2 * chunk,
+                    stage == 0 ? all.array() : step.scratch(lanes * 2 * chunk),
+                    stage == 0 ? out.offset() + outSkipped : lane + stage % 2 * chunk,
                     Math.min(chunk, out.length() - outSkipped));
 
             Slice<A> in = blocks.get(stage + 1);
             int skipped = Math.min(round * chunk, in.length());
             int count = Math.min(chunk, in.length() - skipped);
             boolean own = stage == size - 2;
-            A partial = own ? mine.array() : step.scratch(2 * chunk);
-            int from = own ? mine.offset() + skipped : (stage + 1) % 2 * chunk;
+            A partial = own ? mine.array() : step.scratch(lanes * 2 * chunk);
+            int from = own ? mine.offset() + skipped : lane + (stage + 1) % 2 * chunk;
             ElementType.of(all).copy(all.array(), in.offset() + skipped, partial, from, count);
             step.receive(group.around(-1), partial, from, count, op);
         });
+        return chunks.overlapped(lanes);
     }
 }

@@ -8,6 +8,7 @@ public final class Scatter {
 
     public static <A> Schedule<A> atRoot(Participants group, Slice<A> all, Slice<A> mine) {
         return Schedule.of(1, group.size(), (step, round, stage) -> {
+            group.connectAhead(step, stage, later -> group.around(later + 1));
             int owner = group.around(stage + 1);
             if (owner == group.rank) {
                 ElementType.copy(all.block(owner, group.size()), mine);

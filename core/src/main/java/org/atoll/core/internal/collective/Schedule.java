@@ -38,6 +38,21 @@ public record Schedule<A>(
                 (step, round, stage) -> postIfDue(step, round * batch + stage / stages, stage % stages));
     }
 
+    /**
+     * Returns the same steps, with so many rounds made one and taken stage by stage. A step then waits only for the
+     * last one of its own round. Each step must receive a message, and no round may depend on another.
+     */
+    Schedule<A> overlapped(int batch) {
+        int lanes = Math.min(batch, rounds);
+        if (lanes == 1) {
+            return this;
+        }
+        return of(rounds(rounds, lanes), lanes * stages, (step, round, stage) -> {
+            postIfDue(step, round * lanes + stage % lanes, stage / lanes);
+            step.leaveOpen(Math.min(lanes, rounds - round * lanes) - 1);
+        });
+    }
+
     /** Returns a schedule whose every round is one of this, and then the other's of so many rounds before. */
     Schedule<A> interleaved(Schedule<A> other, int lag) {
         return of(Math.max(rounds, other.rounds + lag), stages + other.stages, (step, round, stage) -> {

@@ -8,6 +8,7 @@ abstract class ScheduleRunner<A> implements ScheduleStep<A> {
     private @Nullable Schedule<A> schedule;
     private int round;
     private int stage;
+    private int leftOpen;
 
     ScheduleRunner(Schedule<A> schedule) {
         this.schedule = schedule;
@@ -17,12 +18,23 @@ abstract class ScheduleRunner<A> implements ScheduleStep<A> {
         return schedule != null;
     }
 
+    /** Returns whether the next step is due, if the last send is done and the latest so many receives may not be. */
+    final boolean isStepDue(int openReceives) {
+        return schedule != null && openReceives <= leftOpen;
+    }
+
+    @Override
+    public final void leaveOpen(int receives) {
+        leftOpen = receives;
+    }
+
     final void dropSteps() {
         schedule = null;
     }
 
     final void postNext() {
         Schedule<A> current = Objects.requireNonNull(schedule);
+        leftOpen = 0;
         if (current.stages() > 0) {
             current.body().post(this, round, stage);
         }
@@ -30,6 +42,7 @@ abstract class ScheduleRunner<A> implements ScheduleStep<A> {
             stage = 0;
             if (++round >= current.rounds()) {
                 round = 0;
+                leftOpen = 0;
                 schedule = current.next();
             }
         }

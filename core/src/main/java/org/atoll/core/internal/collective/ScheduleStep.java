@@ -20,6 +20,16 @@ public interface ScheduleStep<A> {
     /** Posts a message whose length only its sender knows. The function returns an array of that length. */
     void receiveAnyLength(int rank, IntFunction<A> room);
 
+    /**
+     * Lets the next step begin while the latest so many receives, this step's among them, are still under way. Its
+     * message then need not wait for theirs to cross the network. No later step may use their ranges until a step has
+     * left too few open to include them. The end of a schedule leaves none open.
+     */
+    void leaveOpen(int receives);
+
+    /** Begins to connect to a member that a later step sends to, so that the handshakes do not wait for each other. */
+    void connect(int rank);
+
     /** Returns an array of at least this length. It is the same in every step that asks for no more. */
     A scratch(int length);
 

@@ -1,6 +1,5 @@
 package org.atoll.core.internal.group;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -13,7 +12,10 @@ import org.atoll.operators.GroupException;
 import org.atoll.operators.Slice;
 import org.jspecify.annotations.Nullable;
 
-/** Collectives on arrays whose lengths only their senders know: one moves the lengths, and a second the bytes. */
+/**
+ * Collectives on arrays whose lengths only their senders know. One moves the lengths and a second the bytes, except in
+ * an all-to-all, where each array is a message that tells its own length.
+ */
 final class ByteArrays {
     /** Makes a blocking call. */
     private final Consumer<CallSpec<?>> run;
@@ -54,28 +56,31 @@ final class ByteArrays {
             throw new IllegalArgumentException("An all-to-all in a group of " + scope.size()
                     + " needs one entry for each rank, but has " + outgoing.size());
         }
-        int[] lengths = outgoing.stream().mapToInt(ByteArrays::checkedLength).toArray();
-        List<byte[]> incoming = new ArrayList<>();
-        CallSpec<byte[]> exchange = Collectives.allToAllBytes(scope, kind, outgoing, incoming);
+        outgoing.forEach(ByteArrays::checkLength);
+        byte[][] incoming = new byte[scope.size()][];
+        long[] total = {0};
+        CallSpec<byte[]> exchange = Collectives.allToAllBytes(scope, kind, outgoing, (sender, length) -> {
+            total[0] += Integer.toUnsignedLong(length);
+            if (total[0] > Group.MAX_BYTES) {
+                throw pastTheLimit(scope, length, sender);
+            }
+            incoming[sender] = new byte[length];
+            return incoming[sender];
+        });
         outgoing.forEach(bytes -> scope.router.open.checkApart(exchange.reading(Slice.of(bytes))));
-        run.accept(Collectives.allToAll(scope, kind, Slice.of(lengths), Slice.of(lengths)));
-        total(scope, lengths, index -> index);
-        for (int length : lengths) {
-            incoming.add(new byte[length]);
-        }
         run.accept(exchange);
-        return List.copyOf(incoming);
+        return List.of(incoming);
     }
 
     private static Slice<int[]> length(byte[] own) {
-        return Slice.of(new int[] {checkedLength(own)});
+        checkLength(own);
+        return Slice.of(new int[] {own.length});
     }
 
-    private static int checkedLength(byte[] own) {
+    private static void checkLength(byte[] own) {
         if (own.length > Group.MAX_BYTES) {
             throw new IllegalArgumentException(own.length + " bytes are past the limit of " + Group.MAX_BYTES);
         }
-        return own.length;
     }
 
     private static Slice<byte[]> room(Scope scope, int[] lengths) {
@@ -88,14 +93,17 @@ final class ByteArrays {
         for (int i = 0; i < lengths.length; i++) {
             total += Integer.toUnsignedLong(lengths[i]);
             if (total > Group.MAX_BYTES) {
-                GroupException refusal = new GroupException("The " + lengths[i] + " bytes of "
-                        + scope.view.tasks().get(sender.applyAsInt(i)) + " take the call past its limit of "
-                        + Group.MAX_BYTES);
+                GroupException refusal = pastTheLimit(scope, lengths[i], sender.applyAsInt(i));
                 scope.router.fail(refusal);
                 throw refusal;
             }
         }
         return (int) total;
+    }
+
+    private static GroupException pastTheLimit(Scope scope, int length, int sender) {
+        return new GroupException("The " + length + " bytes of "
+                + scope.view.tasks().get(sender) + " take the call past its limit of " + Group.MAX_BYTES);
     }
 
     private static List<byte[]> blocks(Slice<byte[]> all, int size) {

@@ -2,6 +2,7 @@ package org.atoll.core.internal.group;
 
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BiFunction;
 import org.atoll.core.internal.collective.AllGather;
 import org.atoll.core.internal.collective.AllReduce;
 import org.atoll.core.internal.collective.AllToAll;
@@ -108,10 +109,10 @@ final class Collectives {
     }
 
     /** Moves blocks that lie in arrays of their own. The caller checks that no open call uses those. */
-    static CallSpec<byte[]> allToAllBytes(Scope scope, Kind kind, List<byte[]> outgoing, List<byte[]> incoming) {
+    static CallSpec<byte[]> allToAllBytes(
+            Scope scope, Kind kind, List<byte[]> outgoing, BiFunction<Integer, Integer, byte[]> room) {
         Signature signature = Signature.of(kind, NOTHING, null, NONE, NONE, 0);
-        Schedule<byte[]> schedule = AllToAll.schedule(
-                scope.participants, rank -> Slice.of(outgoing.get(rank)), rank -> Slice.of(incoming.get(rank)));
+        Schedule<byte[]> schedule = AllToAll.ofAnyLength(scope.participants, outgoing, room);
         return new CallSpec<>(scope, signature, NOTHING, null, null, schedule);
     }
 

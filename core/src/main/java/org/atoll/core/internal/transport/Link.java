@@ -13,6 +13,9 @@ public interface Link {
     /** Returns the rank at the other end. */
     int peer();
 
+    /** Begins to connect, unless that has been done. The first {@link #output} does it too. */
+    void connect();
+
     /** Returns room to write in. {@link #flush} must follow before any other use of the transport. */
     Window output();
 

@@ -81,6 +81,13 @@ final class MultiplexedLink implements Link {
     }
 
     @Override
+    public void connect() {
+        if (failure == null) {
+            connection.dialIfNeeded();
+        }
+    }
+
+    @Override
     public Window output() {
         if (sent == allowed) {
             connection.read(null, true);

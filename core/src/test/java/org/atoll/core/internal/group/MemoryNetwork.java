@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -28,12 +29,23 @@ import org.jspecify.annotations.Nullable;
  * Links within one JVM that have room for any message, so that each flush is one message, and is counted. There are no
  * connections under them, and members take turns: one runs until it has to wait. That makes a million links affordable,
  * and spares a thousand threads most of their switches.
+ *
+ * <p>What goes between hosts arrives only when no member can go on without it. That is one <i>hop</i>, or half a round
+ * trip on links of unlimited speed. Making a connection between hosts takes a hop too.
  */
 final class MemoryNetwork {
     private static final int LONGEST_MESSAGE_BYTES = 16 << 10;
 
     private final List<Port> ports;
     private final Deque<Port> runnable;
+
+    /** What the next hop brings about. */
+    private final Queue<Runnable> inFlight = new ArrayDeque<>();
+
+    /** For each pair of ranks that has begun to connect, whether it has finished. */
+    private final Map<Set<Integer>, Boolean> connections = new HashMap<>();
+
+    private int hops;
 
     /** Takes the name of each rank's host. */
     MemoryNetwork(List<String> hosts) {
@@ -60,7 +72,22 @@ final class MemoryNetwork {
         };
     }
 
+    /** Lets the members run another program, once all have finished the last. Returns the hops that it took. */
+    int restart() {
+        int taken = hops;
+        hops = 0;
+        runnable.addAll(ports);
+        passTurn();
+        return taken;
+    }
+
     private void passTurn() {
+        while (runnable.isEmpty() && !inFlight.isEmpty()) {
+            hops++;
+            while (!inFlight.isEmpty()) {
+                inFlight.remove().run();
+            }
+        }
         if (!runnable.isEmpty()) {
             runnable.remove().turn.release();
         }
@@ -179,12 +206,37 @@ final class MemoryNetwork {
                 int payload = message.length - Envelope.WORDS * Window.WORD_BYTES;
                 from.payloadToOtherHosts += payload;
                 payloadFromOtherHosts += payload;
+                inFlight.add(() -> arrive(from, message));
+            } else {
+                arrive(from, message);
             }
+        }
+
+        private void arrive(Port from, byte[] message) {
             inbox.computeIfAbsent(from.rank, key -> new ArrayDeque<>(2)).add(message);
-            if (waiting && source == from) {
+            if (source == from) {
+                wake();
+            }
+        }
+
+        private void wake() {
+            if (waiting) {
                 waiting = false;
                 runnable.add(this);
             }
+        }
+
+        /** Returns whether the connection is made, and begins to make it if nobody has. */
+        private boolean connectTo(Port other) {
+            return other.host.equals(host)
+                    || connections.computeIfAbsent(Set.of(rank, other.rank), pair -> {
+                        inFlight.add(() -> {
+                            connections.put(pair, true);
+                            wake();
+                            other.wake();
+                        });
+                        return false;
+                    });
         }
 
         private byte @Nullable [] take(int from) {
@@ -204,14 +256,21 @@ final class MemoryNetwork {
         }
 
         @Override
+        public void connect() {
+            near.connectTo(far);
+        }
+
+        @Override
         public Window output() {
-            near.output.frame(0, LONGEST_MESSAGE_BYTES);
+            near.output.frame(0, near.connectTo(far) ? LONGEST_MESSAGE_BYTES : 0);
             return near.output;
         }
 
         @Override
         public boolean flush() {
-            far.deliver(near, Arrays.copyOf(near.output.bytes().array(), near.output.position()));
+            if (near.output.position() > 0) {
+                far.deliver(near, Arrays.copyOf(near.output.bytes().array(), near.output.position()));
+            }
             return true;
         }
 

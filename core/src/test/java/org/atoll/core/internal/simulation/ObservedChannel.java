@@ -114,6 +114,11 @@ final class ObservedChannel implements Channel {
         }
 
         @Override
+        public void connect() {
+            link.connect();
+        }
+
+        @Override
         public Window output() {
             return lend(link.output());
         }

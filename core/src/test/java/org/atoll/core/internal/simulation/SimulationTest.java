@@ -124,7 +124,7 @@ class SimulationTest {
 
     /** Those are jobs on a Group in shared memory, on Elastic, with partitions, and on named operators. */
     @ParameterizedTest
-    @ValueSource(longs = {194, 5, 9, 7})
+    @ValueSource(longs = {194, 5, 81, 7})
     void aSeedFixesTheWholeRun(long seed) {
         List<String> first = new ArrayList<>();
         List<String> second = new ArrayList<>();
