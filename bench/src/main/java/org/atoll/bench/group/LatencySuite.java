@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.atoll.bench.Build;
 import org.atoll.bench.Case;
 import org.atoll.bench.Network;
@@ -25,21 +26,23 @@ public final class LatencySuite implements Suite {
     private static final int HOSTS = 4;
     private static final List<Integer> ROUND_TRIP_MILLIS = List.of(1, 20);
     private static final int PROBES = 25;
+    private static final int WARM_UP_SAMPLES = 250;
 
     private static final Case FIRST = new Case(LatencyTask.FIRST, Double.BYTES, 1, 0, 1);
     private static final Case SHORT = new Case("allreduce", Double.BYTES, 4, 0, 1);
     private static final Case LONG = new Case("allreduce", 8 << 20, 1, 0, 1);
 
-    /** Broadcasts in a row would overlap, so a sample of those is one call. */
-    private static final List<Case> WITH_PEER = List.of(
-            SHORT,
-            new Case("broadcast", Double.BYTES, 1, 0, 1),
-            LONG,
-            LONG.of("broadcast"),
-            new Case("allreduce", 256 << 10, 1, 0, 1));
+    /** Broadcasts in a row would overlap, so a sample is one call. */
+    private static final Case BROADCAST = new Case("broadcast", Double.BYTES, 1, 0, 1);
+
+    private static final List<Case> WITH_PEER =
+            List.of(SHORT, BROADCAST, LONG, LONG.of("broadcast"), new Case("allreduce", 256 << 10, 1, 0, 1));
 
     private static final List<Case> ATOLL_ONLY =
             List.of(SHORT.of(LatencyTask.SUMS), SHORT.of(LatencyTask.EXCHANGE), SHORT.of(LatencyTask.STEP));
+
+    private static final List<Case> WARM =
+            List.of(SHORT, BROADCAST, SHORT.of(LatencyTask.SUMS), SHORT.of(LatencyTask.STEP));
 
     @Override
     public String name() {
@@ -66,12 +69,30 @@ public final class LatencySuite implements Suite {
         all.addAll(ATOLL_ONLY);
         for (int millis : ROUND_TRIP_MILLIS) {
             String prefix = millis + " ms, ";
+            String warmPrefix = prefix + "warm, ";
             List<Case> cases = selection.cases(prefix, all);
-            if (!cases.isEmpty()) {
-                Network network = new Network.Delayed(hosts, Duration.ofMillis(millis), runner.compile("delay", "g++"));
-                double roundTrip = measureRoundTrip(runner, network);
-                compare(new Collectives(runner, network, HOSTS), prefix, cases, selection, results);
-                cases.forEach(work -> results.roundTrip(prefix + work.label(), roundTrip));
+            // A warm-up on the slower links would take minutes.
+            List<Case> warm = selection.cases(warmPrefix, millis == 1 ? WARM : List.of());
+            if (cases.isEmpty() && warm.isEmpty()) {
+                continue;
+            }
+            Network network = new Network.Delayed(hosts, Duration.ofMillis(millis), runner.compile("delay", "g++"));
+            Collectives job = new Collectives(runner, network, HOSTS);
+            double roundTrip = measureRoundTrip(runner, network);
+            try (Residents residents = new Residents(runner)) {
+                List<Resident> builds = residents.start(selection.builds().stream()
+                        .map(build -> atoll(job, build))
+                        .toList());
+                List<Resident> peers = residents.start(selection.peers() ? job.gloo() : List.of());
+                residents.awaitIdle();
+                Contest contest = new Contest(builds, peers, roundTrip, selection.rounds(), results);
+                contest.measure(prefix, cases);
+                for (Resident build : builds) {
+                    build.warmUp(warm.stream()
+                            .map(work -> work.sampled(0, WARM_UP_SAMPLES))
+                            .toList());
+                }
+                contest.measure(warmPrefix, warm);
             }
         }
     }
@@ -85,33 +106,6 @@ public final class LatencySuite implements Suite {
                 .lines()
                 .mapToDouble(Double::parseDouble)
                 .toArray()));
-    }
-
-    private static void compare(Collectives job, String prefix, List<Case> cases, Selection selection, Results results)
-            throws IOException, InterruptedException {
-        try (Residents residents = new Residents(job.runner())) {
-            List<Resident> builds = residents.start(
-                    selection.builds().stream().map(build -> atoll(job, build)).toList());
-            List<Resident> everyone = new ArrayList<>(builds);
-            everyone.addAll(residents.start(selection.peers() ? job.gloo() : List.of()));
-            residents.awaitIdle();
-            for (Case work : cases) {
-                String row = prefix + work.label();
-                if (work.equals(FIRST)) {
-                    for (Resident build : builds) {
-                        results.add(
-                                row, build.program().column(), build.program().setting(), build.time(work));
-                    }
-                } else {
-                    List<Turns.Contender> contenders = (WITH_PEER.contains(work) ? everyone : builds)
-                            .stream()
-                                    .filter(each -> !Collectives.repeatsAnother(each.program(), work))
-                                    .map(each -> each.contender(List.of(row), work))
-                                    .toList();
-                    Turns.take(contenders, selection.rounds(), results);
-                }
-            }
-        }
     }
 
     private static Resident.Program atoll(Collectives job, Build build) {
@@ -128,5 +122,27 @@ public final class LatencySuite implements Suite {
                         "--task=" + LatencyTask.class.getName(),
                         "--workers=" + HOSTS,
                         TurnSocket.option(socket));
+    }
+
+    private record Contest(List<Resident> builds, List<Resident> peers, double roundTrip, int rounds, Results results) {
+        void measure(String prefix, List<Case> cases) throws IOException {
+            for (Case work : cases) {
+                String row = prefix + work.label();
+                results.roundTrip(row, roundTrip);
+                if (work.equals(FIRST)) {
+                    for (Resident build : builds) {
+                        results.add(
+                                row, build.program().column(), build.program().setting(), build.time(work));
+                    }
+                } else {
+                    Stream<Resident> others = WITH_PEER.contains(work) ? peers.stream() : Stream.empty();
+                    List<Turns.Contender> contenders = Stream.concat(builds.stream(), others)
+                            .filter(each -> !Collectives.repeatsAnother(each.program(), work))
+                            .map(each -> each.contender(List.of(row), work))
+                            .toList();
+                    Turns.take(contenders, rounds, results);
+                }
+            }
+        }
     }
 }
