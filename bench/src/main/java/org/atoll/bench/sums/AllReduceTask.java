@@ -1,5 +1,6 @@
 package org.atoll.bench.sums;
 
+import java.util.Objects;
 import java.util.function.IntConsumer;
 import javax.inject.Inject;
 import org.apache.reef.tang.annotations.Parameter;
@@ -103,6 +104,6 @@ public final class AllReduceTask implements Task {
     }
 
     private long bytesSent() {
-        return ((StrictGroup) group).progress().bytesSent();
+        return Objects.requireNonNull(((StrictGroup) group).progress()).bytesSent();
     }
 }

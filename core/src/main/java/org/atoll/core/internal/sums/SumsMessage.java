@@ -83,7 +83,7 @@ public record SumsMessage(long[] words) {
         words[STATE] = state;
         words[BITS] = Math.max(left[BITS], right[BITS]);
         words[DRAWN] = Math.max(left[DRAWN], right[DRAWN]);
-        words[REDUCTIONS] = to - HEADER_WORDS;
+        words[REDUCTIONS] = left[REDUCTIONS] + right[REDUCTIONS];
         System.arraycopy(left, HEADER_WORDS, words, HEADER_WORDS, leftFrom - HEADER_WORDS);
         System.arraycopy(right, HEADER_WORDS, words, leftFrom, rightFrom - HEADER_WORDS);
         return words;
