@@ -31,6 +31,14 @@ public sealed interface PeerChannel extends Closeable permits PlainChannel, TlsC
     /** Returns whether a read may find bytes of which no selector will tell. */
     boolean hasBufferedInput();
 
+    /** Says that this connection is for the tasks' data, whose speed is worth some preparation once there is much. */
+    default void carryData() {}
+
+    /** Returns how many bytes one write can have, if no more than so many are to reach the socket. */
+    default int payloadBytes(int socketBytes) {
+        return socketBytes;
+    }
+
     /** Returns a stream for blocking mode, in which the socket's timeout bounds each wait. */
     InputStream input() throws IOException;
 

@@ -28,11 +28,18 @@ final class TlsChannel implements PeerChannel {
     /** The most that a record's header can declare. The engine refuses one that is too long, once it has the room. */
     private static final int MAX_DECLARED_BYTES = 1 << 16;
 
+    /** What the JDK adds to a record's payload: a header of 5, a type of 1, padding of 16 and a tag of 16. */
+    private static final int OVERHEAD_BYTES = 38;
+
+    /** The type and the padding count towards a record's 16 KiB. */
+    private static final int FULL_RECORD_BYTES = 5 + (16 << 10) + 16;
+
     private static final ByteBuffer NOTHING = ByteBuffer.allocate(0);
 
     private final SocketChannel socket;
     private final SSLEngine engine;
     private final int recordBytes;
+    private volatile boolean carriesData;
 
     private final Object readLock = new Object();
     private ByteBuffer received = ByteBuffer.allocate(SMALL_BUFFER_BYTES).flip();
@@ -146,6 +153,17 @@ final class TlsChannel implements PeerChannel {
     }
 
     @Override
+    public void carryData() {
+        carriesData = true;
+    }
+
+    @Override
+    public int payloadBytes(int socketBytes) {
+        int records = (socketBytes + FULL_RECORD_BYTES - 1) / FULL_RECORD_BYTES;
+        return socketBytes - records * OVERHEAD_BYTES;
+    }
+
+    @Override
     public InputStream input() {
         return new InputStream() {
             @Override
@@ -244,8 +262,11 @@ final class TlsChannel implements PeerChannel {
         }
     }
 
-    /** Does the work that the engine has left to its caller, which is a handshake's arithmetic. */
+    /** Counts a record, and does the work that the engine has left to its caller, which is a handshake's arithmetic. */
     private SSLEngineResult finish(SSLEngineResult result) {
+        if (carriesData) {
+            CipherWarmUp.SHARED.count(result.bytesProduced());
+        }
         if (result.getHandshakeStatus() == HandshakeStatus.NEED_TASK) {
             for (Runnable task = engine.getDelegatedTask(); task != null; task = engine.getDelegatedTask()) {
                 task.run();

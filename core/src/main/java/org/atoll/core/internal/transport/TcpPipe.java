@@ -24,6 +24,10 @@ final class TcpPipe extends SocketPipe {
     private static final int HEADER_BYTES = Frame.DATA_WORDS * Window.WORD_BYTES;
 
     private final ByteBuffer[] pair = new ByteBuffer[2];
+
+    /** Leaves room in the segments for what encryption adds. */
+    private final int largeWriteBytes;
+
     private Staging out = new Staging(SMALL_BUFFER_BYTES);
     private Staging in = new Staging(SMALL_BUFFER_BYTES);
 
@@ -42,13 +46,15 @@ final class TcpPipe extends SocketPipe {
         }
 
         /** Returns the buffer to go on with, once this one has been used up to the given index. */
-        Staging next(int used) {
-            return used == SMALL_BUFFER_BYTES && window.capacity() == used ? new Staging(LARGE_BUFFER_BYTES) : this;
+        Staging next(int used, int largeBytes) {
+            return used == SMALL_BUFFER_BYTES && window.capacity() == used ? new Staging(largeBytes) : this;
         }
     }
 
     TcpPipe(PeerChannel socket) {
         super(socket);
+        socket.carryData();
+        largeWriteBytes = socket.payloadBytes(LARGE_BUFFER_BYTES) & -Window.WORD_BYTES;
         out.window.frame(0, SMALL_BUFFER_BYTES);
     }
 
@@ -66,7 +72,7 @@ final class TcpPipe extends SocketPipe {
             if (written < filled) {
                 return false;
             }
-            out = out.next(filled);
+            out = out.next(filled, largeWriteBytes);
             written = 0;
             out.window.frame(0, out.window.capacity());
         }
@@ -153,7 +159,7 @@ final class TcpPipe extends SocketPipe {
         Window old = in.window;
         int from = old.position();
         int left = old.remaining();
-        in = in.next(old.limit());
+        in = in.next(old.limit(), LARGE_BUFFER_BYTES);
         for (int i = 0; i < left; i++) {
             in.window.bytes().put(i, old.bytes().get(from + i));
         }

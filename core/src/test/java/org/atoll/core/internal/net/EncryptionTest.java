@@ -25,6 +25,7 @@ import javax.net.ssl.SSLException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class EncryptionTest {
     private static final Duration LIMIT = Duration.ofSeconds(30);
@@ -80,6 +81,23 @@ class EncryptionTest {
                     .asString(StandardCharsets.UTF_8)
                     .isEqualTo(TEXT);
             assertThat(tap.seen().contains(TEXT)).isEqualTo(shown);
+        }
+    }
+
+    /** One byte too many would cost each long write a record, a segment and a system call. */
+    @ParameterizedTest
+    @ValueSource(ints = {4096, 16_405, 65_480, 130_960})
+    void thePayloadForSoManyBytesMakesExactlyThat(int socketBytes) throws Exception {
+        try (Listener port = encrypted.listen("port", accepted::add);
+                Tap tap = new Tap(port.address(), Tap.NONE, Tap.NONE);
+                PeerChannel out = encrypted.connect(tap.address(), LIMIT);
+                PeerChannel in = next()) {
+            int handshakeBytes = tap.seen().length();
+            byte[] payload = new byte[out.payloadBytes(socketBytes)];
+            Daemon.start("sender", () -> catchThrowable(() -> out.output().write(payload)));
+            in.socket().socket().setSoTimeout((int) LIMIT.toMillis());
+            assertThat(in.input().readNBytes(payload.length)).isEqualTo(payload);
+            assertThat(tap.seen().length() - handshakeBytes).isEqualTo(socketBytes);
         }
     }
 
