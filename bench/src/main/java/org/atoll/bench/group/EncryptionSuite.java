@@ -19,7 +19,7 @@ import org.atoll.bench.Selection;
 import org.atoll.bench.Suite;
 import org.atoll.bench.Turns;
 
-/** What TLS costs a collective: on slow links, and on loopback under each JDK in {@code ENCRYPTION_JDKS}. */
+/** What TLS costs a collective once it is warm: on slow links, and on loopback under each JDK in {@code ENCRYPTION_JDKS}. */
 public final class EncryptionSuite implements Suite {
     private static final String PLAIN = "--encrypt never";
     private static final int MEGABITS = 400;
@@ -27,8 +27,10 @@ public final class EncryptionSuite implements Suite {
     private static final Case LARGE = new Case("allreduce", 16 << 20, 1, 0, 1);
     private static final Case SMALL = new Case("allreduce", 8, 100, 0, 1);
 
-    /** The JDK's ciphers use the processor's instructions only once their callers have been compiled. */
-    private static final int WARM_UP_SAMPLES = 20;
+    /** On loopback the compiler takes a core from the tasks, until it has done the code around a record. */
+    private static final int LOOPBACK_WARM_UP_SAMPLES = 100;
+
+    private static final int HOSTS_WARM_UP_SAMPLES = 20;
 
     @Override
     public String name() {
@@ -60,7 +62,8 @@ public final class EncryptionSuite implements Suite {
                 HOSTS + " hosts at " + MEGABITS + " Mbit/s, ",
                 selection,
                 results,
-                List.of(LARGE, LARGE.of("broadcast")));
+                List.of(LARGE, LARGE.of("broadcast")),
+                HOSTS_WARM_UP_SAMPLES);
         String jdks = Objects.requireNonNullElse(System.getenv("ENCRYPTION_JDKS"), System.getProperty("java.home"));
         for (String jdk : jdks.split(File.pathSeparator, -1)) {
             compare(
@@ -69,12 +72,19 @@ public final class EncryptionSuite implements Suite {
                     selection,
                     results,
                     List.of(SMALL, LARGE),
+                    LOOPBACK_WARM_UP_SAMPLES,
                     "--java-home=" + jdk);
         }
     }
 
     private static void compare(
-            Collectives job, String prefix, Selection selection, Results results, List<Case> all, String... options)
+            Collectives job,
+            String prefix,
+            Selection selection,
+            Results results,
+            List<Case> all,
+            int warmUps,
+            String... options)
             throws IOException, InterruptedException {
         List<Case> cases = selection.cases(prefix, all);
         if (cases.isEmpty()) {
@@ -91,9 +101,7 @@ public final class EncryptionSuite implements Suite {
         try (Residents residents = new Residents(job.runner())) {
             List<Resident> started = residents.start(programs);
             for (Resident each : started) {
-                each.warmUp(cases.stream()
-                        .map(work -> work.sampled(0, WARM_UP_SAMPLES))
-                        .toList());
+                each.warmUp(cases.stream().map(work -> work.sampled(0, warmUps)).toList());
             }
             for (Case work : cases) {
                 List<Turns.Contender> contenders = started.stream()

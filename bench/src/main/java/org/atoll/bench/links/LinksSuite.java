@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntUnaryOperator;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.atoll.bench.Build;
@@ -30,8 +32,17 @@ public final class LinksSuite implements Suite {
     private static final int TASKS = 8;
     private static final int BYTES = 16 << 20;
     private static final int DIMENSIONS = BYTES / Double.BYTES;
-    private static final int WARM_UP_ITERATIONS = 3;
-    private static final int ITERATIONS = 8;
+    private static final int FIRST_CALLS = 5;
+
+    /** The JVM compiles the code around a TLS record after 20,000 of them, and a call has about a thousand each way. */
+    private static final int WARM_UP_CALLS = 20;
+
+    /** An iteration is timed from the one before, so the first has no time. */
+    private static final int LAST_EARLY_ITERATION = 1 + FIRST_CALLS;
+
+    private static final int ITERATIONS = LAST_EARLY_ITERATION + 5;
+    private static final String EARLY = ", 2 to " + LAST_EARLY_ITERATION;
+    private static final String WARM = ", warm";
     private static final int OVERLAP_SAMPLES = 3;
 
     private static final Network.Hosts SEPARATE = hosts(rank -> rank);
@@ -71,38 +82,57 @@ public final class LinksSuite implements Suite {
     }
 
     private record Round(ProcessRunner runner, Selection selection, Results results) {
-        void group(String prefix, Network.Hosts hosts, List<Case> all) throws IOException, InterruptedException {
-            List<Case> cases = selection.cases(prefix, all);
-            if (cases.isEmpty()) {
-                return;
-            }
+        /** Each operation has a new job, so that its first calls are the job's first. */
+        void group(String prefix, Network.Hosts hosts, List<Case> cases) throws IOException, InterruptedException {
             Collectives collectives = new Collectives(runner, hosts, TASKS);
-            List<Resident.Program> programs = new ArrayList<>();
-            selection.builds().forEach(build -> programs.add(collectives.atoll(build)));
-            if (selection.peers()) {
-                programs.addAll(collectives.gloo());
-            }
-            try (Residents residents = new Residents(runner)) {
-                List<Resident> started = residents.start(programs);
-                for (Resident build : started.subList(0, selection.builds().size())) {
-                    build.warmUp(cases.stream()
-                            .map(work -> work.sampled(0, WARM_UP_ITERATIONS))
-                            .toList());
+            for (Case work : cases) {
+                String first = prefix + work.label() + ", first " + FIRST_CALLS + " calls";
+                String warm = prefix + work.label() + WARM;
+                if (!selection.includes(first) && !selection.includes(warm)) {
+                    continue;
                 }
-                residents.awaitIdle();
-                for (Case work : cases) {
-                    List<Turns.Contender> contenders = started.stream()
-                            .filter(each -> !Collectives.repeatsAnother(each.program(), work))
-                            .map(each -> each.contender(List.of(prefix + work.label()), work))
-                            .toList();
-                    Turns.take(contenders, selection.rounds(), results);
-                }
-            }
-            for (Case each : cases) {
                 // Among h hosts, an allreduce sends each element 2(h - 1) times at least, and there are h links.
-                double crossings = each.equals(ALLREDUCE) ? 2.0 * (hosts.count() - 1) / hosts.count() : 1;
-                results.limit(prefix + each.label(), crossings * hosts.transferMillis(BYTES));
+                double crossings = work.equals(ALLREDUCE) ? 2.0 * (hosts.count() - 1) / hosts.count() : 1;
+                double limit = crossings * hosts.transferMillis(BYTES);
+                try (Residents residents = new Residents(runner)) {
+                    List<Resident> started = new ArrayList<>();
+                    for (Build build : selection.builds()) {
+                        Resident job = residents
+                                .start(List.of(collectives.atoll(build)))
+                                .get(0);
+                        addFirst(first, build, job.time(work.sampled(0, FIRST_CALLS)));
+                        job.warmUp(selection.includes(warm) ? List.of(work.sampled(0, WARM_UP_CALLS)) : List.of());
+                        started.add(job);
+                    }
+                    results.limit(first, limit);
+                    if (selection.includes(warm)) {
+                        started.addAll(residents.start(peers(collectives, work)));
+                        residents.awaitIdle();
+                        List<Turns.Contender> contenders = started.stream()
+                                .map(each -> each.contender(List.of(warm), work))
+                                .toList();
+                        Turns.take(contenders, selection.rounds(), results);
+                        results.limit(warm, limit);
+                    }
+                }
             }
+        }
+
+        private List<Resident.Program> peers(Collectives collectives, Case work)
+                throws IOException, InterruptedException {
+            List<Resident.Program> all = selection.peers() ? collectives.gloo() : List.of();
+            return all.stream()
+                    .filter(each -> !Collectives.repeatsAnother(each, work))
+                    .toList();
+        }
+
+        /** The table's median would hide the slowest, so a note has them all. */
+        private void addFirst(String row, Build build, double[] millis) {
+            results.add(row, build.name(), "default", millis);
+            String each = DoubleStream.of(millis)
+                    .mapToObj(time -> Long.toString(Math.round(time)))
+                    .collect(Collectors.joining(", "));
+            results.note(row + ": " + build.name() + " took " + each + " ms.");
         }
 
         /** The time that is hidden is what the allreduce and the other work take less together than apart. */
@@ -147,21 +177,23 @@ public final class LinksSuite implements Suite {
         /** Each slave checks every weight, and the job fails if one is wrong. */
         void broadcastCommand() throws IOException, InterruptedException {
             String row = "8 hosts, a round of `atoll broadcast --dim " + DIMENSIONS + "`";
-            if (!selection.includes(row)) {
+            if (!includesIterations(row)) {
                 return;
             }
             for (Build build : selection.builds()) {
-                Iterations rounds = Iterations.of(runner, SEPARATE, build, command("broadcast", TASKS - 1));
-                results.add(row, build.name(), "default", rounds.millis(WARM_UP_ITERATIONS, ITERATIONS));
+                addIterations(row, build, Iterations.of(runner, SEPARATE, build, command("broadcast", TASKS - 1)));
             }
-            results.limit(row, SEPARATE.transferMillis(BYTES));
+            limitIterations(row, SEPARATE.transferMillis(BYTES));
         }
 
         void bgd() throws IOException, InterruptedException {
             String row = "8 hosts, an iteration of `bgd` on " + DIMENSIONS + " features";
-            if (!selection.includes(row)) {
+            if (!includesIterations(row)) {
                 return;
             }
+            // No gradient can start before the whole model has arrived. Sparse rows need only part of either, and may
+            // beat this limit, so it is set before there is a time to check against it.
+            limitIterations(row, 2 * SEPARATE.transferMillis(BYTES));
             Path input = runner.scratch().resolve("links-rows");
             Generator.sparse(input, 20_000, DIMENSIONS, 60);
             String[] options = {"--input=" + input, "--eps=0", "--memory=2048"};
@@ -174,10 +206,22 @@ public final class LinksSuite implements Suite {
                     throw new IllegalStateException(
                             build.name() + "'s objectives are " + iterations.objectives() + ", not " + expected);
                 }
-                results.add(row, build.name(), "default", iterations.millis(WARM_UP_ITERATIONS, ITERATIONS));
+                addIterations(row, build, iterations);
             }
-            // No gradient can start before the whole model has arrived.
-            results.limit(row, 2 * SEPARATE.transferMillis(BYTES));
+        }
+
+        private boolean includesIterations(String row) {
+            return selection.includes(row + EARLY) || selection.includes(row + WARM);
+        }
+
+        private void addIterations(String row, Build build, Iterations iterations) {
+            addFirst(row + EARLY, build, iterations.millis(1, LAST_EARLY_ITERATION));
+            results.add(row + WARM, build.name(), "default", iterations.millis(LAST_EARLY_ITERATION, ITERATIONS));
+        }
+
+        private void limitIterations(String row, double millis) {
+            results.limit(row + EARLY, millis);
+            results.limit(row + WARM, millis);
         }
 
         private static List<Object> command(String name, int slaves, String... options) {
