@@ -56,8 +56,8 @@ public final class ArchiveMaker {
 
     private final ClassArchive archive;
 
-    ArchiveMaker(ClassArchive archive) {
-        this.archive = archive;
+    ArchiveMaker(ClassArchive wanted) throws IOException {
+        archive = wanted.find().isPresent() ? wanted : wanted.ofOriginal();
     }
 
     /**

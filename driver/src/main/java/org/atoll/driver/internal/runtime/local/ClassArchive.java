@@ -115,6 +115,14 @@ public final class ClassArchive {
                         copyOf(file)));
     }
 
+    /**
+     * Returns the archive to make if this one is missing. The script runs any copy that has the jar's time, though a
+     * moved folder or an updated JDK makes it obsolete, and a maker deletes what is obsolete.
+     */
+    ClassArchive ofOriginal() throws IOException {
+        return source.equals(jar) ? this : new ClassArchive(jar, java, cache);
+    }
+
     /** Returns the file that has the same name but for its suffix. */
     static Path sibling(Path file, String suffix) {
         String name = file.getFileName().toString();

@@ -89,6 +89,18 @@ class ArchiveMakerTest {
     }
 
     @Test
+    void aCommandThatRunsFromAnObsoleteCopyReplacesIt() throws Exception {
+        Path first = make();
+        Files.writeString(Files.createDirectory(folder.resolve("lib")).resolve("modules"), "an update");
+
+        new ArchiveMaker(new ClassArchive(jarOf(first), java, folder.resolve("cache")))
+                .makeUnlessFailed(said::add, warning -> said.add("warning: " + warning));
+
+        assertThat(said).noneMatch(line -> line.startsWith("warning: "));
+        assertThat(archive().find()).get().isNotEqualTo(first);
+    }
+
+    @Test
     void aJobOnAnotherHostKeepsItsArchiveThoughItsLockIsNotSeen() throws Exception {
         Path first = make();
         Path lease = Files.writeString(
