@@ -10,9 +10,8 @@ import java.util.stream.Stream;
  * so again whenever a payload of another size took a new branch, at half a second a time, and on a core that the tasks
  * need. Each of these methods is worth at least a system call or a cache miss, so a call is free.
  *
- * <p>Most of the engine runs only a few times in a call, and would take many thousands of calls to count as hot.
- * The loops over elements are compiled at once, and the rest a little early: sooner still, the compiler takes the
- * cores.
+ * <p>The loops over elements are compiled at once. The rest of the engine waits its turn: compiling it early takes the
+ * cores for longer than it saves in a job's first calls.
  */
 final class CompilerHints {
     private static final String CORE = "org.atoll.core.internal.";
@@ -55,12 +54,9 @@ final class CompilerHints {
             "sun.nio.ch.SocketChannelImpl::read",
             "sun.nio.ch.SocketChannelImpl::write");
 
-    private static final List<String> COMPILED_EARLY = List.of("collective", "group", "healing", "shared", "transport");
+    private static final String LOOPS = CORE + "collective.ArrayType*::combine";
 
     /** Multiplies the number of calls after which a method is compiled. */
-    private static final double EARLY_SCALING = 0.2;
-
-    private static final String LOOPS = CORE + "collective.ArrayType*::combine";
     private static final double LOOPS_SCALING = 0.01;
 
     private CompilerHints() {}
@@ -69,9 +65,6 @@ final class CompilerHints {
         return Stream.of(
                         Stream.of("quiet"),
                         NOT_INLINED.stream().map(method -> "dontinline," + method),
-                        COMPILED_EARLY.stream()
-                                .map(name -> "CompileThresholdScaling," + CORE + name + ".*::*," + EARLY_SCALING),
-                        // The last command that matches a method counts.
                         Stream.of("dontinline," + LOOPS, "CompileThresholdScaling," + LOOPS + "," + LOOPS_SCALING))
                 .flatMap(commands -> commands)
                 .map(command -> "-XX:CompileCommand=" + command)
