@@ -78,8 +78,7 @@ final class CallRouter implements Transport.Activity {
                 tuning.mailboxCredit().window(size),
                 matching::checkUnexpected,
                 tracker.traffic);
-        sharedCalls = new SharedCalls(
-                whole, transport, ordered, tuning.callsBeforeSharing(), vectors, tracker.sharedTraffic, matching);
+        sharedCalls = new SharedCalls(whole, transport, ordered, tuning, vectors, tracker.sharedTraffic, matching);
     }
 
     /** Makes a blocking call, and returns it when it is done. */

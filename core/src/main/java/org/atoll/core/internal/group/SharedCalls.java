@@ -7,6 +7,7 @@ import java.util.Objects;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.atoll.core.internal.collective.AllReduce;
+import org.atoll.core.internal.collective.ArrayType;
 import org.atoll.core.internal.collective.Broadcast;
 import org.atoll.core.internal.collective.Envelope;
 import org.atoll.core.internal.collective.Incoming;
@@ -27,7 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The whole group's blocking calls that go through a {@link SharedArea}, in one view. The area is made after the view's
- * first few calls, so that a recovery does not wait for it. The results are the same without it.
+ * first few calls, so that a recovery does not wait for it, or for a long reduction, which at once repays the wait. The
+ * results are the same without it.
  */
 final class SharedCalls {
     /** Some microseconds' worth. A longer wait is left to the transport, which yields the core. */
@@ -40,7 +42,7 @@ final class SharedCalls {
     private final Scope whole;
     private final Transport transport;
     private final Channel channel;
-    private final int callsBeforeSharing;
+    private final Tuning tuning;
     private final VectorAllocator vectors;
     private final Traffic traffic;
     private final Matching matching;
@@ -54,14 +56,14 @@ final class SharedCalls {
             Scope whole,
             Transport transport,
             Channel channel,
-            int callsBeforeSharing,
+            Tuning tuning,
             VectorAllocator vectors,
             Traffic traffic,
             Matching matching) {
         this.whole = whole;
         this.transport = transport;
         this.channel = channel;
-        this.callsBeforeSharing = callsBeforeSharing;
+        this.tuning = tuning;
         this.vectors = vectors;
         this.traffic = traffic;
         this.matching = matching;
@@ -74,7 +76,7 @@ final class SharedCalls {
         if (!spec.scope().isWhole() || !signature.collective()) {
             return null;
         }
-        if (!tried && number >= callsBeforeSharing) {
+        if (!tried && (number >= tuning.callsBeforeSharing() || isLongReduction(signature))) {
             tried = true;
             open(signature, number);
         }
@@ -95,6 +97,13 @@ final class SharedCalls {
             case ALL_REDUCE -> op == null ? null : shared.start(envelope, values, op, SharedCall.ALL);
             default -> null;
         };
+    }
+
+    /** Goes by the signature alone, so that members whose calls match all decide alike. */
+    private boolean isLongReduction(Signature signature) {
+        return (signature.kind() == Signature.Kind.ALL_REDUCE || signature.kind() == Signature.Kind.REDUCE)
+                && signature.builtInOp() != null
+                && (long) signature.length() * ArrayType.ALL.get(signature.type()).bytes >= tuning.bytesForSharing();
     }
 
     /**

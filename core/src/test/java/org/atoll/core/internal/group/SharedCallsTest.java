@@ -33,6 +33,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The collectives of one host, which must give what those over TCP give. */
 class SharedCallsTest {
@@ -135,6 +136,39 @@ class SharedCallsTest {
             assertThatThrownBy(() -> first.accept(team.group(0)))
                     .isInstanceOf(GroupException.class)
                     .hasMessageContaining(message);
+        }
+    }
+
+    @Test
+    void aLongReductionMakesTheAreaAtOnceAndAShortOneDoesNot() throws Exception {
+        try (Peers peers = new Peers(2, "shm", LINK_TIMEOUT);
+                Team team = new Team(peers.view("team", 1, 2), peers::transport, AUTO, Tuning.DEFAULT)) {
+            team.run(Group::barrier);
+            Map<String, Long> connection = Mappings.of(ProcessHandle.current());
+
+            team.run(group -> group.allReduce(new double[LONG / 2], Op.SUM));
+            Mappings.awaitNew(connection, 0);
+
+            team.run(group -> {
+                double[] values = new double[LONG];
+                Arrays.fill(values, 1 + group.rank());
+                group.allReduce(values, Op.SUM);
+                assertThat(values).containsOnly(3);
+            });
+            Mappings.awaitNew(connection, 1);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    @SuppressWarnings("FutureReturnValueIgnored")
+    void aMismatchIsFoundWhenOneMemberAloneMakesTheArea(int maker) throws Exception {
+        try (Peers peers = new Peers(2, "shm", LINK_TIMEOUT);
+                Team team = new Team(peers.view("team", 1, 2), peers::transport, AUTO, Tuning.DEFAULT)) {
+            team.start(1 - maker, group -> group.allReduce(new double[3], Op.SUM));
+            assertThatThrownBy(() -> team.group(maker).allReduce(new double[LONG], Op.SUM))
+                    .isInstanceOf(GroupException.class)
+                    .hasMessageContainingAll("allReduce(double[3], SUM)", "allReduce(double[100000], SUM)");
         }
     }
 

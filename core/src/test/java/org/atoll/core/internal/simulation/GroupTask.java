@@ -44,7 +44,7 @@ abstract sealed class GroupTask extends SimulatedTask permits ElasticTask, Parti
                 new SimulatedTransport(),
                 simulation.scenario.group().topology(),
                 this::nextView,
-                new Tuning(sizes.chunkBytes(), callsBeforeSharing, credit));
+                new Tuning(sizes.chunkBytes(), callsBeforeSharing, Long.MAX_VALUE, credit));
     }
 
     /** Runs on the program's thread, from the job's start. */
