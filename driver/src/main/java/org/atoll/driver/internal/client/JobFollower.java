@@ -71,6 +71,13 @@ public final class JobFollower {
         }
     }
 
+    /** Loads the code for the driver's replies and for the report, which the job's end would otherwise wait for. */
+    void preload() {
+        Json.read(Json.write(new Reply.Ended(Outcome.of(Outcome.Kind.SUCCEEDED, ""), status)), Reply.class);
+        Json.read(Json.write(new LoggedEvent.DriverRunning(0, 0, "")), LoggedEvent.class);
+        Page.report(folder, status, timeline);
+    }
+
     /** Puts a warning of the client's own into the status, the page and the report. */
     void show(LoggedEvent.Warning warning) {
         timeline.add(warning);

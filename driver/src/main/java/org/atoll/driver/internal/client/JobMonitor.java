@@ -71,6 +71,7 @@ final class JobMonitor implements Closeable {
         try {
             listeners.submitted().accept(folder.id(), folder.path());
             options.warnings.forEach(this::warn);
+            follower.preload();
             while (state instanceof DriverState.Starting) {
                 refresh(job, STATE_WAIT);
             }

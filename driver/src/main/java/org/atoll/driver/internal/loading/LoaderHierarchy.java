@@ -2,20 +2,15 @@ package org.atoll.driver.internal.loading;
 
 import java.net.URL;
 import java.net.URLClassLoader;
-import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import org.apache.reef.tang.ClassHierarchy;
 import org.apache.reef.tang.ExternalConstructor;
-import org.apache.reef.tang.implementation.java.ClassHierarchyImpl;
 import org.apache.reef.tang.util.ReflectionUtilities;
 
 /** Tang's view of the classes of a {@link JobLoader}. Tang's own can only add jars behind the loader of Tang. */
-final class LoaderHierarchy extends ClassHierarchyImpl {
+final class LoaderHierarchy extends CachingHierarchy {
     private final JobLoader job;
     private final ClassLoader loader;
-    /** Tang asks again at every use of a name. */
-    private final Map<String, Class<?>> classes = new ConcurrentHashMap<>();
 
     private LoaderHierarchy(JobLoader job, URL[] jars, Class<? extends ExternalConstructor<?>>[] parsers) {
         super(jars, parsers);
@@ -32,13 +27,8 @@ final class LoaderHierarchy extends ClassHierarchyImpl {
     }
 
     @Override
-    public Class<?> classForName(String name) throws ClassNotFoundException {
-        Class<?> type = classes.get(name);
-        if (type == null) {
-            type = ReflectionUtilities.classForName(name, loader);
-            classes.put(name, type);
-        }
-        return type;
+    Class<?> load(String name) throws ClassNotFoundException {
+        return ReflectionUtilities.classForName(name, loader);
     }
 
     /** Tang binds the other's classes again by name, so the result only has to see them all. */

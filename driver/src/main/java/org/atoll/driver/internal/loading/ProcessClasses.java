@@ -51,6 +51,11 @@ public final class ProcessClasses {
         Thread.currentThread().setContextClassLoader(isolating);
     }
 
+    /** Has Tang remember the classes that it finds. Call it before Tang's first use. */
+    public static void cacheLookups() {
+        TangHierarchies.install();
+    }
+
     /** Returns the entries of this JVM's class path. */
     public static List<Path> classPath() {
         return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))

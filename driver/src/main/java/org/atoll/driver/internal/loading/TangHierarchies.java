@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Makes Tang follow the context class loader. Every builder and injector, the user's and REEF's alike, starts from a
  * hierarchy in a private cache, which sees only what Tang's own loader does. Tang has no extension point for that, so
- * this takes the cache's place. On a thread that belongs to no job it is the cache as it was.
+ * this takes the cache's place. On a thread that belongs to no job it sees what the cache did.
  */
 final class TangHierarchies extends AbstractMap<Object, JavaClassHierarchy> {
     private final Map<Object, JavaClassHierarchy> cache;
@@ -38,7 +38,10 @@ final class TangHierarchies extends AbstractMap<Object, JavaClassHierarchy> {
     @Override
     public @Nullable JavaClassHierarchy get(Object key) {
         JobLoader job = currentJob();
-        return job == null ? cache.get(key) : job.hierarchy(jarsAndParsers(key));
+        if (job != null) {
+            return job.hierarchy(jarsAndParsers(key));
+        }
+        return cache.computeIfAbsent(key, absent -> jarsAndParsers(absent).isEmpty() ? new CachingHierarchy() : null);
     }
 
     @Override
@@ -71,6 +74,6 @@ final class TangHierarchies extends AbstractMap<Object, JavaClassHierarchy> {
     }
 
     private static IllegalStateException unknownTang(Exception cause) {
-        return new IllegalStateException("A job with jars of its own needs Tang 0.16.0", cause);
+        return new IllegalStateException("Atoll needs Tang 0.16.0", cause);
     }
 }

@@ -1,5 +1,7 @@
 package org.atoll.driver.internal.reef;
 
+import com.sun.management.OperatingSystemMXBean;
+import java.lang.management.ManagementFactory;
 import java.security.NoSuchAlgorithmException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -12,6 +14,7 @@ import org.atoll.core.internal.json.Json;
 import org.atoll.core.internal.net.Address;
 import org.atoll.core.internal.net.Daemon;
 import org.atoll.core.internal.net.Secret;
+import org.atoll.driver.internal.loading.ProcessClasses;
 import org.atoll.parameters.Workers;
 import org.atoll.tasks.internal.agent.HostedTask;
 import org.atoll.tasks.internal.agent.TaskBindings;
@@ -37,6 +40,23 @@ public final class Preloader {
         });
     }
 
+    /**
+     * Sets up what a local driver needs between reading its configuration and launching its evaluators.
+     *
+     * @param messages one of each family of messages that it will write
+     */
+    public static void beginDriver(List<Object> messages) {
+        Daemon.start("atoll-preload-driver", () -> {
+            // Wake names its threads with a format, and REEF's local runtime asks for the machine's memory.
+            LOG.fine(String.format("The machine has %d bytes", memoryBytes()));
+            messages.forEach(Json::write);
+        });
+    }
+
+    private static long memoryBytes() {
+        return ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize();
+    }
+
     /** Has Tang study the classes that every job's plan binds, while a client parses its command line. */
     public static void beginTang() {
         tang = CompletableFuture.runAsync(Preloader::study, work -> Daemon.start("atoll-preload-tang", work));
@@ -48,6 +68,7 @@ public final class Preloader {
     }
 
     private static void study() {
+        ProcessClasses.cacheLookups();
         JavaClassHierarchy classes = Tang.Factory.getTang().getDefaultClassHierarchy();
         for (Class<?> type : List.of(Workers.class, HostedTask.class, TaskBindings.class)) {
             classes.getNode(type);

@@ -28,6 +28,7 @@ public final class ReefMain {
         // REEF's handler builds a second transport to report through. An exit is seen sooner, and always.
         Thread.setDefaultUncaughtExceptionHandler(Exit::crash);
         LegacyLibraries.allow();
+        ProcessClasses.cacheLookups();
         ProcessClasses.isolate();
         Preloader.begin();
         if (System.getProperty(JvmCommand.TASK_PROPERTY) != null) {

@@ -29,8 +29,12 @@ public final class Page {
     /** Writes the last status of a job, and its report. */
     public static void saveFinal(JobFolder folder, JobStatus last, Timeline timeline) {
         JobStatus status = timeline.addWarningsTo(last);
-        String data = new PageData(folder.description().title(), status, timeline).forReport(folder);
-        new StatusFiles(folder.path()).saveFinal(status, html(data));
+        new StatusFiles(folder.path()).saveFinal(status, report(folder, status, timeline));
+    }
+
+    /** Returns the text of {@code report.html}. */
+    public static String report(JobFolder folder, JobStatus status, Timeline timeline) {
+        return html(new PageData(folder.description().title(), status, timeline).forReport(folder));
     }
 
     static String html(String json) {

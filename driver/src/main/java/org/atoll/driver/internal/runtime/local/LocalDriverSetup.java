@@ -10,11 +10,15 @@ import org.apache.reef.runtime.local.driver.RuntimeIdentifier;
 import org.apache.reef.tang.annotations.Name;
 import org.apache.reef.tang.annotations.NamedParameter;
 import org.apache.reef.tang.annotations.Parameter;
+import org.atoll.driver.internal.events.LoggedEvent;
 import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.handlers.JobDriver;
+import org.atoll.driver.internal.monitoring.rpc.Reply;
+import org.atoll.driver.internal.monitoring.status.JobStatus;
 import org.atoll.driver.internal.plan.JobPlan;
 import org.atoll.driver.internal.reef.Binding;
 import org.atoll.driver.internal.reef.DeferredConfiguration;
+import org.atoll.driver.internal.reef.Preloader;
 
 /** REEF's configuration of a local job's driver. */
 final class LocalDriverSetup implements DeferredConfiguration {
@@ -66,6 +70,8 @@ final class LocalDriverSetup implements DeferredConfiguration {
 
     @Override
     public List<Binding> bindings() {
+        Preloader.beginDriver(
+                List.of(new LoggedEvent.DriverRunning(0, 0, ""), new Reply.Status(JobStatus.unstarted("", 0))));
         List<Binding> bindings = new ArrayList<>(Binding.allOf(JobDriver.configuration(folder.id(), plan, evaluators)));
         bindings.addAll(Binding.allOf(LocalDriverConfiguration.CONF
                 .set(LocalDriverConfiguration.MAX_NUMBER_OF_EVALUATORS, slots)
