@@ -86,9 +86,16 @@ public final class JobSuite implements Suite {
         if (!job.output().startsWith(ITERATIONS + " rounds")) {
             throw new IllegalStateException("The broadcast did not finish: " + job.output());
         }
-        if (makeArchive && !Files.isDirectory(build.jar().resolveSibling("atoll-classes"))) {
+        if (makeArchive && !hasArchive(build)) {
             throw new IOException(build.jar() + " has no class archive; build it with its own script");
         }
         return job.millis();
+    }
+
+    /** A maker that failed leaves the folder too. */
+    private static boolean hasArchive(Build build) {
+        String[] archives =
+                build.jar().resolveSibling("atoll-classes").toFile().list((folder, name) -> name.endsWith(".jsa"));
+        return archives != null && archives.length > 0;
     }
 }
