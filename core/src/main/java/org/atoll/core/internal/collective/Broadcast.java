@@ -8,7 +8,7 @@ public final class Broadcast {
 
     public static <A> Schedule<A> schedule(Participants group, Slice<A> values, int root) {
         Participants.Node node = group.tree(root, values);
-        int chunk = group.treeChunkBytes() / ElementType.of(values).bytes;
+        int chunk = group.treeStepBytes() / ElementType.of(values).bytes;
         return Schedule.of(
                 Schedule.rounds(values.length(), chunk), 1 + node.children().length, (step, round, stage) -> {
                     int from = values.offset() + round * chunk;

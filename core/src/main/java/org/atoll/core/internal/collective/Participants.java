@@ -24,6 +24,9 @@ public final class Participants {
     /** Between hosts the link sets the pace, and each level of a tree adds one chunk's time. */
     private static final int CHUNK_DIVISOR_BETWEEN_HOSTS = 8;
 
+    /** With its headers, a whole chunk would just overflow four TLS records, and the kernel's packet of 64 KiB. */
+    private static final int PARTS_PER_HEADROOM = 64;
+
     /** Between hosts, a ring has so many chunks under way, so that a link is not idle while one of them travels. */
     private static final int CHUNKS_IN_FLIGHT = 4;
 
@@ -160,7 +163,13 @@ public final class Participants {
         }
     }
 
-    int treeChunkBytes() {
+    /** Returns the payload of one step on a tree. */
+    int treeStepBytes() {
+        int chunk = treeChunkBytes();
+        return spansHosts() ? chunk - (chunk / PARTS_PER_HEADROOM & -Window.WORD_BYTES) : chunk;
+    }
+
+    private int treeChunkBytes() {
         int divided = Math.max(Window.WORD_BYTES, chunkBytes / CHUNK_DIVISOR_BETWEEN_HOSTS & -Window.WORD_BYTES);
         return spansHosts() ? divided : chunkBytes;
     }

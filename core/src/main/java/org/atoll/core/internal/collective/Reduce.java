@@ -16,7 +16,7 @@ public final class Reduce {
         Participants.Node node = group.tree(root, values);
         int children = node.children().length;
         boolean inner = !node.isRoot() && children > 0;
-        int chunk = group.treeChunkBytes() / ElementType.of(values).bytes;
+        int chunk = group.treeStepBytes() / ElementType.of(values).bytes;
         return Schedule.of(Schedule.rounds(values.length(), chunk), children + 1, (step, round, stage) -> {
             int own = values.offset() + round * chunk;
             int count = Math.min(chunk, values.length() - round * chunk);

@@ -29,7 +29,7 @@ public final class Scan {
     /** Passes each chunk along the ranks, so a member sends the payload only once. */
     private static <A> Schedule<A> chain(Participants group, Slice<A> values, Op op) {
         int index = group.index();
-        int chunk = group.treeChunkBytes() / ElementType.of(values).bytes;
+        int chunk = group.treeStepBytes() / ElementType.of(values).bytes;
         return Schedule.of(Schedule.rounds(values.length(), chunk), 2, (step, round, stage) -> {
             int from = values.offset() + round * chunk;
             int count = Math.min(chunk, values.length() - round * chunk);
