@@ -150,6 +150,7 @@ public record JvmCommand(
             own.add("-XX:+UseTransparentHugePages");
         }
         own.addAll(CompilerHints.options());
+        own.addAll(CipherHints.options());
         return command(own, last, heapMb, configurationFile);
     }
 
