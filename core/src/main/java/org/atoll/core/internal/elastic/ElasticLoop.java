@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.IntFunction;
-import java.util.stream.Stream;
 import org.atoll.core.internal.group.Purpose;
 import org.atoll.core.internal.group.Reductions;
 import org.atoll.core.internal.group.StrictGroup;
@@ -451,9 +450,13 @@ public final class ElasticLoop implements Elastic, Closeable {
 
     /** A future or a stream may have wrapped it. */
     private static boolean isViewChange(Throwable thrown) {
-        return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
-                .limit(MAX_CAUSES)
-                .anyMatch(ViewChangedException.class::isInstance);
+        Throwable cause = thrown;
+        for (int depth = 0; cause != null && depth < MAX_CAUSES; depth++, cause = cause.getCause()) {
+            if (cause instanceof ViewChangedException) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private final class MemberHost implements Verification.Member {

@@ -51,9 +51,11 @@ final class RecoveryCheck {
     }
 
     private static boolean areIdentical(List<Sample> first, List<Sample> again) {
-        return Arrays.deepEquals(
-                first.stream().map(Sample::values).toArray(),
-                again.stream().map(Sample::values).toArray());
+        boolean same = first.size() == again.size();
+        for (int call = 0; same && call < first.size(); call++) {
+            same = Arrays.equals(first.get(call).values(), again.get(call).values());
+        }
+        return same;
     }
 
     private static boolean areClose(List<Sample> first, List<Sample> again, Rounding rounding, double magnitude) {

@@ -32,7 +32,9 @@ final class Completions {
 
     /** Completes on this thread whatever the others have not come to. */
     void completeAll() {
-        due.forEach(CallFuture::deliver);
+        for (CallFuture<?> future : due) {
+            future.deliver();
+        }
     }
 
     void runAside(Runnable work) {

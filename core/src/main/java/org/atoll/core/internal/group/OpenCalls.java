@@ -120,7 +120,9 @@ final class OpenCalls {
     void failAll(Throwable failure) {
         ending.compareAndSet(
                 null, () -> new GroupException("An earlier call failed: " + failure.getMessage(), failure));
-        calls.forEach(call -> end(call, () -> failure));
+        for (Call call : calls) {
+            end(call, () -> failure);
+        }
         transport.wakeUp();
     }
 
@@ -128,7 +130,9 @@ final class OpenCalls {
     boolean failIfEnded() {
         Supplier<RuntimeException> failure = ending.get();
         if (failure != null) {
-            calls.forEach(call -> end(call, failure));
+            for (Call call : calls) {
+                end(call, failure);
+            }
         }
         return failure != null;
     }
@@ -138,8 +142,11 @@ final class OpenCalls {
         ending.set(failure);
         transport.wakeUp();
         // A transport that is being closed takes no more turns, and the futures must still be completed.
-        if (oldest(Call::isAsync) != null) {
-            completions.runAside(() -> close(failure));
+        for (Call call : calls) {
+            if (call.isAsync()) {
+                completions.runAside(() -> close(failure));
+                return;
+            }
         }
     }
 

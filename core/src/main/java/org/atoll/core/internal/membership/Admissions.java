@@ -79,21 +79,25 @@ record Admissions(
         if (!strict.isDue()) {
             return Result.DONE;
         }
-        // A newcomer that waits in a named operator is not coming to this group, but neither is memory short.
-        boolean more =
-                coming.getAsBoolean() || !attempts.in(Phase.JOINING).stream().allMatch(strict::isAsking);
-        Result refusal = more ? Result.AWAITS_ROOM : Result.NO_ROOM;
         List<Attempt> candidates = strict.candidates();
         List<Attempt> active = filter(candidates, each -> each.phase != Phase.RETURNED);
         if (!shards.isEmpty() && holders(active).isEmpty()) {
-            return !more && formWithReturned(active) ? Result.DONE : refusal;
+            Result refusal = refusal(coming);
+            return refusal == Result.NO_ROOM && formWithReturned(active) ? Result.DONE : refusal;
         }
         Boundary boundary = entersNamedGroups ? beforeFirstOperation() : new Boundary(Map.of(), false);
         if (!admit(active, without(candidates, active), boundary)) {
-            return refusal;
+            return refusal(coming);
         }
         strict.form(filter(candidates, each -> each.phase != Phase.STOPPED));
         return Result.DONE;
+    }
+
+    /** A newcomer that waits in a named operator is not coming to this group, but neither is memory short. */
+    private Result refusal(BooleanSupplier coming) {
+        boolean more =
+                coming.getAsBoolean() || !attempts.in(Phase.JOINING).stream().allMatch(strict::isAsking);
+        return more ? Result.AWAITS_ROOM : Result.NO_ROOM;
     }
 
     /** Tells the members of each named group if an update would add or remove anyone. */

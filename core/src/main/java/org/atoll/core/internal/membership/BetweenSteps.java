@@ -82,7 +82,9 @@ final class BetweenSteps implements JoinPolicy {
             want.accept(strict.view().tasks(), "the job has done its last step");
         }
         if (strict.askedMillis() >= 0) {
-            returned.forEach(this::recall);
+            for (Attempt attempt : returned) {
+                recall(attempt);
+            }
         }
         attempts.where(each -> each.terminating && each.is(Phase.JOINING)).forEach(release);
         if (strict.isOpen() && strict.isDue()) {
@@ -93,7 +95,9 @@ final class BetweenSteps implements JoinPolicy {
 
     private boolean allowsView(Set<String> wanted) {
         Set<String> present = Set.copyOf(Attempt.tasks(strict.candidates()));
-        return wanted.stream().allMatch(task -> present.contains(task) || !(ending || task.equals(TaskIds.MASTER)));
+        return ending
+                ? present.containsAll(wanted)
+                : present.contains(TaskIds.MASTER) || !wanted.contains(TaskIds.MASTER);
     }
 
     /**

@@ -351,16 +351,27 @@ final class Roster {
         attempt.phase = phase;
         attempt.reason = reason;
         attempt.endTime = clock.now();
-        atUpdate.pending().removeIf(call -> call.caller().equals(attempt));
+        for (AtUpdate.Call call : List.copyOf(atUpdate.pending())) {
+            if (call.caller().equals(attempt)) {
+                atUpdate.pending().remove(call);
+            }
+        }
     }
 
     private void leaveGroups(Attempt attempt, String notice) {
-        groups().forEach(group -> group.remove(attempt, notice));
+        for (GroupViews group : groups()) {
+            group.remove(attempt, notice);
+        }
     }
 
     /** Nobody would be left to admit the replacement, or to tell it where the program stands. */
     private boolean isLastOfAGroup(Attempt attempt) {
-        return named.values().stream().anyMatch(group -> group.members().equals(Set.of(attempt)));
+        for (NamedViews group : named.values()) {
+            if (group.members().equals(Set.of(attempt))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Returns whether the attempt is to leave at the next admission. */

@@ -1,5 +1,7 @@
 package org.atoll.core.internal.membership;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -7,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.atoll.core.internal.membership.Snapshot.Phase;
 import org.atoll.core.internal.protocol.ToTask;
 import org.atoll.core.internal.view.View;
@@ -163,7 +164,11 @@ final class StrictViews extends GroupViews {
         if (open) {
             open = false;
             ToTask.ViewEnded message = new ToTask.ViewEnded(view().number(), reason);
-            users.stream().filter(user -> user.live).forEach(user -> outbox.send(user, message));
+            for (Attempt user : users) {
+                if (user.live) {
+                    outbox.send(user, message);
+                }
+            }
         }
     }
 
@@ -201,12 +206,17 @@ final class StrictViews extends GroupViews {
      * alone keep them, and so their ranks; were they to make a smaller group, a sum over it would be silently wrong.
      */
     List<Attempt> candidates() {
-        boolean keepReturned = asking.keySet().stream().noneMatch(survivors::contains);
-        return Stream.concat(members.stream(), asking.keySet().stream())
-                .filter(attempt -> keepReturned || !hasReturned(attempt))
-                .distinct()
-                .sorted(Attempt.RANK_ORDER)
-                .toList();
+        boolean keepReturned = Collections.disjoint(asking.keySet(), survivors);
+        Set<Attempt> all = new LinkedHashSet<>(members);
+        all.addAll(asking.keySet());
+        List<Attempt> next = new ArrayList<>();
+        for (Attempt attempt : all) {
+            if (keepReturned || !hasReturned(attempt)) {
+                next.add(attempt);
+            }
+        }
+        next.sort(Attempt.RANK_ORDER);
+        return next;
     }
 
     private long longestWaitMillis(Predicate<Attempt> whose) {

@@ -41,7 +41,9 @@ final class PeerVectors {
     }
 
     void close() {
-        mappings.values().forEach(region -> Segment.unmap(region.memory));
+        for (Region region : mappings.values()) {
+            Segment.unmap(region.memory);
+        }
         mappings.clear();
     }
 }

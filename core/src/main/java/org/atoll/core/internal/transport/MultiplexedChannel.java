@@ -54,7 +54,9 @@ final class MultiplexedChannel implements Channel {
     public void close() {
         if (!closed) {
             closed = true;
-            links.forEach(MultiplexedLink::close);
+            for (MultiplexedLink link : links) {
+                link.close();
+            }
         }
     }
 
