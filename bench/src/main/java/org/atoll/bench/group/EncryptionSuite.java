@@ -19,7 +19,7 @@ import org.atoll.bench.Selection;
 import org.atoll.bench.Suite;
 import org.atoll.bench.Turns;
 
-/** What TLS costs a collective once it is warm: on slow links, and on loopback under each JDK in {@code ENCRYPTION_JDKS}. */
+/** What TLS costs a warm collective: on slow links, and on loopback under each JDK in {@code ENCRYPTION_JDKS}. */
 public final class EncryptionSuite implements Suite {
     private static final String PLAIN = "--encrypt never";
     private static final int MEGABITS = 400;
