@@ -29,8 +29,9 @@ import org.atoll.operators.Op;
 /**
  * Keeps a program's partitions where they are needed, and safe. All members call its methods together.
  *
- * <p>Steps on partitions always run in {@link Batches}. A batch ends with new copies, each on two members. Only then is it voted on, so every recovery
- * point's copies outlive a loss. The copies from the start of the last batch are kept too, for the check.
+ * <p>Steps on partitions always run in {@link Batches}. A batch ends with new copies, each on two members. Only then
+ * is it voted on, so every recovery point's copies outlive a loss. The copies from the start of the last batch are kept
+ * too, for the check.
  */
 final class PartitionKeeper {
     /** Why the members cannot run a step on the partitions. */
