@@ -27,7 +27,7 @@ public final class AllReduce {
         Topology.Kind kind = group.topology.kind();
         boolean auto = kind == Topology.Kind.AUTO;
         if (kind == Topology.Kind.RING || (auto && !isSmall(group, values))) {
-            return group.isHierarchical() ? byHost(group, values, op) : ring(group, values, op);
+            return group.isHierarchical() ? byHost(group, values, op) : ring(group, values, op, group.roundsInFlight());
         } else if (auto && BUILT_IN.contains(op)) {
             return group.spansHosts() && ElementType.bytes(values) <= BUTTERFLY_BYTES
                     ? Butterfly.schedule(group, new ScratchOperands<>(values, op, ElementType.of(values)))
@@ -50,19 +50,19 @@ public final class AllReduce {
         Participants local = group.local();
         Participants leaders = group.leaders();
         int leader = local.first();
-        int chunk = group.chunkBytes / ElementType.of(values).bytes;
-        int batch = Math.min(leaders.size() * leaders.roundsInFlight(), Schedule.rounds(values.length(), chunk));
+        // Several segments at once would leave the links idle for longer, while the host works on the first and last.
+        int batch = leaders.size();
         Schedule<A> up = Reduce.schedule(local, values, op, leader, true).batched(batch);
         Schedule<A> down = Broadcast.schedule(local, values, leader).batched(batch);
         Schedule<A> within = up.interleaved(down, 1);
-        return group.rank == leader ? within.interleaved(ring(leaders, values, op), 0) : within;
+        return group.rank == leader ? within.interleaved(ring(leaders, values, op, 1), 0) : within;
     }
 
     /**
      * A member sends 2(n - 1)/n times the payload. Each round takes a segment of a chunk for each member. Each block of
      * a segment travels the ring twice, gathering terms and then handing out the result, while it is still in cache.
      */
-    private static <A> Schedule<A> ring(Participants group, Slice<A> values, Op op) {
+    private static <A> Schedule<A> ring(Participants group, Slice<A> values, Op op, int inFlight) {
         int size = group.size();
         long segment = (long) size * (group.chunkBytes / ElementType.of(values).bytes);
         int rounds = Schedule.rounds(values.length(), segment);
@@ -81,7 +81,7 @@ public final class AllReduce {
             step.send(group.around(1), values.array(), from + outStart, outCount);
             step.receive(group.around(-1), values.array(), from + inStart, inCount, stage < size - 1 ? op : null);
         });
-        return segments.overlapped(group.roundsInFlight());
+        return segments.overlapped(inFlight);
     }
 
     /**
