@@ -40,7 +40,9 @@ public final class LinksSuite implements Suite {
     /** An iteration is timed from the one before, so the first has no time. */
     private static final int LAST_EARLY_ITERATION = 1 + FIRST_CALLS;
 
-    private static final int ITERATIONS = LAST_EARLY_ITERATION + 5;
+    /** The fit of the generated rows has converged after this many. */
+    private static final int ITERATIONS = 10;
+
     private static final String EARLY = ", 2 to " + LAST_EARLY_ITERATION;
     private static final String WARM = ", warm";
     private static final int OVERLAP_SAMPLES = 3;
