@@ -16,12 +16,15 @@ import java.util.stream.LongStream;
 import org.atoll.driver.Job;
 import org.atoll.driver.JobEvent;
 import org.atoll.driver.TestJob;
+import org.atoll.operators.Op;
 import org.atoll.operators.Sums;
 import org.atoll.parameters.CheckpointDirectory;
 import org.atoll.tasks.InjectedFailure;
 import org.atoll.tasks.JobInfo;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Short steps on a kept state that is large and slow to copy. */
 class BatchesTest {
@@ -59,6 +62,57 @@ class BatchesTest {
             assertThat(answer(run(job))).isEqualTo(plainLoop(steps));
         }
         assertThat(actions).containsOnlyOnce(0L);
+    }
+
+    /** The replay of many steps has nothing in common with their first run, since the workers' sums round otherwise. */
+    @ParameterizedTest
+    @ValueSource(ints = {2, 3, 4, 1000})
+    void roundingThatGrowsOverABatchIsNoMistake(int copiesBeforeLoss) throws Exception {
+        try (TestJob job = TestJob.start(chaotic(3, copiesBeforeLoss))) {
+            answer(job.await(LIMIT));
+            assertThat(job.events(JobEvent.TaskFailed.class)).hasSize(1);
+            assertThat(job.events(JobEvent.Warning.class)).isEmpty();
+        }
+    }
+
+    @Test
+    void norDoesItKeepACheckpointFromResumingOnOtherWorkers(@TempDir Path saved) throws Exception {
+        for (int workers : List.of(3, 2)) {
+            answer(run(chaotic(workers, Integer.MAX_VALUE).set(CheckpointDirectory.class, saved.toString())));
+        }
+    }
+
+    /** Has two runs. A worker is lost once its state has been copied so often, or else as the second run begins. */
+    private Job chaotic(int workers, int copiesBeforeLoss) {
+        return ElasticProgram.job(workers, task -> {
+            double[] model = new double[LARGE];
+            int[] ownCopies = {0};
+            task.elastic.keep(model);
+            task.elastic.keep(
+                    out -> {
+                        ownCopies[0]++;
+                        copySlowly();
+                    },
+                    in -> {});
+            for (int run = 0; run < 2; run++) {
+                boolean isSecond = run == 1;
+                task.elastic.run(step -> {
+                    double[] sum = new double[1];
+                    for (int term = task.group.rank(); term < 12; term += task.group.size()) {
+                        sum[0] += Math.sin(1000 * model[0] + term * term);
+                    }
+                    task.group.allReduce(sum, Op.SUM);
+                    model[0] = sum[0];
+                    boolean isDue =
+                            ownCopies[0] > copiesBeforeLoss || (isSecond && copiesBeforeLoss < Integer.MAX_VALUE);
+                    if (isDue && task.isFirstAttemptOf(JobInfo.slave(1))) {
+                        throw new InjectedFailure("on purpose");
+                    }
+                    return step + 1 < STEPS;
+                });
+            }
+            return model[0];
+        });
     }
 
     private Job job(int workers, int length, int steps, long failingStep) {

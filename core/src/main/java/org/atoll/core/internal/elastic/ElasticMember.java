@@ -90,6 +90,14 @@ public final class ElasticMember {
     private RecoveryPoint point =
             new RecoveryPoint(new Position(-1, 0), CallKind.END, StateCopy.EMPTY, null, History.NONE);
 
+    /** A batch that has been voted on, and that counts only with the single step after it. */
+    private record PendingBatch(FinishedStep steps, StateCopy end) {}
+
+    private @Nullable PendingBatch pending;
+
+    /** Memory of this call's that the end of the next such batch may be copied into. */
+    private @Nullable StateCopy spareForBatch;
+
     // The calls of once inside the step at the point.
     private long oncesCalled;
     private long oncesDone;
@@ -157,6 +165,7 @@ public final class ElasticMember {
 
     /** Gives up the instruction, whose view is over. After the program's return, this is how a member is recalled. */
     public void viewEnded() {
+        forgetBatch();
         checker.viewEnded();
         instructions.await(new Instruction.Rejoin(), this::compare);
     }
@@ -314,8 +323,8 @@ public final class ElasticMember {
 
     private void vote(boolean more, Reductions reduced) throws IOException {
         StateCopy end = more ? null : kept.copy(null);
-        FinishedStep step = new FinishedStep(point.position(), instructions.stepsRun(), more, point.state(), reduced);
-        boolean mayChange = host.allowsChange() && !awaitsSingleStep(step);
+        FinishedStep step = finishedStep(more, reduced);
+        boolean mayChange = host.allowsChange() && !step.isBetweenSingleSteps();
         Vote vote = Vote.of(
                 mayChange && host.isChangePending(),
                 mayChange && host.isTerminating(),
@@ -334,7 +343,13 @@ public final class ElasticMember {
             } else if (vote.digestsDiffer()) {
                 failForDifference(end, 0, "after the last step of the run at " + line);
             } else if (end == null) {
-                checker.afterStep(step, () -> commit(step, vote));
+                checker.afterStep(step, () -> {
+                    if (step.isBetweenSingleSteps()) {
+                        awaitSingleStep(step);
+                    } else {
+                        commit(step, vote);
+                    }
+                });
             } else {
                 checker.afterStep(step, () -> {
                     // The start of the last step, so that a new job can find out for itself whether more are to follow.
@@ -345,32 +360,47 @@ public final class ElasticMember {
         });
     }
 
+    private FinishedStep finishedStep(boolean more, Reductions reduced) {
+        if (pending == null) {
+            return new FinishedStep(point.position(), instructions.stepsRun(), more, point.state(), reduced);
+        }
+        FinishedStep single = new FinishedStep(pending.steps.end(), 1, more, pending.end, reduced);
+        // The steps that a run leaves in the history must follow each other, and the point is still before the batch.
+        return more ? single : pending.steps.followedBy(single);
+    }
+
+    /** The point stays where it is, so that a loss is never checked by the batch. */
+    private void awaitSingleStep(FinishedStep batch) throws IOException {
+        pending = new PendingBatch(batch, kept.copy(spareForBatch));
+        spareForBatch = null;
+        instructions.awaitStep(new Instruction.RunStep(batch.end().step(), false), this::vote);
+    }
+
+    private void forgetBatch() {
+        pending = null;
+        spareForBatch = null;
+    }
+
     /** Two copies take turns: one holds the start of the last finished step, and the other its end. */
     private void commit(FinishedStep step, Vote vote) throws IOException {
         FinishedStep older = point.previous();
         StateCopy spare = !host.isDeterministic() ? point.state() : older == null ? null : older.before();
+        if (pending != null) {
+            spareForBatch = point.state();
+            pending = null;
+        }
         long startNanos = host.nanoTime();
         StateCopy copy = kept.copy(spare);
         host.copied(copy.byteCount(), host.nanoTime() - startNanos);
         // A batch that is run again may end sooner than it did, before some of the actions that are done.
         long oncesAhead = copy.hasPartitions() || host.isDeterministic() ? Math.max(0, oncesDone - oncesCalled) : 0;
         adopt(point.following(step, copy, host.isDeterministic()), oncesAhead);
-        if (!awaitsSingleStep(step)) {
-            save(vote.isAnyoneTerminating());
-        }
+        save(vote.isAnyoneTerminating());
         if (vote.wantsChange()) {
             viewEnded();
         } else {
             step(vote.wantsBatch());
         }
-    }
-
-    /**
-     * Rounding can grow over a batch until the check takes it for a mistake. So where copies are cheap enough, a single
-     * step follows each batch, and a checkpoint or a change of members waits for that.
-     */
-    private static boolean awaitsSingleStep(FinishedStep step) {
-        return step.steps() > 1 && !step.before().hasPartitions();
     }
 
     private void save(boolean whateverItCosts) throws IOException {
@@ -398,6 +428,7 @@ public final class ElasticMember {
     }
 
     private void finish(StateCopy end, @Nullable FinishedStep last) {
+        forgetBatch();
         point = point.ended(end, last);
         returnToProgram();
     }

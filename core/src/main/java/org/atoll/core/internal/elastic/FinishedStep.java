@@ -48,6 +48,25 @@ record FinishedStep(Position position, long steps, boolean more, StateCopy befor
         return !reductions.isEmpty() || !start(after).hasValuesOf(after);
     }
 
+    /**
+     * Returns whether it is a batch of steps on a state that every member holds whole. Rounding can grow over such a
+     * batch until it looks like a mistake, so single steps stand before and after it, and those are what is checked.
+     */
+    boolean isBetweenSingleSteps() {
+        return steps > 1 && !before.hasPartitions() && !before.parts().isEmpty();
+    }
+
+    /** Returns whether a recovery can be judged by repeating it. */
+    boolean isCheckable(StateCopy after) {
+        return hasOutcome(after) && !isBetweenSingleSteps();
+    }
+
+    /** Returns this step and the next as one. */
+    FinishedStep followedBy(FinishedStep next) {
+        return new FinishedStep(
+                position, steps + next.steps, next.more, before, reductions.followedBy(next.reductions));
+    }
+
     /** Lets go of the state at the start, if the step did not change it. */
     FinishedStep compacted(StateCopy after) {
         return before.hasValuesOf(after) ? new FinishedStep(position, steps, more, StateCopy.EMPTY, reductions) : this;

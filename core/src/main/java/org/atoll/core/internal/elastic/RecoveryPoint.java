@@ -160,12 +160,12 @@ public record RecoveryPoint(
                 .orElse(result);
     }
 
-    /** Returns the latest step with an outcome among those of the runs that have ended, up to that call. */
-    Optional<FinishedStep> lastStepWithOutcome(long call) {
+    /** Returns the latest step that can be checked among those of the runs that have ended, up to that call. */
+    Optional<FinishedStep> lastCheckableStep(long call) {
         List<FinishedStep> steps = history.lastSteps();
         for (int i = steps.size() - 1; i >= 0; i--) {
             FinishedStep step = steps.get(i);
-            if (step.call() <= call && step.hasOutcome(after(step))) {
+            if (step.call() <= call && step.isCheckable(after(step))) {
                 return Optional.of(step);
             }
         }

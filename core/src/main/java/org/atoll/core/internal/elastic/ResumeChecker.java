@@ -84,25 +84,44 @@ final class ResumeChecker {
     /** Checks a call that had ended before a checkpoint was saved, since the program's code may have changed. */
     void beforeSkip(RecoveryPoint point, Continuation skip, Rewind rewind) throws IOException, InterruptedException {
         List<FinishedStep> steps = isResuming ? point.history().lastStepsOf(call) : List.of();
-        repeatEach(steps.iterator(), point, skip, last -> {
+        repeatEach(steps.iterator(), false, point, skip, last -> {
             isResuming = false;
             rewind.to(last);
         });
     }
 
-    private void repeatEach(Iterator<FinishedStep> steps, RecoveryPoint point, Continuation skip, Rewind rewind)
+    /** {@code isVouchedFor} says that the step before has shown the program to be the one that saved the checkpoint. */
+    private void repeatEach(
+            Iterator<FinishedStep> steps, boolean isVouchedFor, RecoveryPoint point, Continuation skip, Rewind rewind)
             throws IOException, InterruptedException {
         if (!steps.hasNext()) {
             skip.run();
             return;
         }
         FinishedStep step = steps.next();
-        repeat(step, point.after(step), more -> {
+        StateCopy after = point.after(step);
+        Instructions.AfterAnswer then = more -> {
             if (more && !step.more()) {
                 rewind.to(step);
             } else {
-                repeatEach(steps, point, skip, rewind);
+                repeatEach(steps, step.hasOutcome(after), point, skip, rewind);
             }
+        };
+        if (isVouchedFor && step.isBetweenSingleSteps()) {
+            repeatLastBatch(step, after, then);
+        } else {
+            repeat(step, after, then);
+        }
+    }
+
+    /** A difference may be rounding or new code. Either way it is right to take the run up again, as if it went on. */
+    private void repeatLastBatch(FinishedStep batch, StateCopy after, Instructions.AfterAnswer then)
+            throws IOException {
+        kept.restore(batch.start(after));
+        instructions.repeat(batch, (more, reduced) -> {
+            boolean differs =
+                    RecoveryCheck.difference(kept, batch, after, reduced).isPresent();
+            instructions.voteOnRepeat(more || differs, then);
         });
     }
 

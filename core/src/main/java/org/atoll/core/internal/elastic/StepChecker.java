@@ -45,7 +45,7 @@ final class StepChecker {
     }
 
     void callEnds(RecoveryPoint point) {
-        if (point.lastStepWithOutcome(call).filter(step -> step.call() == call).isPresent()) {
+        if (point.lastCheckableStep(call).filter(step -> step.call() == call).isPresent()) {
             repeatableCall = call;
             repeatableLine = line;
         }
@@ -95,7 +95,7 @@ final class StepChecker {
     /** Checks a step that all have just finished, if that is due. The kept state is as that step has left it. */
     void afterStep(FinishedStep step, Continuation then) throws IOException, InterruptedException {
         StateCopy after = due == Due.NEXT_STEP ? kept.copy(null) : null;
-        if (after == null || !step.hasOutcome(after)) {
+        if (after == null || !step.isCheckable(after)) {
             then.run();
             return;
         }
@@ -106,7 +106,7 @@ final class StepChecker {
     }
 
     private void checkEarlierRun(RecoveryPoint point, Continuation then) throws IOException, InterruptedException {
-        Optional<FinishedStep> earlier = point.step() == 0 ? point.lastStepWithOutcome(call - 1) : Optional.empty();
+        Optional<FinishedStep> earlier = point.step() == 0 ? point.lastCheckableStep(call - 1) : Optional.empty();
         if (point.step() == 0 && host.lacksRanks() && !(earlier.isPresent() && repeatableLine.equals(line))) {
             // Another run's code may not have used the missing member's data, and to start again is impossible.
             instructions.await(new Instruction.AwaitNewcomer(), () -> {

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * so its cost does not grow with a payload. Safe for many threads.
  */
 public final class ReductionRecorder {
-    private static final int MAX_SAMPLES = 32;
+    static final int MAX_SAMPLES = 32;
+
     private static final int VALUES_OF_SUMS = 256;
     private static final int VALUES_OF_PLAIN = 16;
     private static final Sample UNFINISHED = new Sample(new double[0], 0);

@@ -5,6 +5,7 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * What a stretch of a program has reduced over the whole group, as a {@link ReductionRecorder} saw it.
@@ -46,6 +47,17 @@ public record Reductions(Rounding rounding, List<Sample> sums, List<Sample> plai
 
     public boolean isEmpty() {
         return sums.isEmpty() && plain.isEmpty();
+    }
+
+    /** Returns what a recorder would have seen of this stretch and the next together. */
+    public Reductions followedBy(Reductions next) {
+        return new Reductions(rounding.or(next.rounding), concat(sums, next.sums), concat(plain, next.plain));
+    }
+
+    private static List<Sample> concat(List<Sample> first, List<Sample> next) {
+        return Stream.concat(first.stream(), next.stream())
+                .limit(ReductionRecorder.MAX_SAMPLES)
+                .toList();
     }
 
     private static List<Sample> readSamples(DataInput in) throws IOException {
