@@ -55,6 +55,29 @@ class BatchesTest {
                 .containsExactlyElementsOf(LongStream.range(0, STEPS).boxed().toList());
     }
 
+    /** As when the members agree by the clock that it is time to report. */
+    @ParameterizedTest
+    @ValueSource(ints = {100, LARGE})
+    void anActionThatARepeatedStepLeavesOutTakesNoLaterOneWithIt(int length) throws Exception {
+        answer(run(ElasticProgram.job(3, task -> {
+            task.elastic.keep(new double[length]);
+            task.elastic.keep(out -> copySlowly(), in -> {});
+            task.elastic.run(step -> {
+                boolean isDue = step == 5 && actions.isEmpty();
+                if (isDue || step == 7) {
+                    task.elastic.once(() -> actions.add(step));
+                }
+                if (isDue && task.isFirstAttemptOf(JobInfo.slave(1))) {
+                    throw new InjectedFailure("on purpose");
+                }
+                task.group.barrier();
+                return step < 9;
+            });
+            return 0;
+        })));
+        assertThat(actions).containsExactly(5L, 7L);
+    }
+
     @Test
     void aRunThatEndedInABatchResumesUnderAHigherLimit(@TempDir Path saved) throws Exception {
         for (int steps : List.of(STEPS / 2, STEPS / 2, STEPS)) {

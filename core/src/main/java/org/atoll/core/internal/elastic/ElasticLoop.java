@@ -123,6 +123,7 @@ public final class ElasticLoop implements Elastic, Closeable {
     private final Batches batches;
     private @Nullable ElasticMember member;
     private Place place = Place.OUTSIDE;
+    private long stepNumber;
     private boolean isDeterministic = true;
     private ProgramObserver observer = ProgramObserver.NONE;
 
@@ -384,6 +385,7 @@ public final class ElasticLoop implements Elastic, Closeable {
     private boolean runStep(Step step, long number, Activity activity) throws Exception {
         host.programIs(activity);
         place = Place.IN_STEP;
+        stepNumber = number;
         int view = group.view();
         boolean more = step.run(number);
         if (group.view() != view) {
@@ -413,7 +415,7 @@ public final class ElasticLoop implements Elastic, Closeable {
     }
 
     private void onceInStep(Action action) throws Exception {
-        if (!member().beginOnceInStep()) {
+        if (!member().beginOnceInStep(stepNumber)) {
             return;
         }
         group.madeFor(Purpose.ONCE).barrier();

@@ -98,9 +98,9 @@ public final class ElasticMember {
     /** Memory of this call's that the end of the next such batch may be copied into. */
     private @Nullable StateCopy spareForBatch;
 
-    // The calls of once inside the step at the point.
-    private long oncesCalled;
-    private long oncesDone;
+    // The calls of once inside this run's steps.
+    private OnceMark oncesCalled = OnceMark.NONE;
+    private OnceMark oncesDone = OnceMark.NONE;
 
     public ElasticMember(KeptState kept, JobState host, CheckpointStore checkpoints) {
         this.kept = kept;
@@ -123,7 +123,7 @@ public final class ElasticMember {
         }
         StateCopy state = kind == CallKind.END ? StateCopy.EMPTY : kept.copy(null);
         History history = point.history().beginning(call, state);
-        adopt(new RecoveryPoint(new Position(call, 0), kind, state, null, history), 0);
+        adopt(new RecoveryPoint(new Position(call, 0), kind, state, null, history), OnceMark.NONE);
         if (kind != CallKind.END) {
             compare();
         }
@@ -170,9 +170,10 @@ public final class ElasticMember {
         instructions.await(new Instruction.Rejoin(), this::compare);
     }
 
-    /** Counts a call of {@code once} inside a step, and returns whether it has yet to be done. */
-    public boolean beginOnceInStep() {
-        return instruction() instanceof Instruction.RunStep && oncesCalled++ >= oncesDone;
+    /** Counts a call of {@code once} inside that step, and returns whether it has yet to be done. */
+    public boolean beginOnceInStep(long step) {
+        oncesCalled = oncesCalled.next(step);
+        return instruction() instanceof Instruction.RunStep && oncesCalled.compareTo(oncesDone) > 0;
     }
 
     public void onceInStepDone() {
@@ -205,7 +206,7 @@ public final class ElasticMember {
         List<Offer> level = offers.stream()
                 .filter(offer -> offer.position().equals(position))
                 .toList();
-        long onces = level.stream().mapToLong(Offer::oncesDone).max().orElseThrow();
+        OnceMark onces = Collections.max(level.stream().map(Offer::oncesDone).toList());
         if (!level.stream().allMatch(furthest::hasContentsOf)) {
             String when =
                     position.step() == 0 ? "as the call at " + line + " begins" : "before step " + position.step();
@@ -229,14 +230,14 @@ public final class ElasticMember {
         Optional<RecoveryPoint> saved =
                 host.rank() == 0 ? checkpoints.restore(in -> SavedPoint.read(in, kept.copies)) : Optional.empty();
         if (saved.isPresent() && !saved.get().position().equals(Position.START)) {
-            adopt(saved.get(), 0);
+            adopt(saved.get(), OnceMark.NONE);
             resumeChecker.resumes(host.isDeterministic());
         }
         exchangeOffers(true);
     }
 
     /** The others receive into new arrays, so that their own points survive a loss in the middle of this. */
-    private void handOver(int source, long onces) throws IOException {
+    private void handOver(int source, OnceMark onces) throws IOException {
         boolean sends = host.rank() == source;
         instructions.broadcast(sends ? point.outline() : null, source, outline -> {
             RecoveryPoint handed =
@@ -270,7 +271,7 @@ public final class ElasticMember {
                 + " not change the state.");
     }
 
-    private void adopt(RecoveryPoint adopted, long onces) {
+    private void adopt(RecoveryPoint adopted, OnceMark onces) {
         point = adopted;
         oncesDone = onces;
     }
@@ -311,12 +312,12 @@ public final class ElasticMember {
         RecoveryPoint rewound = point.rewoundTo(last);
         kept.restore(rewound.state());
         // The steps write over a point's copy, and the history may share this one.
-        adopt(rewound.at(rewound.position(), kept.copy(null), null), 0);
+        adopt(rewound.at(rewound.position(), kept.copy(null), null), OnceMark.NONE);
         step(false);
     }
 
     private void step(boolean asBatch) {
-        oncesCalled = 0;
+        oncesCalled = OnceMark.NONE;
         instructions.awaitStep(
                 new Instruction.RunStep(point.step(), asBatch || point.state().hasPartitions()), this::vote);
     }
@@ -392,9 +393,7 @@ public final class ElasticMember {
         long startNanos = host.nanoTime();
         StateCopy copy = kept.copy(spare);
         host.copied(copy.byteCount(), host.nanoTime() - startNanos);
-        // A batch that is run again may end sooner than it did, before some of the actions that are done.
-        long oncesAhead = copy.hasPartitions() || host.isDeterministic() ? Math.max(0, oncesDone - oncesCalled) : 0;
-        adopt(point.following(step, copy, host.isDeterministic()), oncesAhead);
+        point = point.following(step, copy, host.isDeterministic());
         save(vote.isAnyoneTerminating());
         if (vote.wantsChange()) {
             viewEnded();
@@ -419,7 +418,7 @@ public final class ElasticMember {
             instructions.awaitAll(() -> finish(point.state(), null));
         } else if (host.rank() == 0) {
             instructions.await(new Instruction.RunAction(), () -> {
-                adopt(point.at(point.position().next(), kept.copy(point.state()), null), 0);
+                adopt(point.at(point.position().next(), kept.copy(point.state()), null), OnceMark.NONE);
                 compare();
             });
         } else {

@@ -7,11 +7,11 @@ import java.util.List;
 /**
  * What a member tells all the others of its {@link RecoveryPoint}.
  *
- * @param oncesDone how many calls of {@code once} inside this step it knows to be done
+ * @param oncesDone the last call of {@code once} inside a step that it knows to be done
  * @param needsCheck whether it has seen a view end, and no step has been checked since
  */
-record Offer(int rank, Position position, CallKind kind, long oncesDone, long digest, boolean needsCheck) {
-    static final int WORDS = 6;
+record Offer(int rank, Position position, CallKind kind, OnceMark oncesDone, long digest, boolean needsCheck) {
+    static final int WORDS = 7;
 
     /** Reads every member's words, in rank order. */
     static List<Offer> parse(long[] words) {
@@ -19,13 +19,23 @@ record Offer(int rank, Position position, CallKind kind, long oncesDone, long di
         List<Offer> offers = new ArrayList<>();
         while (in.hasRemaining()) {
             Position position = new Position(in.get(), in.get());
-            offers.add(new Offer(offers.size(), position, CallKind.of(in.get()), in.get(), in.get(), in.get() != 0));
+            CallKind kind = CallKind.of(in.get());
+            OnceMark oncesDone = new OnceMark(in.get(), in.get());
+            offers.add(new Offer(offers.size(), position, kind, oncesDone, in.get(), in.get() != 0));
         }
         return offers;
     }
 
     long[] words() {
-        return new long[] {position.call(), position.step(), kind.code(), oncesDone, digest, needsCheck ? 1 : 0};
+        return new long[] {
+            position.call(),
+            position.step(),
+            kind.code(),
+            oncesDone.step(),
+            oncesDone.calls(),
+            digest,
+            needsCheck ? 1 : 0
+        };
     }
 
     boolean hasContentsOf(Offer other) {
