@@ -21,8 +21,8 @@ final class Batches {
     private static final Duration MAX_WAIT_FOR_ROOM = Duration.ofMinutes(10);
 
     private final StrictGroup group;
-    private final ElasticLoop.MemberStatus status;
-    private final ElasticLoop.JobHooks host;
+    private final MemberStatus status;
+    private final JobHooks host;
     private final PartitionKeeper partitions;
     private boolean allowsChange = true;
     private long startNanos;
@@ -31,7 +31,7 @@ final class Batches {
     /** The time of the latest copy that counts: of the partitions, or else of a kept state that is large. */
     private long copyNanos;
 
-    Batches(StrictGroup group, ElasticLoop.MemberStatus status, ElasticLoop.JobHooks host, PartitionKeeper partitions) {
+    Batches(StrictGroup group, MemberStatus status, JobHooks host, PartitionKeeper partitions) {
         this.group = group;
         this.status = status;
         this.host = host;

@@ -17,6 +17,7 @@ import org.atoll.core.internal.control.DriverConnection;
 import org.atoll.core.internal.control.Replies;
 import org.atoll.core.internal.elastic.CheckpointStore;
 import org.atoll.core.internal.elastic.ElasticLoop;
+import org.atoll.core.internal.elastic.JobHooks;
 import org.atoll.core.internal.member.MemberAgent;
 import org.atoll.core.internal.membership.Timeouts;
 import org.atoll.core.internal.net.Address;
@@ -34,7 +35,7 @@ import org.atoll.operators.GroupException;
 import org.jspecify.annotations.Nullable;
 
 /** A process's membership of a group that it has joined itself. {@code Atoll} documents it. For one thread. */
-public final class JoinedMember implements MemberAgent.Extension, ElasticLoop.JobHooks {
+public final class JoinedMember implements MemberAgent.Extension, JobHooks {
     private static final Logger LOG = Logger.getLogger(JoinedMember.class.getName());
     private static final Duration END_LIMIT = Duration.ofSeconds(5);
 

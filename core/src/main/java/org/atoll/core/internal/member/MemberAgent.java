@@ -10,6 +10,8 @@ import java.util.concurrent.Semaphore;
 import org.atoll.core.internal.control.DriverConnection;
 import org.atoll.core.internal.control.Replies;
 import org.atoll.core.internal.elastic.ElasticLoop;
+import org.atoll.core.internal.elastic.JobHooks;
+import org.atoll.core.internal.elastic.MemberStatus;
 import org.atoll.core.internal.group.StrictGroup;
 import org.atoll.core.internal.net.Network;
 import org.atoll.core.internal.net.Quietly;
@@ -129,8 +131,8 @@ public final class MemberAgent implements Closeable {
 
     /** Makes the attempt's {@code Elastic}. From then on, SIGTERM and preemption make it leave between two steps. */
     @SuppressWarnings("FutureReturnValueIgnored") // To queue a message cannot fail.
-    public ElasticLoop useElastic(ElasticLoop.JobHooks extras) {
-        elastic = new ElasticLoop(group, new MemberStatus(), extras);
+    public ElasticLoop useElastic(JobHooks extras) {
+        elastic = new ElasticLoop(group, new Status(), extras);
         link.send(new ToDriver.UsesElastic());
         TerminationHook.install(stopped, this::leave);
         preempted.thenRun(this::leave);
@@ -209,7 +211,7 @@ public final class MemberAgent implements Closeable {
     }
 
     /** Where this attempt stands in the group. */
-    private final class MemberStatus implements ElasticLoop.MemberStatus {
+    private final class Status implements MemberStatus {
         @Override
         public List<String> tasks() {
             // Waits for the first view.

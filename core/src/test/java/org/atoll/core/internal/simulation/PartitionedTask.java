@@ -12,6 +12,8 @@ import java.util.stream.LongStream;
 import org.atoll.core.internal.elastic.CallKind;
 import org.atoll.core.internal.elastic.CheckpointStore;
 import org.atoll.core.internal.elastic.ElasticLoop;
+import org.atoll.core.internal.elastic.JobHooks;
+import org.atoll.core.internal.elastic.MemberStatus;
 import org.atoll.core.internal.membership.AttemptId;
 import org.atoll.core.internal.protocol.ToDriver;
 import org.atoll.core.internal.protocol.ToTask;
@@ -25,7 +27,7 @@ import org.atoll.operators.Partitions;
  * value and the sum of all, so a partition that is stale, missing or doubled changes them all for good. Some jobs
  * keep the same values whole, in a state that is slow to copy, and so run in batches too.
  */
-final class PartitionedTask extends GroupTask implements ElasticLoop.MemberStatus, ElasticLoop.JobHooks {
+final class PartitionedTask extends GroupTask implements MemberStatus, JobHooks {
     /** From this seed on, the state is kept whole. */
     static final long FIRST_WHOLE_SEED = 1L << 30;
 

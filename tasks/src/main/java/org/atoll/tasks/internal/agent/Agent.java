@@ -20,6 +20,7 @@ import org.atoll.core.internal.control.AssignedShards;
 import org.atoll.core.internal.control.DriverConnection;
 import org.atoll.core.internal.control.Replies;
 import org.atoll.core.internal.elastic.ElasticLoop;
+import org.atoll.core.internal.elastic.JobHooks;
 import org.atoll.core.internal.elastic.Verification;
 import org.atoll.core.internal.group.StrictGroup;
 import org.atoll.core.internal.healing.Call;
@@ -191,7 +192,7 @@ final class Agent implements NamedGroup.TaskServices, MemberAgent.Extension, Clo
         metrics.copyOutputTo(own::printed);
     }
 
-    ElasticLoop useElastic(ElasticLoop.JobHooks host) {
+    ElasticLoop useElastic(JobHooks host) {
         strictGroupInjected = true;
         staleShards.useElastic();
         return member.useElastic(host);

@@ -5,8 +5,10 @@ import java.util.List;
 import javax.inject.Inject;
 import org.apache.reef.tang.ExternalConstructor;
 import org.apache.reef.tang.annotations.Parameter;
+import org.atoll.core.internal.elastic.Activity;
 import org.atoll.core.internal.elastic.CheckpointStore;
 import org.atoll.core.internal.elastic.ElasticLoop;
+import org.atoll.core.internal.elastic.JobHooks;
 import org.atoll.core.internal.elastic.Verification;
 import org.atoll.core.internal.json.Json;
 import org.atoll.operators.Elastic;
@@ -14,7 +16,7 @@ import org.atoll.operators.GroupException;
 import org.atoll.parameters.Workers;
 
 /** Makes a task's {@link Elastic}, and connects it to the checkpoints, the shards and the part files. */
-final class ElasticHost implements ElasticLoop.JobHooks, ExternalConstructor<Elastic> {
+final class ElasticHost implements JobHooks, ExternalConstructor<Elastic> {
     private final Agent agent;
     private final ElasticCheckpoints checkpoints;
     private final String verificationPlan;
@@ -54,11 +56,10 @@ final class ElasticHost implements ElasticLoop.JobHooks, ExternalConstructor<Ela
     }
 
     @Override
-    public void programIs(ElasticLoop.Activity activity) {
-        agent.metrics.mute(activity == ElasticLoop.Activity.REPEATING);
-        agent.isActingAlone = activity == ElasticLoop.Activity.ACTING;
-        agent.staleShards.setInStep(
-                activity == ElasticLoop.Activity.STEPPING || activity == ElasticLoop.Activity.REPEATING);
+    public void programIs(Activity activity) {
+        agent.metrics.mute(activity == Activity.REPEATING);
+        agent.isActingAlone = activity == Activity.ACTING;
+        agent.staleShards.setInStep(activity == Activity.STEPPING || activity == Activity.REPEATING);
         if (agent.parts != null) {
             agent.parts.programIs(activity);
         }

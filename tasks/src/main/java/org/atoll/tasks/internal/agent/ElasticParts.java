@@ -24,7 +24,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListMap;
 import javax.inject.Inject;
 import org.apache.reef.tang.annotations.Parameter;
-import org.atoll.core.internal.elastic.ElasticLoop.Activity;
+import org.atoll.core.internal.elastic.Activity;
 import org.atoll.core.internal.group.StrictGroup;
 import org.atoll.core.internal.json.Json;
 import org.atoll.operators.Elastic;
