@@ -66,7 +66,7 @@ final class Batches {
         List<String> leavers = status.leavers();
         List<String> tasks = group.members();
         BatchVote vote = BatchVote.of(
-                mustEnd || workNanos >= WORK_PER_COPY * copyNanos,
+                mustEnd || workNanos >= WORK_PER_COPY * copiesPerBatch() * copyNanos,
                 !more,
                 change,
                 member.wantsCheckpoint(!more || isTerminating),
@@ -87,6 +87,11 @@ final class Batches {
             allowsChange = vote.allowsChange();
         }
         return vote.endsBatch();
+    }
+
+    /** A whole state is copied again after the single step that follows the batch. */
+    private int copiesPerBatch() {
+        return partitions.isEmpty() ? 2 : 1;
     }
 
     /** A batch is followed by a single step, so one of two steps would save nothing. */
