@@ -16,6 +16,9 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class ElasticSoak {
     private static final int FAULTS = Integer.getInteger("atoll.faults", 1000);
 
+    /** From a few million, the steps run in batches. */
+    private static final int KEPT_LONGS = Integer.getInteger("atoll.keptLongs", 1);
+
     @RegisterExtension
     final Atoll atoll = new Atoll();
 
@@ -26,6 +29,7 @@ class ElasticSoak {
         Run run = jobs.start(
                 "--workers=" + Soak.SETTLED_WORKERS,
                 "--max-attempts=" + FAULTS,
+                "--set=" + SelfChecking.Padding.class.getName() + "=" + KEPT_LONGS,
                 // Caches behind soft references come and go by hundreds of KiB, and are not what a process holds.
                 "--jvm-option=-XX:SoftRefLRUPolicyMSPerMB=0",
                 "--heartbeat-timeout=" + Soak.HEARTBEAT_TIMEOUT_SECONDS);
