@@ -10,12 +10,14 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
 import org.atoll.driver.Job;
 import org.atoll.driver.JobEvent;
 import org.atoll.driver.TestJob;
+import org.atoll.operators.Elastic;
 import org.atoll.operators.Op;
 import org.atoll.operators.Sums;
 import org.atoll.parameters.CheckpointDirectory;
@@ -24,6 +26,7 @@ import org.atoll.tasks.JobInfo;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Short steps on a kept state that is large and slow to copy. */
@@ -55,27 +58,34 @@ class BatchesTest {
                 .containsExactlyElementsOf(LongStream.range(0, STEPS).boxed().toList());
     }
 
-    /** As when the members agree by the clock that it is time to report. */
+    /** As when the members agree by the clock that an action is due, in a step's first run or only in its second. */
     @ParameterizedTest
-    @ValueSource(ints = {100, LARGE})
-    void anActionThatARepeatedStepLeavesOutTakesNoLaterOneWithIt(int length) throws Exception {
+    @CsvSource({"100, true", "100, false", LARGE + ", true", LARGE + ", false"})
+    void anActionThatOnlyOneRunOfAStepHasIsTakenForNoOther(int length, boolean isDueAtFirst) throws Exception {
+        long byClock = -1;
+        AtomicBoolean hasFailed = new AtomicBoolean();
         answer(run(ElasticProgram.job(3, task -> {
             task.elastic.keep(new double[length]);
             task.elastic.keep(out -> copySlowly(), in -> {});
             task.elastic.run(step -> {
-                boolean isDue = step == 5 && actions.isEmpty();
-                if (isDue || step == 7) {
-                    task.elastic.once(() -> actions.add(step));
+                boolean fails = step == 5 && task.isFirstAttemptOf(JobInfo.slave(1));
+                boolean isDue = step == 5 && hasFailed.get() != isDueAtFirst;
+                if (isDue) {
+                    report(task.elastic, byClock);
                 }
-                if (isDue && task.isFirstAttemptOf(JobInfo.slave(1))) {
+                if (!(fails && isDue)) {
+                    report(task.elastic, step);
+                }
+                if (fails) {
+                    hasFailed.set(true);
                     throw new InjectedFailure("on purpose");
                 }
                 task.group.barrier();
-                return step < 9;
+                return step < 7;
             });
             return 0;
         })));
-        assertThat(actions).containsExactly(5L, 7L);
+        assertThat(actions).containsExactlyInAnyOrder(0L, 1L, 2L, 3L, 4L, byClock, 5L, 6L, 7L);
     }
 
     @Test
@@ -156,6 +166,10 @@ class BatchesTest {
             });
             return model[0];
         });
+    }
+
+    private void report(Elastic elastic, long value) throws Exception {
+        elastic.once(() -> actions.add(value));
     }
 
     private void copySlowly() {

@@ -51,6 +51,9 @@ public interface CheckpointStore {
     /** Returns the newest point that this program has saved. */
     Optional<RecoveryPoint> restore(Reader reader) throws IOException, InterruptedException;
 
+    /** Hears that the job goes on from that step of the run at that line, which the restored point had ended. */
+    default void goesBack(String line, long step) {}
+
     /** Returns what ends the job, because the point that was restored does not fit the program. */
     RuntimeException refusal(String reason);
 }

@@ -309,6 +309,7 @@ public final class ElasticLoop implements Elastic, Closeable {
         host.programIs(activity);
         place = Place.IN_STEP;
         stepNumber = number;
+        member().actions().stepBegins();
         int view = group.view();
         boolean more = step.run(number);
         if (group.view() != view) {
@@ -338,16 +339,23 @@ public final class ElasticLoop implements Elastic, Closeable {
     }
 
     private void onceInStep(Action action) throws Exception {
-        if (!member().beginOnceInStep(stepNumber)) {
+        StepActions actions = member().actions();
+        Position step = new Position(member().call(), stepNumber);
+        if (!(member().instruction() instanceof Instruction.RunStep) || actions.hasPassed(step)) {
             return;
         }
-        group.madeFor(Purpose.ONCE).barrier();
+        // The members may call from different places, and the action is rank 0's.
+        long[] site = {group.rank() == 0 ? SourceLine.siteInStep() : Long.MIN_VALUE};
+        group.madeFor(Purpose.ONCE).allReduce(site, Op.MAX);
+        if (!actions.begin(step, site[0])) {
+            return;
+        }
         if (group.rank() == 0) {
             act(action);
-            member().onceInStepDone();
+            actions.finish(step, site[0]);
         }
         group.madeFor(Purpose.ONCE).barrier();
-        member().onceInStepDone();
+        actions.finish(step, site[0]);
         // Nobody goes on until all know that it is done.
         group.madeFor(Purpose.ONCE).barrier();
     }

@@ -80,6 +80,7 @@ public final class ElasticMember {
     private final JobState host;
     private final CheckpointStore checkpoints;
     private final Instructions instructions = new Instructions();
+    private final StepActions actions = new StepActions();
     private final StepChecker checker;
     private final ResumeChecker resumeChecker;
 
@@ -97,10 +98,6 @@ public final class ElasticMember {
 
     /** Memory of this call's that the end of the next such batch may be copied into. */
     private @Nullable StateCopy spareForBatch;
-
-    // The calls of once inside this run's steps.
-    private OnceMark oncesCalled = OnceMark.NONE;
-    private OnceMark oncesDone = OnceMark.NONE;
 
     public ElasticMember(KeptState kept, JobState host, CheckpointStore checkpoints) {
         this.kept = kept;
@@ -123,7 +120,7 @@ public final class ElasticMember {
         }
         StateCopy state = kind == CallKind.END ? StateCopy.EMPTY : kept.copy(null);
         History history = point.history().beginning(call, state);
-        adopt(new RecoveryPoint(new Position(call, 0), kind, state, null, history), OnceMark.NONE);
+        point = new RecoveryPoint(new Position(call, 0), kind, state, null, history);
         if (kind != CallKind.END) {
             compare();
         }
@@ -157,6 +154,10 @@ public final class ElasticMember {
         return point;
     }
 
+    StepActions actions() {
+        return actions;
+    }
+
     /** Returns whether a checkpoint is to be saved if the batch ends now, or must be whatever it costs. */
     boolean wantsCheckpoint(boolean whateverItCosts) {
         return checkpoints.isEnabled()
@@ -170,24 +171,34 @@ public final class ElasticMember {
         instructions.await(new Instruction.Rejoin(), this::compare);
     }
 
-    /** Counts a call of {@code once} inside that step, and returns whether it has yet to be done. */
-    public boolean beginOnceInStep(long step) {
-        oncesCalled = oncesCalled.next(step);
-        return instruction() instanceof Instruction.RunStep && oncesCalled.compareTo(oncesDone) > 0;
-    }
-
-    public void onceInStepDone() {
-        oncesDone = oncesCalled;
-    }
-
     private void compare() {
         exchangeOffers(false);
     }
 
     private void exchangeOffers(boolean afterRestore) {
         long[] all = new long[Offer.WORDS * host.tasks().size()];
-        Offer mine = new Offer(host.rank(), point.position(), point.kind(), oncesDone, point.digest(), checker.isDue());
-        instructions.await(new Instruction.AllGather(mine.words(), all), () -> choose(Offer.parse(all), afterRestore));
+        Offer mine =
+                new Offer(host.rank(), point.position(), point.kind(), actions.mark(), point.digest(), checker.isDue());
+        instructions.await(
+                new Instruction.AllGather(mine.words(), all), () -> shareActions(Offer.parse(all), afterRestore));
+    }
+
+    private void shareActions(List<Offer> offers, boolean afterRestore) throws IOException, InterruptedException {
+        Offer latest = offers.get(0);
+        boolean areEqual = true;
+        for (Offer offer : offers) {
+            areEqual &= offer.actions().equals(latest.actions());
+            latest = offer.actions().compareTo(latest.actions()) > 0 ? offer : latest;
+        }
+        if (areEqual) {
+            choose(offers, afterRestore);
+            return;
+        }
+        StepActions.Mark mark = latest.actions();
+        instructions.broadcast(host.rank() == latest.rank() ? actions.sites() : null, latest.rank(), sites -> {
+            actions.adopt(mark, sites);
+            choose(offers, afterRestore);
+        });
     }
 
     /** All members see the same offers, and so choose alike. */
@@ -206,7 +217,6 @@ public final class ElasticMember {
         List<Offer> level = offers.stream()
                 .filter(offer -> offer.position().equals(position))
                 .toList();
-        OnceMark onces = Collections.max(level.stream().map(Offer::oncesDone).toList());
         if (!level.stream().allMatch(furthest::hasContentsOf)) {
             String when =
                     position.step() == 0 ? "as the call at " + line + " begins" : "before step " + position.step();
@@ -218,10 +228,10 @@ public final class ElasticMember {
                 resumeChecker.resumes(host.isDeterministic());
             }
             if (offers.stream().allMatch(furthest::hasContentsOf)) {
-                adopt(point.at(position, point.state(), point.previous()), onces);
+                point = point.at(position, point.state(), point.previous());
                 resume();
             } else {
-                handOver(furthest.rank(), onces);
+                handOver(furthest.rank());
             }
         }
     }
@@ -230,20 +240,20 @@ public final class ElasticMember {
         Optional<RecoveryPoint> saved =
                 host.rank() == 0 ? checkpoints.restore(in -> SavedPoint.read(in, kept.copies)) : Optional.empty();
         if (saved.isPresent() && !saved.get().position().equals(Position.START)) {
-            adopt(saved.get(), OnceMark.NONE);
+            point = saved.get();
             resumeChecker.resumes(host.isDeterministic());
         }
         exchangeOffers(true);
     }
 
     /** The others receive into new arrays, so that their own points survive a loss in the middle of this. */
-    private void handOver(int source, OnceMark onces) throws IOException {
+    private void handOver(int source) throws IOException {
         boolean sends = host.rank() == source;
         instructions.broadcast(sends ? point.outline() : null, source, outline -> {
             RecoveryPoint handed =
                     sends ? point : RecoveryPoint.readOutline(new DataInputStream(new ByteArrayInputStream(outline)));
             instructions.broadcastEach(handed.contents().iterator(), source, () -> {
-                adopt(handed, onces);
+                point = handed;
                 resume();
             });
         });
@@ -269,11 +279,6 @@ public final class ElasticMember {
                 + " things, with the same values. Reduce what each has computed before it goes into the state, and let"
                 + " once() set what one member alone chooses, such as a random start. Inside a step, once() must"
                 + " not change the state.");
-    }
-
-    private void adopt(RecoveryPoint adopted, OnceMark onces) {
-        point = adopted;
-        oncesDone = onces;
     }
 
     /** Goes on from a point that all members have. */
@@ -307,17 +312,19 @@ public final class ElasticMember {
         returnToProgram();
     }
 
-    /** Takes up a run that had ended in a checkpoint, and whose limit has been raised since. */
+    /** Takes up a run that had ended in a checkpoint, since it now has more steps or its last batch differs. */
     private void rewind(FinishedStep last) throws IOException {
         RecoveryPoint rewound = point.rewoundTo(last);
         kept.restore(rewound.state());
+        if (host.rank() == 0) {
+            checkpoints.goesBack(line, last.position().step());
+        }
         // The steps write over a point's copy, and the history may share this one.
-        adopt(rewound.at(rewound.position(), kept.copy(null), null), OnceMark.NONE);
+        point = rewound.at(rewound.position(), kept.copy(null), null);
         step(false);
     }
 
     private void step(boolean asBatch) {
-        oncesCalled = OnceMark.NONE;
         instructions.awaitStep(
                 new Instruction.RunStep(point.step(), asBatch || point.state().hasPartitions()), this::vote);
     }
@@ -418,7 +425,7 @@ public final class ElasticMember {
             instructions.awaitAll(() -> finish(point.state(), null));
         } else if (host.rank() == 0) {
             instructions.await(new Instruction.RunAction(), () -> {
-                adopt(point.at(point.position().next(), kept.copy(point.state()), null), OnceMark.NONE);
+                point = point.at(point.position().next(), kept.copy(point.state()), null);
                 compare();
             });
         } else {

@@ -7,11 +7,11 @@ import java.util.List;
 /**
  * What a member tells all the others of its {@link RecoveryPoint}.
  *
- * @param oncesDone the last call of {@code once} inside a step that it knows to be done
+ * @param actions how far it knows the calls of {@code once} inside steps to be done
  * @param needsCheck whether it has seen a view end, and no step has been checked since
  */
-record Offer(int rank, Position position, CallKind kind, OnceMark oncesDone, long digest, boolean needsCheck) {
-    static final int WORDS = 7;
+record Offer(int rank, Position position, CallKind kind, StepActions.Mark actions, long digest, boolean needsCheck) {
+    static final int WORDS = 8;
 
     /** Reads every member's words, in rank order. */
     static List<Offer> parse(long[] words) {
@@ -20,8 +20,8 @@ record Offer(int rank, Position position, CallKind kind, OnceMark oncesDone, lon
         while (in.hasRemaining()) {
             Position position = new Position(in.get(), in.get());
             CallKind kind = CallKind.of(in.get());
-            OnceMark oncesDone = new OnceMark(in.get(), in.get());
-            offers.add(new Offer(offers.size(), position, kind, oncesDone, in.get(), in.get() != 0));
+            StepActions.Mark actions = new StepActions.Mark(new Position(in.get(), in.get()), in.get());
+            offers.add(new Offer(offers.size(), position, kind, actions, in.get(), in.get() != 0));
         }
         return offers;
     }
@@ -31,8 +31,9 @@ record Offer(int rank, Position position, CallKind kind, OnceMark oncesDone, lon
             position.call(),
             position.step(),
             kind.code(),
-            oncesDone.step(),
-            oncesDone.calls(),
+            actions.step().call(),
+            actions.step().step(),
+            actions.count(),
             digest,
             needsCheck ? 1 : 0
         };

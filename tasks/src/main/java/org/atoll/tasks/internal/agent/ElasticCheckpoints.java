@@ -95,6 +95,12 @@ final class ElasticCheckpoints {
         }
 
         @Override
+        public void goesBack(String line, long step) {
+            agent.metrics.err("Going back to step " + step + " of the run at " + line + ", which now has more steps or"
+                    + " another outcome. The calls after it run again");
+        }
+
+        @Override
         public RuntimeException refusal(String reason) {
             return new BadInputException("The checkpoint cannot be resumed: " + reason
                     + " To start from the beginning, give --checkpoint another folder.");
