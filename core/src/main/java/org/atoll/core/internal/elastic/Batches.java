@@ -90,7 +90,7 @@ final class Batches {
     }
 
     /** A whole state is copied again after the single step that follows the batch. */
-    private int copiesPerBatch() {
+    private long copiesPerBatch() {
         return partitions.isEmpty() ? 2 : 1;
     }
 
