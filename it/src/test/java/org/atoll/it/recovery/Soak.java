@@ -75,7 +75,8 @@ final class Soak {
 
     /** Pools and caches fill during the first quarter, so growth is measured from there. */
     void disturb(int faults, Fault fault) throws IOException, InterruptedException {
-        awaitIterationAfter(0);
+        // A loss before the first step has finished starts every task again, and then no worker is left to measure.
+        run.awaitEvent(Iteration.class, each -> each.iteration() >= 2);
         repeat(faults / 4, fault);
         early = measure();
         repeat(faults - faults / 4, fault);
