@@ -170,6 +170,16 @@ public final class Search implements Fit {
         return true;
     }
 
+    /** Returns the number of the fit that is under way, or that was the last, from 1. */
+    public int fitNumber() {
+        return trials.size() + 1;
+    }
+
+    /** Returns how many fits it makes: one for each pair of penalties and each fold, and then that of the model. */
+    public int fitCount() {
+        return allTrials() + 1;
+    }
+
     /** Returns the results of the pairs that have been tried on every fold. */
     public List<Result> results() {
         int done = Math.max(0, trials.size() - (allTrials() - candidates.size()));
