@@ -13,6 +13,7 @@ import org.atoll.driver.internal.events.LoggedEvent;
 import org.atoll.driver.internal.monitoring.status.JobStatus;
 import org.atoll.driver.internal.monitoring.status.TaskStatus;
 import org.atoll.driver.internal.monitoring.status.Timeline;
+import org.atoll.tasks.Reporter;
 import org.jspecify.annotations.Nullable;
 
 /** A status for a terminal: what matters first, then a row a task, failed attempts and counters. */
@@ -44,6 +45,10 @@ public final class StatusText {
                 + duration(status.time() - status.startTime()));
         if (status.progress() > 0) {
             facts.add(percent(status.progress()) + " done");
+        }
+        String stage = status.reported().labels().get(Reporter.STAGE);
+        if (stage != null && !status.state().isFinal()) {
+            facts.add(Terminal.safe(stage.split(": ", 2)[0].toLowerCase(Locale.ROOT)));
         }
         if (status.iteration() != null) {
             long most = status.reported().iterations();

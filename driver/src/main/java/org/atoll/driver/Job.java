@@ -12,6 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.apache.reef.tang.Configuration;
 import org.apache.reef.tang.annotations.Name;
 import org.apache.reef.task.Task;
@@ -20,6 +21,7 @@ import org.atoll.driver.internal.client.JobLauncher;
 import org.atoll.driver.internal.client.JobListeners;
 import org.atoll.driver.internal.client.Verifier;
 import org.atoll.driver.internal.spec.JobSpec;
+import org.atoll.driver.internal.spec.JobTitle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +40,7 @@ public final class Job {
     private final String taskClass;
     private final List<Path> jars = new ArrayList<>();
     private final List<Path> files = new ArrayList<>();
+    private final List<String> inputTitles = new ArrayList<>();
     private final List<String> inputs = new ArrayList<>();
     private final Map<String, String> parameters = new LinkedHashMap<>();
     private final List<Configuration> configurations = new ArrayList<>();
@@ -131,7 +134,17 @@ public final class Job {
 
     /** Adds a file, a folder or a glob to the input that is cut into shards. */
     public Job input(String path) {
+        return input(path, name -> name);
+    }
+
+    /**
+     * Adds to the input, and says what the job's page calls it. On YARN other users can read that.
+     *
+     * @param title is given the usual title, which is the last part of the path
+     */
+    public Job input(String path, UnaryOperator<String> title) {
         inputs.add(path);
+        inputTitles.add(title.apply(JobTitle.nameOf(path)));
         return this;
     }
 
@@ -435,6 +448,7 @@ public final class Job {
                         jobDir,
                         name,
                         commandLine,
+                        List.copyOf(inputTitles),
                         List.copyOf(warnings),
                         new JobSpec.Cluster(
                                 queue, nodeLabel, copy(resources), priority, List.copyOf(tags), List.copyOf(archives)),

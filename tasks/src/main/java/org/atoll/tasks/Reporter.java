@@ -4,6 +4,12 @@ import java.util.Map;
 
 /** Tells the driver, and so the user, how a task is doing. Safe for many threads. */
 public interface Reporter {
+    /**
+     * The key of the label in {@link #describe} that names the stage which begins with the next iteration, such as
+     * {@code Fit 7 of 21: lambda 0.1}. What follows the colon is a detail. The page marks each stage on its curves.
+     */
+    String STAGE = "atoll.stage";
+
     /** Sets how much of its work the task has done, from 0 to 1. The master's value is the job's. */
     void progress(double fraction);
 

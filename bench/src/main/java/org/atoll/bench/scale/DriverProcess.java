@@ -76,6 +76,7 @@ public final class DriverProcess implements JobRuntime.Evaluators {
                         "scale",
                         List.of(),
                         List.of(),
+                        List.of(),
                         new JobSpec.Cluster(null, null, Map.of(), null, List.of(), List.of()),
                         false),
                 new JobSpec.Processes(null, List.of(), Map.of(), Map.of(), null, PortRange.ANY));

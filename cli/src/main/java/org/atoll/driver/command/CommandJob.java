@@ -5,12 +5,14 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import org.atoll.core.internal.json.Json;
 import org.atoll.driver.Job;
 import org.atoll.driver.JobEvent;
 import org.atoll.driver.JobResult;
@@ -85,6 +87,19 @@ final class CommandJob {
         } catch (IOException | BadInputException e) {
             Logger.getLogger(CommandJob.class.getName()).log(Level.WARNING, "Could not record the figures", e);
         }
+    }
+
+    void recordReport(List<ReportSection> sections) {
+        if (folder != null && id != null) {
+            new LateEvents(folder, id)
+                    .report(sections.stream().map(CommandJob::fields).toList());
+        }
+    }
+
+    private static Map<String, @Nullable Object> fields(ReportSection section) {
+        Map<String, @Nullable Object> fields = Json.fields(section);
+        fields.put("kind", section.getClass().getSimpleName());
+        return fields;
     }
 
     void recordFailure(CommandFailure failure) {

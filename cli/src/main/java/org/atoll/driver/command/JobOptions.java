@@ -158,6 +158,11 @@ public final class JobOptions {
         commandJob.recordFigures(figures);
     }
 
+    /** Shows the job's result in its {@code report.html}, if that can be written. The live page never has it. */
+    public void recordReport(List<ReportSection> sections) {
+        commandJob.recordReport(sections);
+    }
+
     /**
      * Marks a job that had succeeded as failed, since the command has failed on its results. Atoll calls this when a
      * command throws.

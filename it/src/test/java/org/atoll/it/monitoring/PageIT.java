@@ -18,6 +18,7 @@ import org.atoll.driver.internal.folder.JobFolder;
 import org.atoll.driver.internal.monitoring.rpc.JobService;
 import org.atoll.driver.internal.monitoring.status.JobControl;
 import org.atoll.driver.internal.spec.JobTitle;
+import org.atoll.tasks.Reporter;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -52,7 +53,7 @@ class PageIT {
     void startService() throws IOException {
         service = JobService.start(
                 "job-1",
-                new JobTitle("test", "run", List.of()),
+                new JobTitle("test", "run", List.of(JobTitle.nameOf("/home/ann/parts/*.gz"))),
                 Network.loopback(Secret.random()),
                 folder.resolve("journal"),
                 new ResultStore(folder));
@@ -110,6 +111,65 @@ class PageIT {
     }
 
     @Test
+    void theCursorKeepsItsIterationAsTheCurveGrowsAndIsZoomed() {
+        plot(0, 100);
+        browser.open(service.pageUrl());
+        browser.find("#curve").sendKeys(Keys.END, Keys.ARROW_LEFT);
+
+        plot(101, 400);
+        browser.evaluate("refresh()");
+        assertThat(browser.evaluate("curve.plot.data[0][curve.plot.cursor.idx]"))
+                .isEqualTo(99L);
+        browser.find("#curve").sendKeys(Keys.ARROW_LEFT);
+        assertThat(browser.text("#readout")).isEqualTo("98.0000000 at iteration 98");
+
+        browser.drag(".u-over", 200);
+        long first = (Long) browser.evaluate("Math.ceil(curve.plot.scales.x.min)");
+        assertThat(first).isGreaterThan(100);
+        browser.find("#curve").sendKeys(Keys.HOME, Keys.ARROW_LEFT, Keys.ARROW_RIGHT);
+        assertThat(browser.text("#readout")).endsWith("at iteration " + (first + 1));
+    }
+
+    @Test
+    void stagesAreNamedAndARestartUndoesTheLaterOnes() {
+        for (int fit = 1; fit <= 3; fit++) {
+            enter("Fit " + fit + " of 21: lambda " + fit);
+            plot(10 * fit, 10 * fit + 9);
+        }
+        enter("Fit 2 of 21: lambda 2");
+        plot(25, 26);
+        browser.open(service.pageUrl());
+
+        assertThat(browser.text("#figures")).contains("Fit 2 of 21", "lambda 2");
+        assertThat(browser.evaluate("curve.stages.map(stage => stage.iteration).join()"))
+                .isEqualTo("10,20");
+        browser.find("#curve").sendKeys(Keys.HOME);
+        assertThat(browser.text("#readout")).endsWith("iteration 10. Fit 1 of 21: lambda 1");
+    }
+
+    @Test
+    void withoutItsDriverNothingIsSaidToBeRunning() {
+        addTask("SlaveTask-0", "");
+        browser.open(service.pageUrl());
+        assertThat(browser.text("#state")).isEqualTo("running");
+
+        service.close();
+        browser.evaluate("refresh()");
+
+        assertThat(browser.text("#state")).isEqualTo("unknown");
+        assertThat((String) browser.evaluate("document.title")).startsWith("unknown");
+        assertThat(browser.text("body")).contains("does not answer").doesNotContain("running");
+    }
+
+    @Test
+    void aGlobIsShownWithItsFolderButNotAtTheTrackingUrl() {
+        browser.open(service.pageUrl());
+        assertThat(browser.text("#command")).isEqualTo("atoll run on parts/*.gz");
+        browser.open(service.trackingUrl());
+        assertThat(browser.text("#command")).isEqualTo("atoll run on files that match *.gz");
+    }
+
+    @Test
     void valuesThatAreNotFiniteAreShown() {
         service.record(new LoggedEvent.Series(0, 0, Map.of("loss", 1.0)));
         service.record(new LoggedEvent.Series(1, 1, Map.of("loss", Double.NaN)));
@@ -160,7 +220,7 @@ class PageIT {
 
         assertThat(browser.evaluate("document.documentElement.scrollWidth <= 390"))
                 .isEqualTo(true);
-        for (String selector : List.of("[data-task] b", ".attempt .reason", "#marks .prose")) {
+        for (String selector : List.of("[data-task] b", ".now", ".attempt .reason", "#marks .prose")) {
             String box = "JSON.stringify(document.querySelector(arguments[0]).getBoundingClientRect())";
             assertThat(browser.evaluate(
                             "(b => b.left >= 0 && b.right <= 390 && b.width > 60 && b.height < 80)(JSON.parse(" + box
@@ -197,6 +257,16 @@ class PageIT {
         service.finish(Outcome.of(Outcome.Kind.FAILED, message));
         browser.open(service.pageUrl());
         assertThat(browser.text("#notices")).isEqualTo(message);
+    }
+
+    private void plot(int first, int last) {
+        for (int i = first; i <= last; i++) {
+            service.record(new LoggedEvent.Series(i, i, Map.of("loss", (double) i)));
+        }
+    }
+
+    private void enter(String stage) {
+        service.record(new LoggedEvent.Described(0, 0, Map.of(), Map.of(Reporter.STAGE, stage)));
     }
 
     private void addTask(String task, String failure) {

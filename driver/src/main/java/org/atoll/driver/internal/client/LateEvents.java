@@ -3,6 +3,8 @@ package org.atoll.driver.internal.client;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.logging.Level;
@@ -29,6 +31,15 @@ public record LateEvents(Path path, String id) {
         void apply(EventLog log) throws IOException;
     }
 
+    private interface FolderChange {
+        void apply(JobFolder folder) throws IOException;
+    }
+
+    /** Adds sections to the report, each as the fields that the page's script draws. */
+    public void report(List<? extends Map<String, ?>> sections) {
+        update(folder -> folder.recordSections(sections), status -> status);
+    }
+
     public void warn(String text) {
         record(log -> log.appendLate(text), status -> status);
     }
@@ -39,17 +50,25 @@ public record LateEvents(Path path, String id) {
         record(log -> log.replaceEnd(LoggedEvent.State.FAILED), status -> status.ended(outcome));
     }
 
-    @SuppressWarnings("try") // The lock is only held.
     private void record(LogChange events, UnaryOperator<JobStatus> change) {
+        update(
+                folder -> {
+                    try (EventLog log = new EventLog(folder)) {
+                        events.apply(log);
+                    }
+                },
+                change);
+    }
+
+    @SuppressWarnings("try") // The lock is only held.
+    private void update(FolderChange files, UnaryOperator<JobStatus> change) {
         try (Closeable lock = FolderLock.take(path)) {
             JobFolder folder = JobFolder.open(path);
             // Another job may have taken the folder over.
             if (!folder.id().equals(id)) {
                 return;
             }
-            try (EventLog log = new EventLog(folder)) {
-                events.apply(log);
-            }
+            files.apply(folder);
             Optional<JobStatus> status = new StatusFiles(folder.path()).load();
             if (status.isPresent() && status.get().state().isFinal()) {
                 Timeline timeline = new Timeline();

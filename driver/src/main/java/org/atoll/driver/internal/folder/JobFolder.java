@@ -41,6 +41,7 @@ import org.jspecify.annotations.Nullable;
  * driver.pid    outcome.json: a local job's driver, and how it ended
  * kill.request  asks the client to end the job
  * events.jsonl  status.json  report.html  logs/
+ * report.json   what the command has added to the report
  * task-results/ what each task returned
  * work/         the runtime's temporary files
  * earlier/ID/   the files of earlier jobs that used this folder
@@ -65,6 +66,7 @@ public record JobFolder(Path path, Description description) {
     private static final String EVENTS = "events.jsonl";
     private static final String STATUS = "status.json";
     private static final String REPORT = "report.html";
+    private static final String SECTIONS = "report.json";
     private static final String LOGS = "logs";
     private static final String WORK = "work";
     /** The description comes last, so that a move which is cut short is taken up again. */
@@ -78,6 +80,7 @@ public record JobFolder(Path path, Description description) {
             EVENTS,
             STATUS,
             REPORT,
+            SECTIONS,
             LOGS,
             RESULTS,
             WORK,
@@ -105,6 +108,9 @@ public record JobFolder(Path path, Description description) {
 
     /** The contents of {@code driver.json}. */
     public record DriverAddress(Address clientPort, String page) {}
+
+    /** The contents of {@code report.json}. Only the command and the page's script look inside a section. */
+    private record Sections(List<Map<String, Object>> sections) {}
 
     /** Returns the folder of a job that names none. */
     public static Path defaultPath(String id) {
@@ -310,6 +316,24 @@ public record JobFolder(Path path, Description description) {
         StringWriter json = new StringWriter();
         Json.write(fields, json, (other, out) -> Databind.MAPPER.writeValue(out, other));
         write(path.resolve(DESCRIPTION), json.toString());
+    }
+
+    /** Keeps the sections that every later report of this job is to show. */
+    public void recordSections(List<? extends Map<String, ?>> sections) throws IOException {
+        write(path.resolve(SECTIONS), Json.write(Map.of("sections", sections)));
+    }
+
+    /** Returns the report's sections. A report is still worth having without them, so damage gives none. */
+    public List<Map<String, Object>> sections() {
+        Path file = path.resolve(SECTIONS);
+        try {
+            return Files.exists(file)
+                    ? Json.parse(Files.readAllBytes(file), Sections.class).sections()
+                    : List.of();
+        } catch (IOException e) {
+            LOG.log(Level.WARNING, "Could not read " + file, e);
+            return List.of();
+        }
     }
 
     public Path work() {

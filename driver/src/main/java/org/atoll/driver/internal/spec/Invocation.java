@@ -1,6 +1,5 @@
 package org.atoll.driver.internal.spec;
 
-import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a job was asked for, as its folder records it. The values of environment variables are left out, since they are
@@ -16,6 +16,7 @@ import java.util.stream.Stream;
  * @param commandLine the words after {@code atoll}
  * @param directory what the paths are relative to
  * @param settings the named parameters that were set
+ * @param inputTitles what the page calls the input that is cut into shards; null in the folder of an earlier release
  */
 public record Invocation(
         List<String> commandLine,
@@ -23,7 +24,8 @@ public record Invocation(
         List<String> classes,
         Map<String, String> settings,
         List<String> inputs,
-        List<String> outputs) {
+        List<String> outputs,
+        @Nullable List<String> inputTitles) {
     private static final int MAX_TITLE_INPUTS = 8;
 
     public static Invocation of(JobSpec spec) {
@@ -41,22 +43,24 @@ public record Invocation(
                 spec.settings().parameters(),
                 Stream.concat(data.inputs().stream(), data.inputFiles().values().stream())
                         .toList(),
-                outputs);
+                outputs,
+                spec.placement().inputTitles());
     }
 
     /** For a job whose tasks Atoll does not start. */
     public static Invocation ofCommand(List<String> words) {
-        return new Invocation(words, workingDirectory(), List.of(), Map.of(), List.of(), List.of());
+        return new Invocation(words, workingDirectory(), List.of(), Map.of(), List.of(), List.of(), List.of());
     }
 
     public JobTitle title(String name) {
-        return new JobTitle(
-                name,
-                commandLine.isEmpty() ? "" : commandLine.get(0),
-                inputs.stream()
-                        .limit(MAX_TITLE_INPUTS)
-                        .map(input -> new File(input).getName())
-                        .toList());
+        List<String> all = inputTitles == null || inputTitles.isEmpty()
+                ? inputs.stream().map(JobTitle::nameOf).toList()
+                : inputTitles;
+        List<String> shown = new ArrayList<>(all.subList(0, Math.min(all.size(), MAX_TITLE_INPUTS)));
+        if (shown.size() < all.size()) {
+            shown.add("and " + (all.size() - shown.size()) + " more");
+        }
+        return new JobTitle(name, commandLine.isEmpty() ? "" : commandLine.get(0), shown);
     }
 
     /** Returns a command as a shell would take it; empty for no words. */

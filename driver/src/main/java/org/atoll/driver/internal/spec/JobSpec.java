@@ -39,6 +39,7 @@ public record JobSpec(Program program, Bindings settings, Data data, Placement p
             @Nullable Path jobDir,
             String name,
             List<String> commandLine,
+            List<String> inputTitles,
             List<String> warnings,
             Cluster cluster,
             boolean detach) {}

@@ -31,6 +31,7 @@ class DebuggingTest {
                                 "job",
                                 List.of(),
                                 List.of(),
+                                List.of(),
                                 new JobSpec.Cluster(null, null, Map.of(), null, List.of(), List.of()),
                                 false),
                         new JobSpec.Processes(

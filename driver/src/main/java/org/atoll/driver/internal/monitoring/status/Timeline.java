@@ -5,12 +5,15 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.atoll.driver.internal.events.LoggedEvent;
+import org.atoll.tasks.Reporter;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a job's events add up to, in bounded memory: its curves, warnings, failures and resizes. Safe for many threads.
+ * What a job's events add up to, in bounded memory: its curves, stages, warnings, failures and resizes. Safe for many
+ * threads.
  */
 public final class Timeline {
     /** The name of the curve of {@code iteration} events. */
@@ -18,6 +21,7 @@ public final class Timeline {
 
     static final int MAX_MARKS = 256;
     private static final int MAX_CURVES = 32;
+    private static final int MAX_STAGES = 1024;
 
     /**
      * Something to mark on the curves.
@@ -26,6 +30,10 @@ public final class Timeline {
      */
     public record Mark(@Nullable Long iteration, LoggedEvent event) {}
 
+    /** A part of the job that a task has named, and its first iteration. */
+    public record Stage(long iteration, String name) {}
+
+    private final NavigableMap<Long, String> stages = new TreeMap<>();
     private final Map<String, Curve> curves = new LinkedHashMap<>();
     private final Deque<Mark> marks = new ArrayDeque<>();
     private final Warnings warnings = new Warnings();
@@ -75,6 +83,13 @@ public final class Timeline {
         return List.copyOf(marks);
     }
 
+    /** Returns the latest stages in order, less those that a restart has undone. */
+    public synchronized List<Stage> stages() {
+        return stages.entrySet().stream()
+                .map(stage -> new Stage(stage.getKey(), stage.getValue()))
+                .toList();
+    }
+
     public synchronized JobStatus.Reported reported() {
         Map<String, Double> latest = new LinkedHashMap<>();
         curves.forEach((name, curve) -> latest.put(name, curve.last().value()));
@@ -107,11 +122,26 @@ public final class Timeline {
 
     private void plot(String name, Curve.Point point) {
         lastIteration = point.iteration();
+        enterStage(point.iteration());
         Curve curve = curves.get(name);
         if (curve != null) {
             curve.add(point);
         } else if (curves.size() < MAX_CURVES) {
             curves.put(name, new Curve(point));
+        }
+    }
+
+    private void enterStage(long iteration) {
+        String name = described.labels().get(Reporter.STAGE);
+        if (name == null) {
+            return;
+        }
+        stages.tailMap(iteration, false).clear();
+        if (stages.isEmpty() || !stages.lastEntry().getValue().equals(name)) {
+            stages.put(iteration, name);
+        }
+        if (stages.size() > MAX_STAGES) {
+            stages.pollFirstEntry();
         }
     }
 

@@ -22,7 +22,13 @@ public final class Page {
     private static final String TEMPLATE = resources("page.html");
     private static final String STYLES = resources(CHART_LIBRARY + "uPlot.min.css", "page.css");
     private static final String SCRIPTS = resources(
-            CHART_LIBRARY + "uPlot.iife.min.js", "elements.js", "curve.js", "topology.js", "tasks.js", "page.js");
+            CHART_LIBRARY + "uPlot.iife.min.js",
+            "elements.js",
+            "curve.js",
+            "topology.js",
+            "tasks.js",
+            "sections.js",
+            "page.js");
 
     private Page() {}
 

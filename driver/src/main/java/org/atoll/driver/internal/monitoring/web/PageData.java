@@ -29,11 +29,12 @@ public record PageData(JobTitle title, JobStatus status, Timeline timeline) {
     /** For YARN's tracking URL. Any message may quote the job's data, so none is shown. */
     String forTracking() {
         Map<String, @Nullable Object> data = fields(text -> text.isEmpty() ? text : WITHHELD, log -> null);
+        data.put("title", title.withoutFolders());
         data.put("withheld", true);
         return Json.write(data);
     }
 
-    /** For the report, which lies in the job's folder beside the logs. */
+    /** For the report, which lies in the job's folder beside the logs. It alone has the job's result. */
     String forReport(JobFolder folder) {
         Map<String, @Nullable Object> data = fields(
                 UnaryOperator.identity(),
@@ -44,6 +45,7 @@ public record PageData(JobTitle title, JobStatus status, Timeline timeline) {
         if (invocation != null) {
             data.put("command_line", Invocation.forShell(invocation.commandLine()));
         }
+        data.put("sections", folder.sections());
         return Json.write(data);
     }
 
@@ -62,6 +64,7 @@ public record PageData(JobTitle title, JobStatus status, Timeline timeline) {
         data.put(
                 "marks",
                 timeline.marks().stream().map(mark -> mark(mark, shown)).toList());
+        data.put("stages", timeline.stages());
 
         Map<String, Curve.Drawn> curves = timeline.curves();
         data.put("curves", curves.entrySet().stream().map(PageData::curve).toList());

@@ -4,9 +4,17 @@
 /** A shorter drag is a click that has slipped. */
 const MIN_DRAG_PIXELS = 12;
 
-const curve = {plot: null, name: null, marks: [], values: [], style: '', zoomed: false};
+/** The height of the strip above the plot that names the stages. */
+const STAGE_PIXELS = 20;
+
+/** The keys hold the cursor at the iteration `held`, until the mouse takes it. */
+const curve = {plot: null, name: null, marks: [], stages: [], values: [], style: '', zoomed: false, held: null};
 
 const colour = name => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
+
+const canvasFont = weight => `${weight} ${12 * devicePixelRatio}px system-ui, "Liberation Sans", sans-serif`;
+
+const axisStyle = () => ({stroke: colour('muted'), grid: {stroke: colour('line'), width: 1}, ticks: {show: false}});
 
 function drawMarks(plot) {
   const {ctx, bbox} = plot;
@@ -14,7 +22,7 @@ function drawMarks(plot) {
   const rowEnds = [-Infinity, -Infinity, -Infinity];
   const labels = [];
   ctx.save();
-  ctx.font = `600 ${12 * ratio}px system-ui, "Liberation Sans", sans-serif`;
+  ctx.font = canvasFont(600);
   ctx.textAlign = 'left';
   ctx.textBaseline = 'top';
   ctx.lineWidth = ratio;
@@ -32,9 +40,9 @@ function drawMarks(plot) {
     ctx.stroke();
     // A label takes the first row with room. Without one it is left out; the list below has it.
     const width = ctx.measureText(label).width + 10 * ratio;
-    const left = x + width > bbox.left + bbox.width ? x - width : x;
+    const left = Math.max(bbox.left, x + width > bbox.left + bbox.width ? x - width : x);
     const row = rowEnds.findIndex(end => end <= left);
-    if (row >= 0) {
+    if (row >= 0 && width <= bbox.width) {
       rowEnds[row] = left + width;
       labels.push({label, colour: ctx.fillStyle, left: left + 3 * ratio, top: bbox.top + 17 * row * ratio, width});
     }
@@ -49,27 +57,83 @@ function drawMarks(plot) {
   ctx.restore();
 }
 
+/** Shades every other stage, and labels each with as much of its name as it has room for. */
+function drawStages(plot) {
+  const {ctx, bbox} = plot;
+  const ratio = devicePixelRatio;
+  const edge = iteration =>
+    Math.max(bbox.left, Math.min(bbox.left + bbox.width, plot.valToPos(iteration - 0.5, 'x', true)));
+  ctx.save();
+  ctx.font = canvasFont(400);
+  ctx.textBaseline = 'middle';
+  curve.stages.forEach(({iteration, name}, at) => {
+    const left = edge(iteration);
+    const width = edge(curve.stages[at + 1]?.iteration ?? Number.MAX_SAFE_INTEGER) - left;
+    const {heading, detail} = stageParts(name);
+    const label = [name, heading, /\d+/.exec(heading)?.[0]].find(text => text && ctx.measureText(text).width < width);
+    ctx.fillStyle = colour('muted');
+    ctx.globalAlpha = at % 2 === 0 ? 0 : 0.09;
+    ctx.fillRect(left, bbox.top, width, bbox.height);
+    ctx.globalAlpha = 1;
+    ctx.textAlign = 'center';
+    ctx.fillText(label ?? '', left + width / 2, bbox.top - STAGE_PIXELS * ratio / 2);
+    if (label !== name && width >= 14 * ratio) {
+      ctx.textAlign = 'right';
+      ctx.setTransform(0, -1, 1, 0, left + width / 2, bbox.top + 4 * ratio);
+      ctx.fillText(detail, 0, 0, bbox.height - 8 * ratio);
+      ctx.resetTransform();
+    }
+  });
+  ctx.restore();
+}
+
+/** Returns the indices of the values in view. */
+function visible() {
+  const {min, max} = curve.plot.scales.x;
+  return curve.plot.data[0].flatMap((iteration, index) =>
+    curve.values[index] !== undefined && (!curve.zoomed || (iteration >= min && iteration <= max)) ? index : []);
+}
+
+/** Returns which of those the cursor is at. Thinning or a zoom may have taken its own, and then it is the nearest. */
+function cursorAmong(indices) {
+  const iterations = curve.plot.data[0];
+  const wanted = curve.held ?? iterations[curve.plot.cursor.idx] ?? iterations.at(-1);
+  const distances = indices.map(index => Math.abs(iterations[index] - wanted));
+  return distances.indexOf(Math.min(...distances));
+}
+
 function showReadout(index) {
   const value = curve.values[index];
-  byId('readout').textContent =
-    value === undefined ? '' : `${precise(value)} at iteration ${whole(curve.plot.data[0][index])}`;
+  const iteration = curve.plot.data[0][index];
+  const stage = curve.stages.findLast(each => each.iteration <= iteration);
+  const text = value === undefined ? '' : `${precise(value)} at iteration ${whole(iteration)}`;
+  byId('readout').textContent = text && stage ? `${text}. ${stage.name}` : text;
+}
+
+/** Moves the cursor to where its iteration now is, since uPlot keeps only its pixel. */
+function holdCursor() {
+  if (curve.held === null) {
+    return;
+  }
+  const indices = visible();
+  const index = indices[cursorAmong(indices)];
+  curve.plot.setCursor({left: index === undefined ? -10 : curve.plot.valToPos(curve.plot.data[0][index], 'x'), top: 0});
+  showReadout(index);
 }
 
 function readByKey(event) {
-  const known = curve.values.flatMap((value, index) => value === undefined ? [] : index);
-  const at = known.indexOf(curve.plot.cursor.idx);
-  const from = at < 0 ? known.length - 1 : at;
-  const page = Math.ceil(known.length / 20);
+  const indices = visible();
+  const from = cursorAmong(indices);
+  const page = Math.ceil(indices.length / 20);
   const to = own({
     ArrowLeft: from - 1, ArrowRight: from + 1, PageUp: from - page, PageDown: from + page, Home: 0, End: Infinity,
   }, event.key);
   if (event.key === 'Escape') {
     setZoomed(false);
-  } else if (to !== null) {
+  } else if (to !== null && indices.length > 0) {
     event.preventDefault();
-    const index = known[Math.max(0, Math.min(known.length - 1, to))];
-    curve.plot.setCursor({left: curve.plot.valToPos(curve.plot.data[0][index], 'x'), top: 0});
-    showReadout(index);
+    curve.held = curve.plot.data[0][indices[Math.max(0, Math.min(indices.length - 1, to))]];
+    holdCursor();
   }
 }
 
@@ -82,17 +146,22 @@ function setZoomed(zoomed) {
 }
 
 function newPlot(logarithmic, size) {
-  const axis = {stroke: colour('muted'), grid: {stroke: colour('line'), width: 1}, ticks: {show: false}};
+  const axis = axisStyle();
   const tick = value => logarithmic ? brief(10 ** value, 3) : brief(value);
   const steps = Array.from({length: 16}, (_, power) => [1, 2, 5].map(step => step * 10 ** power)).flat();
   const dashed = name => ({stroke: colour(name), width: 1.5, dash: [5, 4], points: {show: false}});
   const plot = new uPlot({
     ...size,
+    padding: [STAGE_PIXELS, null, null, null],
     legend: {show: false},
     cursor: {y: false, drag: {dist: MIN_DRAG_PIXELS}},
     scales: {x: {time: false}},
     axes: [
-      {...axis, incrs: steps, size: 24, label: 'Iteration', labelSize: 18, labelFont: '12px system-ui'},
+      {
+        ...axis, incrs: steps, size: 24, label: 'Iteration', labelSize: 18, labelFont: '12px system-ui',
+        // Room for the longest number, so that the numbers never run into each other.
+        space: (_, __, ___, last) => Math.max(50, 20 + 7 * whole(Math.round(last)).length),
+      },
       {...axis, ...logarithmic && {incrs: [0.001, 0.01, 0.1, ...steps]}, size: 72, values: (_, at) => at.map(tick)},
     ],
     series: [
@@ -102,12 +171,14 @@ function newPlot(logarithmic, size) {
       dashed('good'),
     ],
     hooks: {
-      draw: [drawMarks],
-      setCursor: [({cursor}) => showReadout(cursor.idx)],
+      drawAxes: [drawStages],
+      draw: [drawMarks, holdCursor],
+      setCursor: [({cursor}) => curve.held === null && showReadout(cursor.idx)],
       setSelect: [({select}) => select.width > 0 && setZoomed(true)],
     },
   }, [[], [], [], []], byId('curve'));
   plot.over.addEventListener('dblclick', () => setZoomed(false));
+  plot.over.addEventListener('pointermove', () => curve.held = null);
   return plot;
 }
 
@@ -142,7 +213,7 @@ function showCurve(job) {
   }
   const [iterations, values, lost] = align(chosen);
   const scaled = value => !logarithmic || value == null ? value : value > 0 ? Math.log10(value) : null;
-  Object.assign(curve, {values, marks: job.marks.filter(mark => mark.iteration !== null)});
+  Object.assign(curve, {values, stages: job.stages, marks: job.marks.filter(mark => mark.iteration !== null)});
   const lines = [values, lost, iterations.map(() => target)].map(line => line.map(scaled));
   curve.plot.setData([iterations, ...lines], !curve.zoomed);
   if (curve.zoomed) {

@@ -31,10 +31,18 @@ function update(parent, children) {
 
 const pill = (tone, text = tone) => html('span', {class: `pill ${tone}`}, text);
 
+const figure = (name, ...value) => html('div', {}, html('dt', {}, name), html('dd', {}, value));
+
 /** A user's name for a series or a counter may be anything, such as 'constructor'. */
 const own = (object, name) => Object.hasOwn(object, name) ? object[name] : null;
 
 const labelOf = (job, name) => own(job.reported.labels, name) ?? (name === 'objective' ? 'Objective' : name);
+
+/** Returns the two parts of a stage's name, such as 'Fit 7 of 21: lambda 0.1'. */
+function stageParts(name) {
+  const [heading, ...detail] = name.split(': ');
+  return {heading, detail: detail.join(': ')};
+}
 
 function bar(fraction) {
   const filled = html('span', {});

@@ -13,7 +13,14 @@ const firstStart = job.start_time;
 
 const hasEnded = () => !['starting', 'running'].includes(job.state);
 
-function showHeader() {
+/** Without the driver, nothing is known to be running. */
+function known() {
+  const unknown = task => ['starting', 'joining', 'running'].includes(task.state)
+    ? {...task, state: 'unknown', silent: false, waiting: null} : task;
+  return connected || hasEnded() ? job : {...job, state: 'unknown', findings: [], tasks: job.tasks.map(unknown)};
+}
+
+function showHeader(job) {
   const time = new Date(job.time);
   const {name, command, data} = job.title;
   const warned = job.state === 'succeeded' && job.reported.warnings.length > 0;
@@ -26,7 +33,7 @@ function showHeader() {
   byId('updated').textContent = hasEnded() ? `Ended ${time.toLocaleString()}` : `As of ${time.toLocaleTimeString()}`;
 }
 
-function showNotices() {
+function showNotices(job) {
   const notice = (tone, text) => html('p', {class: `notice ${tone}`}, text);
   const lost = 'The driver does not answer: it has stalled, moved or ended. A job that has ended leaves report.html in '
     + 'its folder.';
@@ -52,25 +59,27 @@ function millisLeft() {
   return left > 0 && pace > 0 ? left * pace : (job.time - job.start_time) * (1 - job.progress) / job.progress;
 }
 
-
-function showFigures() {
-  const figure = (name, ...value) => html('div', {}, html('dt', {}, name), html('dd', {}, value));
+function showFigures(job) {
   const running = job.tasks.filter(task => task.task !== 'MasterTask' && task.state === 'running').length;
   const failures = job.tasks.flatMap(task => task.attempts).filter(attempt => attempt.state === 'failed').length;
   const {iterations, series, targets} = job.reported;
   const mayEndEarly = iterations > 0 && Object.keys(targets).length > 0;
   const aside = (wanted, text) => wanted && html('small', {}, text());
+  const stage = job.stages.length > 0 && stageParts(job.stages.at(-1).name);
+  // What has not finished is not rounded up to 100%.
+  const progress = job.progress < 1 ? Math.min(job.progress, 0.99) : 1;
   update(byId('figures'), [
-    job.progress > 0 && job.state !== 'succeeded' && figure('Progress', percent(job.progress), bar(job.progress)),
+    progress > 0 && job.state !== 'succeeded' && figure('Progress', percent(progress), bar(progress)),
+    stage && figure(hasEnded() ? 'Last stage' : 'Stage', stage.heading, aside(stage.detail !== '', () => stage.detail)),
     job.iteration !== null
       && figure('Iteration', whole(job.iteration) + (iterations > 0 ? ` of ${whole(iterations)}` : '')),
     job.objective !== null && figure(labelOf(job, 'objective'), brief(job.objective, 9)),
     ...Object.entries(series).slice(0, SHOWN_SERIES).map(([name, value]) => figure(labelOf(job, name), brief(value, 3),
       aside(own(targets, name) !== null, () => `target ${brief(targets[name])}`))),
-    figure('Workers', hasEnded() || running === job.workers ? job.workers : `${running} of ${job.workers}`),
+    figure('Workers', hasEnded() || !connected || running === job.workers ? job.workers : `${running} of ${job.workers}`),
     figure('Failed attempts', failures),
     figure('Time', duration(job.time - job.start_time)),
-    !hasEnded() && job.progress > 0
+    !hasEnded() && connected && job.progress > 0 && job.progress < 1
       && figure(mayEndEarly ? 'Time left, at most' : 'Time left', duration(millisLeft())),
   ].filter(Boolean));
 }
@@ -97,8 +106,8 @@ function showCounters() {
 
 function show() {
   // The curve comes last, since it takes the width that the rest has left.
-  [showHeader, showNotices, showFigures, showTasks, showMarks, showCounters, showTopology, showCurve]
-    .forEach(part => part(job));
+  [showHeader, showNotices, showSections, showFigures, showTasks, showMarks, showCounters, showTopology, showCurve]
+    .forEach(part => part(known()));
 }
 
 /** Asks the driver, shows its answer, and returns whether there was one. */
@@ -112,6 +121,7 @@ async function ask(route, limitMillis) {
       return false;
     }
     job = hasEnded() ? job : newer;
+    connected = true;
   } catch {
     return false;
   }
@@ -121,10 +131,16 @@ async function ask(route, limitMillis) {
 
 const pause = () => new Promise(resume => setTimeout(resume, POLL_MILLIS));
 
+async function refresh() {
+  if (!await ask('/data', REPLY_MILLIS)) {
+    connected = false;
+    show();
+  }
+}
+
 async function follow() {
   for (await pause(); !hasEnded(); await pause()) {
-    connected = await ask('/data', REPLY_MILLIS);
-    showNotices();
+    await refresh();
   }
 }
 
@@ -132,6 +148,7 @@ async function follow() {
 async function awaitEnd() {
   while (!hasEnded()) {
     if (!await ask('/end', END_MILLIS)) {
+      await refresh();
       await pause();
     }
   }

@@ -31,20 +31,20 @@ function share(task) {
 
 function taskRow(task) {
   const {host, pid} = task.attempts.at(-1);
-  const number = (text, title = '') => html('td', {class: 'number', title}, text);
+  const number = (heading, text, title = '') => html('td', {class: 'number', title, 'data-heading': heading}, text);
   const counters = Object.entries(task.counters).map(([name, value]) => `${name}: ${whole(value)}`);
   return html('tr', {class: condition(task), 'data-task': task.task},
     html('td', {title: counters.join('\n')}, html('b', {}, task.task)),
     html('td', {}, pill(condition(task))),
-    number(task.attempt),
+    number('Attempt', task.attempt),
     html('td', {}, host, pid > 0 && html('span', {class: 'muted'}, ` pid ${pid}`)),
-    number(whole(task.iteration), `${percent(task.progress)} done`),
+    number('Iteration', whole(task.iteration), `${percent(task.progress)} done`),
     share(task),
     activity(task),
-    number(bytes(task.bytes_sent)),
-    number(bytes(task.bytes_received)),
-    number(bytes(task.heap_used_bytes), `of ${bytes(task.heap_max_bytes)}`),
-    number(task.shards.length || '', task.shards.join(', ')));
+    number('Sent', bytes(task.bytes_sent)),
+    number('Received', bytes(task.bytes_received)),
+    number('Heap', bytes(task.heap_used_bytes), `of ${bytes(task.heap_max_bytes)}`),
+    number('Shards', task.shards.length || '', task.shards.join(', ')));
 }
 
 /** Only the report has a log's path, which is relative to the job's folder. */
