@@ -3,6 +3,8 @@ package org.atoll.trainer.training;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -12,6 +14,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
+import org.atoll.trainer.model.Numbers;
 import org.atoll.trainer.passes.Data;
 import org.atoll.trainer.passes.Folds;
 import org.atoll.trainer.passes.HeldOutQuery;
@@ -178,6 +181,20 @@ public final class Search implements Fit {
     /** Returns how many fits it makes: one for each pair of penalties and each fold, and then that of the model. */
     public int fitCount() {
         return allTrials() + 1;
+    }
+
+    /** Returns the penalties and the rows of the fit that is under way, such as "lambda 0.1, fold 2". */
+    public String fitName() {
+        Settings settings = current().settings();
+        String rows = trials.size() == allTrials()
+                ? ", all rows"
+                : folds > 1 ? ", fold " + (trials.size() / candidates.size() + 1) : "";
+        return "lambda " + rounded(settings.lambda()) + (settings.l1() > 0 ? ", l1 " + rounded(settings.l1()) : "")
+                + rows;
+    }
+
+    private static String rounded(double penalty) {
+        return Numbers.text(new BigDecimal(penalty, new MathContext(3)).doubleValue());
     }
 
     /** Returns the results of the pairs that have been tried on every fold. */
