@@ -65,6 +65,15 @@ public final class PredictCommand implements Subcommand {
     private boolean probabilities;
 
     @Option(
+            names = "--threshold",
+            paramLabel = "P",
+            description = "Of two labels, predicts the larger if its probability is at least P. The figures follow.")
+    private @Nullable Double threshold;
+
+    @Option(names = "--header", description = "Writes the columns' names first. A job writes them in every part.")
+    private boolean header;
+
+    @Option(
             names = "--id",
             paramLabel = "COLUMN",
             description = "A table's column to write before each prediction (default: as in training, if it is there).")
@@ -100,6 +109,8 @@ public final class PredictCommand implements Subcommand {
         FittedModel model = model(terminal);
         Scorer.Options asked = new Scorer.Options(
                 probabilities,
+                threshold,
+                header,
                 ignoreLabels,
                 strict,
                 id.strip(),
@@ -122,7 +133,7 @@ public final class PredictCommand implements Subcommand {
                     .filter(Objects::nonNull)
                     .findFirst()
                     .orElseThrow();
-            evaluation.addAll(Wire.decode(totals, Evaluation.Totals.class));
+            evaluation.setTotals(Wire.decode(totals, Evaluation.Totals.class));
             requireRows(evaluation, files);
         } else if (output != null) {
             DataFiles.checkWritable(
@@ -189,6 +200,7 @@ public final class PredictCommand implements Subcommand {
     private static void score(
             Scorer scorer, List<String> files, Evaluation evaluation, Scorer.Lines lines, Flushable written)
             throws IOException {
+        Scorer.Lines headers = new FirstHeader(lines);
         for (String file : files) {
             InputStream content = new FilterInputStream(DataFiles.open(file)) {
                 @Override
@@ -197,7 +209,7 @@ public final class PredictCommand implements Subcommand {
                     return in.read(bytes, offset, length);
                 }
             };
-            scorer.score(content, file, evaluation, lines);
+            scorer.score(content, file, evaluation, headers, lines);
         }
         written.flush();
         requireRows(evaluation, files);
@@ -206,6 +218,27 @@ public final class PredictCommand implements Subcommand {
     private static void requireRows(Evaluation evaluation, List<String> files) {
         if (evaluation.totals().rows() == 0) {
             throw Evaluation.noRows(files);
+        }
+    }
+
+    /** Writes the header of the first file's predictions, which must suit those of every other. */
+    private static final class FirstHeader implements Scorer.Lines {
+        private final Scorer.Lines lines;
+        private @Nullable String first;
+
+        FirstHeader(Scorer.Lines lines) {
+            this.lines = lines;
+        }
+
+        @Override
+        public void accept(String header) throws IOException {
+            if (first == null) {
+                first = header;
+                lines.accept(header);
+            } else if (!first.equals(header)) {
+                throw new BadInputException("Only some of the files have the model's --id column, so no --header suits"
+                        + " them all. Score them apart, or give an --id that they all have.");
+            }
         }
     }
 

@@ -1,11 +1,14 @@
 package org.atoll.cli.predict;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import javax.inject.Inject;
 import org.apache.reef.tang.annotations.Name;
@@ -80,39 +83,59 @@ final class ScoreTask implements Task {
 
     @Override
     public byte[] call(byte @Nullable [] memento) throws Exception {
-        double[] totals = new double[Evaluation.Totals.TERMS];
+        Evaluation.Totals none = scorer.newEvaluation().totals();
+        double[] totals = new double[none.terms().length];
+        int classes = none.classWeights().length;
+        double[] meanAndSquares = new double[2];
         // A step only writes the parts that are missing, so a loss in the first one need not start the job again.
         elastic.declareNondeterministic();
         elastic.keep(totals);
+        elastic.keep(meanAndSquares);
         elastic.run(step -> {
             if (group.rank() == 0 && job.jobId().isPresent()) {
                 folder.recordJob(job.jobId().get());
             }
             Sums sums = new Sums(totals.length + 1);
+            List<Evaluation.Totals> own = new ArrayList<>();
             for (Shard shard : shards.current()) {
-                double[] terms = score(shard).terms();
+                Evaluation.Totals part = score(shard);
+                own.add(part);
+                double[] terms = part.terms();
                 IntStream.range(0, terms.length).forEach(i -> sums.add(i, terms[i]));
                 sums.add(totals.length, 1);
             }
             group.allReduce(sums);
             Arrays.setAll(totals, sums::get);
+            double weight = Evaluation.Totals.of(totals, classes, 0, 0).weight();
+            double mean = sumOverAll(own, part -> part.weight() == 0 ? 0 : part.weight() / weight * part.mean());
+            meanAndSquares[0] = mean;
+            meanAndSquares[1] = sumOverAll(own, part -> part.squaresAbout(mean));
             return sums.get(totals.length) < job.shardCount();
         });
         elastic.once(folder::markWhole);
         // Apart from the mark, which needs the claim if a loss has it made again.
         elastic.once(folder::release);
-        return Wire.encode(Evaluation.Totals.of(totals));
+        return Wire.encode(Evaluation.Totals.of(totals, classes, meanAndSquares[0], meanAndSquares[1]));
+    }
+
+    private double sumOverAll(List<Evaluation.Totals> own, ToDoubleFunction<Evaluation.Totals> term) {
+        Sums sum = new Sums(1);
+        own.forEach(part -> sum.add(0, term.applyAsDouble(part)));
+        group.allReduce(sum);
+        return sum.get(0);
     }
 
     private Evaluation.Totals score(Shard shard) throws IOException {
         if (!scored.containsKey(shard.number())) {
             folder.write(partName(shard.number()), out -> {
                 Evaluation evaluation = scorer.newEvaluation();
+                Scorer.Lines lines = Scorer.linesOf(out);
                 try {
-                    scorer.score(shard.open(), shard.file(), evaluation, Scorer.linesOf(out));
+                    scorer.score(shard.open(), shard.file(), evaluation, lines, lines);
                 } catch (BadInputException e) {
                     // Only a reader that starts at the top knows the line's number in the file.
-                    scorer.score(DataFiles.open(shard.file()), shard.file(), scorer.newEvaluation(), line -> {});
+                    scorer.score(
+                            DataFiles.open(shard.file()), shard.file(), scorer.newEvaluation(), line -> {}, line -> {});
                     throw e;
                 }
                 evaluation

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -22,18 +23,22 @@ import org.atoll.trainer.model.Numbers;
 import org.atoll.trainer.table.Dialect;
 import org.atoll.trainer.table.TableExamples;
 import org.atoll.trainer.table.TableOptions;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a file's rows into lines of predictions, in a command or in a task. */
 final class Scorer {
     /**
      * What the user has asked for.
      *
+     * @param threshold the least probability at which the later of two classes is predicted; null for the likelier
      * @param id a table's column to keep; empty for the one named in training, if it is there
      * @param weight the column by which rows count in the figures; empty for none
      * @param indexBase 0 or 1 to shift the weights, or -1
      */
     record Options(
             boolean probabilities,
+            @Nullable Double threshold,
+            boolean header,
             boolean ignoreLabels,
             boolean strict,
             String id,
@@ -65,6 +70,9 @@ final class Scorer {
             throw new BadInputException(
                     "--probabilities needs a logistic model, and this one's solver is " + stored.solver() + ".");
         }
+        if (options.threshold != null) {
+            checkThreshold(options.threshold, stored);
+        }
         model = options.indexBase < 0
                 ? stored
                 : stored.withFeatures(
@@ -75,17 +83,35 @@ final class Scorer {
                 .toArray();
     }
 
+    private static void checkThreshold(double threshold, FittedModel model) {
+        if (!(threshold >= 0 && threshold <= 1)) {
+            throw new BadInputException("--threshold must be a probability from 0 to 1, not " + threshold + ".");
+        } else if (!model.solver().isLogistic() || model.classes().size() != 2) {
+            throw new BadInputException("--threshold needs a logistic model of two classes. Leave that option out.");
+        }
+    }
+
     boolean readsTables() {
         return model.features() instanceof NamedFeatures;
     }
 
     Evaluation newEvaluation() {
-        return new Evaluation(model, options.ignoreLabels ? Evaluation.Labels.IGNORED : Evaluation.Labels.OPTIONAL);
+        Evaluation evaluation =
+                new Evaluation(model, options.ignoreLabels ? Evaluation.Labels.IGNORED : Evaluation.Labels.OPTIONAL);
+        return options.threshold == null ? evaluation : evaluation.withThreshold(options.threshold);
     }
 
-    /** Scores all the rows of a stream, and closes it. */
-    void score(InputStream content, String file, Evaluation evaluation, Lines lines) throws IOException {
-        evaluation.addAll(open(content, file), (row, scores) -> lines.accept(line(row, scores)));
+    /**
+     * Scores all the rows of a stream, and closes it.
+     *
+     * @param header first takes the names of the columns, if the user has asked for them
+     */
+    void score(InputStream content, String file, Evaluation evaluation, Lines header, Lines lines) throws IOException {
+        Examples rows = open(content, file);
+        if (options.header) {
+            header.accept(header(rows instanceof TableExamples table && table.hasIds()));
+        }
+        evaluation.addAll(rows, (row, scores) -> lines.accept(line(row, scores, evaluation)));
     }
 
     static Lines linesOf(OutputStream out) {
@@ -94,8 +120,7 @@ final class Scorer {
 
     private Examples open(InputStream content, String file) throws IOException {
         if (model.features() instanceof NamedFeatures named) {
-            String id = options.id.isEmpty() ? model.origin().id() : options.id;
-            TableOptions table = new TableOptions(model.origin().label(), options.weight, id, options.dialect);
+            TableOptions table = new TableOptions(model.origin().label(), options.weight, idColumn(), options.dialect);
             return new TableExamples(content, file, named, table, List.of(options.id, options.weight))
                     .strict(options.strict)
                     .withEmptyRows();
@@ -107,14 +132,30 @@ final class Scorer {
                 new RowReader(content, file, indices).allowWideIndices().allowNoLabel(), model.features());
     }
 
-    private String line(Examples row, double[] scores) {
+    private String idColumn() {
+        return options.id.isEmpty() ? model.origin().id() : options.id;
+    }
+
+    private String header(boolean hasIds) {
+        List<String> names = new ArrayList<>(hasIds ? List.of(idColumn()) : List.of());
+        if (options.probabilities) {
+            Arrays.stream(shown)
+                    .forEach(k -> names.add("probability_" + model.classes().get(k)));
+        } else {
+            names.add("prediction");
+        }
+        return CSVFormat.RFC4180.format(names.toArray());
+    }
+
+    private String line(Examples row, double[] scores, Evaluation evaluation) {
         String prediction;
         if (options.probabilities) {
             double[] all = model.probabilities(scores);
             prediction =
                     Arrays.stream(shown).mapToObj(k -> Numbers.text(all[k])).collect(Collectors.joining(","));
         } else {
-            prediction = readsTables() ? CSVFormat.RFC4180.format(model.label(scores)) : model.label(scores);
+            String label = evaluation.prediction(scores);
+            prediction = readsTables() ? CSVFormat.RFC4180.format(label) : label;
         }
         return row.id()
                 .map(id -> CSVFormat.RFC4180.format(id) + "," + prediction)

@@ -1,7 +1,9 @@
 package org.atoll.it.predict;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,6 +52,49 @@ class PredictIT {
                 assertThat(lines.distinct()).containsExactly("1");
             }
         }
+    }
+
+    @Test
+    void aJobAddsUpTheSpreadOfLabelsOverItsParts() throws IOException {
+        Files.writeString(
+                atoll.folder().resolve("model"),
+                "solver_type L2R_L2LOSS_SVR\nnr_class 2\nnr_feature 1\nbias 1\nw\n1\n1e9\n");
+        Files.writeString(atoll.folder().resolve("a"), "1000000001 1:1\n1000000002 1:3\n");
+        Files.writeString(atoll.folder().resolve("b"), "1000000009 1:7\n");
+
+        JsonNode figures = scoreOnThreads();
+
+        assertThat(figures.at("/r2").asDouble()).isCloseTo(1 - 5 / 38.0, within(1e-6));
+        assertThat(figures.at("/baseline/prediction").asDouble()).isCloseTo(1e9 + 4, within(1e-6));
+    }
+
+    @Test
+    void aJobFollowsTheThresholdAndHeadsEveryPart() throws IOException {
+        Files.writeString(atoll.folder().resolve("model"), MODEL + "1\n");
+        Files.writeString(atoll.folder().resolve("a"), "1 1:1\n-1 1:1\n");
+        Files.writeString(atoll.folder().resolve("b"), "1 1:3\n");
+
+        JsonNode figures = scoreOnThreads("--threshold=0.9", "--header");
+
+        assertThat(figures.at("/confusion/counts")).hasToString("[[1.0,0.0],[1.0,1.0]]");
+        assertThat(figures.at("/baseline/accuracy").asDouble()).isEqualTo(2 / 3.0);
+        StringBuilder lines = new StringBuilder();
+        for (String part :
+                DataFiles.list(List.of(atoll.folder().resolve("scored").toString()))) {
+            String text = Files.readString(Path.of(part));
+            assertThat(text).startsWith("prediction\n");
+            lines.append(text.substring("prediction\n".length()));
+        }
+        assertThat(lines).hasToString("-1\n-1\n1\n");
+    }
+
+    private JsonNode scoreOnThreads(String... options) throws IOException {
+        String common =
+                "predict --model=model --input=a --input=b --output=scored --workers=2 --runtime=threads --json";
+        return atoll.run(Stream.concat(Stream.of(common.split(" ")), Stream.of(options))
+                        .toArray())
+                .succeeds()
+                .json();
     }
 
     @Test

@@ -1,16 +1,17 @@
 package org.atoll.trainer.model;
 
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.atoll.tasks.BadInputException;
-import org.atoll.trainer.libsvm.Excerpt;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,21 +34,54 @@ public final class Evaluation {
     }
 
     /**
-     * Counts and sums that add up over parts of an input. The sums of doubles are weighted.
+     * What the figures of some rows are made from. The sums of doubles are weighted.
      *
      * @param counted the rows whose weight is not 0
      * @param labelled those of them with a label that the model knows
+     * @param mean of a regression's labels
+     * @param squares the sum of their squared distances from that mean
+     * @param classWeights the weight of each class's rows
+     * @param confusion the rows of the confusion matrix end to end, if there is one
      */
-    public record Totals(long rows, long counted, long labelled, double weight, double correct, double loss) {
-        public static final int TERMS = 6;
+    public record Totals(
+            long rows,
+            long counted,
+            long labelled,
+            double weight,
+            double correct,
+            double loss,
+            double mean,
+            double squares,
+            double[] classWeights,
+            double[] confusion) {
+        private static final int SCALARS = 6;
 
-        /** Reads what {@link #terms} gave, or a sum of such. */
-        public static Totals of(double[] terms) {
-            return new Totals((long) terms[0], (long) terms[1], (long) terms[2], terms[3], terms[4], terms[5]);
+        /** Reads what {@link #terms} gave for a model of so many classes, or a sum of such. */
+        public static Totals of(double[] terms, int classes, double mean, double squares) {
+            return new Totals(
+                    (long) terms[0],
+                    (long) terms[1],
+                    (long) terms[2],
+                    terms[3],
+                    terms[4],
+                    terms[5],
+                    mean,
+                    squares,
+                    Arrays.copyOfRange(terms, SCALARS, SCALARS + classes),
+                    Arrays.copyOfRange(terms, SCALARS + classes, terms.length));
         }
 
+        /** Returns all that adds up over parts of an input, which the mean and the squares do not. */
         public double[] terms() {
-            return new double[] {(double) rows, (double) counted, (double) labelled, weight, correct, loss};
+            double[] scalars = {(double) rows, (double) counted, (double) labelled, weight, correct, loss};
+            return Stream.of(scalars, classWeights, confusion)
+                    .flatMapToDouble(Arrays::stream)
+                    .toArray();
+        }
+
+        /** Returns the sum of the labels' squared distances from another value than their mean. */
+        public double squaresAbout(double centre) {
+            return weight == 0 ? 0 : squares + weight * (mean - centre) * (mean - centre);
         }
     }
 
@@ -58,6 +92,16 @@ public final class Evaluation {
     private final Map<String, Integer> classNumbers = new HashMap<>();
     private final RocArea area = new RocArea();
     private final CellCounts counts = new CellCounts();
+    private final Calibration calibration = new Calibration();
+
+    /** Of two classes, the number of the one that sorts later. */
+    private final int later;
+
+    private OptionalDouble threshold = OptionalDouble.empty();
+    private double[] classWeights;
+    private double[] confusion;
+    private double mean;
+    private double squares;
     private long rows;
     private long counted;
     private long labelled;
@@ -72,6 +116,26 @@ public final class Evaluation {
         model.classes().forEach(name -> classNumbers.put(name, classNumbers.size()));
         // A model of version 1 has true and false as they were spelt.
         model.classes().forEach(name -> classNumbers.putIfAbsent(Cells.label(name), classNumbers.get(name)));
+        int classes = model.classes().size();
+        classWeights = new double[classes];
+        confusion = new double[classes > Confusion.MAX_CLASSES ? 0 : classes * classes];
+        later = classes == 2
+                ? model.classes().indexOf(Cells.sorted(model.classes()).get(1))
+                : 0;
+    }
+
+    /** Has a logistic model of two classes predict the one that sorts later if its probability is at least this. */
+    public Evaluation withThreshold(double probability) {
+        threshold = OptionalDouble.of(probability);
+        return this;
+    }
+
+    /** Returns the predicted class, or a regression's value as text. */
+    public String prediction(double[] scores) {
+        if (threshold.isEmpty()) {
+            return model.label(scores);
+        }
+        return model.classes().get(model.probabilities(scores)[later] >= threshold.getAsDouble() ? later : 1 - later);
     }
 
     public static BadInputException noRows(List<String> files) {
@@ -83,7 +147,7 @@ public final class Evaluation {
     public static String objection(List<String> classes) {
         List<String> names = Cells.sorted(classes).stream()
                 .limit(MAX_CLASSES_NAMED)
-                .map(name -> Double.isNaN(Cells.number(name)) ? Excerpt.of(name) : name)
+                .map(Figures::name)
                 .toList();
         return "the model knows only the labels " + String.join(", ", names.subList(0, names.size() - 1))
                 + (names.size() < classes.size() ? " and more" : " and " + names.get(names.size() - 1))
@@ -122,24 +186,26 @@ public final class Evaluation {
         }
     }
 
-    /** Counts rows that were scored elsewhere. They add nothing to {@code auc}. */
-    public void addAll(Totals others) {
-        rows += others.rows;
-        counted += others.counted;
-        labelled += others.labelled;
-        weight += others.weight;
-        correct += others.correct;
-        loss += others.loss;
+    /** Takes the totals of rows that were scored elsewhere, in place of its own. They give no AUC or calibration. */
+    public void setTotals(Totals all) {
+        rows = all.rows;
+        counted = all.counted;
+        labelled = all.labelled;
+        weight = all.weight;
+        correct = all.correct;
+        loss = all.loss;
+        mean = all.mean;
+        squares = all.squares;
+        classWeights = all.classWeights.clone();
+        confusion = all.confusion.clone();
     }
 
     public Totals totals() {
-        return new Totals(rows, counted, labelled, weight, correct, loss);
+        return new Totals(
+                rows, counted, labelled, weight, correct, loss, mean, squares, classWeights.clone(), confusion.clone());
     }
 
-    /**
-     * Returns {@code rows}, their {@code weight} if that differs, then {@code mse} or those of
-     * {@code accuracy}, {@code log_loss} and {@code auc} that apply.
-     */
+    /** Returns those of the figures in docs/models.md that apply. */
     public Map<String, Object> figures() {
         Map<String, Object> figures = new LinkedHashMap<>();
         figures.put("rows", rows);
@@ -147,22 +213,12 @@ public final class Evaluation {
             figures.put("weight", weight);
         }
         counts.addTo(figures);
-        if (labelled < counted || counted == 0) {
-            return figures;
-        }
-        if (model.classes().isEmpty()) {
-            figures.put("mse", loss / weight);
-            return figures;
-        }
-        figures.put("accuracy", correct / weight);
-        if (model.solver().isLogistic()) {
-            figures.put("log_loss", loss / weight);
-        }
-        area.value().ifPresent(value -> figures.put("auc", value));
+        threshold.ifPresent(value -> figures.put("threshold", value));
+        ofLabelledRows().ifPresent(found -> found.addTo(figures));
         return figures;
     }
 
-    /** Returns the figures as a line for people. */
+    /** Returns the figures as lines for people. */
     public String summary() {
         if (counted == 0) {
             return "scored " + rows + " rows, all of them empty or of weight 0";
@@ -170,17 +226,26 @@ public final class Evaluation {
             return "scored " + rows + " rows, " + (labelled == 0 ? rows : counted - labelled)
                     + " of them with no label of the model's";
         }
-        String all = amount(weight) + (weight == (double) counted ? " rows" : " rows, by weight");
-        if (model.classes().isEmpty()) {
-            return String.format(Locale.ROOT, "mean squared error %.6g on %s", loss / weight, all);
-        }
-        StringBuilder line = new StringBuilder(String.format(
-                Locale.ROOT, "accuracy %.4f%% (%s of %s)", 100 * (correct / weight), amount(correct), all));
-        if (model.solver().isLogistic()) {
-            line.append(String.format(Locale.ROOT, ", log loss %.6f", loss / weight));
-        }
-        area.value().ifPresent(value -> line.append(String.format(Locale.ROOT, ", AUC %.6f", value)));
-        return line.toString();
+        return String.join("\n", ofLabelledRows().orElseThrow().lines());
+    }
+
+    /** Returns nothing for a regression, for too many classes, or unless every row has a label. */
+    public Optional<Confusion> confusion() {
+        return ofLabelledRows().flatMap(Figures::confusion);
+    }
+
+    /**
+     * Compares a regression's values with the labels, or the probabilities of a class with how often it was the label.
+     * Of two classes that is the one that sorts later, and of more the predicted one.
+     */
+    public List<Calibration.Bin> calibration() {
+        return calibration.bins();
+    }
+
+    private Optional<Figures> ofLabelledRows() {
+        return labelled < counted || counted == 0
+                ? Optional.empty()
+                : Optional.of(new Figures(model, totals(), area.value()));
     }
 
     /** Counts a table's blanks and new levels, or names the first row with an index 0 that the model lacks. */
@@ -218,16 +283,33 @@ public final class Evaluation {
 
     private void compare(String label, double[] scores, double own) {
         if (model.classes().isEmpty()) {
-            double error = scores[0] - Cells.number(label);
-            loss += own * error * error;
+            compareValue(Cells.number(label), scores[0], own);
             return;
         }
         int actual = Objects.requireNonNull(classNumbers.get(label));
-        correct += model.classes().get(actual).equals(model.label(scores)) ? own : 0;
+        int predicted = Objects.requireNonNull(classNumbers.get(prediction(scores)));
+        correct += actual == predicted ? own : 0;
         loss += own * model.logLoss(scores, actual);
+        classWeights[actual] += own;
+        if (confusion.length > 0) {
+            confusion[actual * classWeights.length + predicted] += own;
+        }
+        if (model.solver().isLogistic()) {
+            int shown = scores.length == 1 ? later : predicted;
+            calibration.add(model.probabilities(scores)[shown], actual == shown ? 1 : 0, own);
+        }
         if (scores.length == 1) {
             area.add(scores[0], actual == 1, own);
         }
+    }
+
+    private void compareValue(double actual, double predicted, double own) {
+        loss += own * (predicted - actual) * (predicted - actual);
+        calibration.add(predicted, actual, own);
+        // Welford's update: a plain sum of squares would lose the spread of labels that are far from zero.
+        double distance = actual - mean;
+        mean += own / weight * distance;
+        squares += own * distance * (actual - mean);
     }
 
     /** Tells whether a model of these classes, or with none a regression, could predict the label. */
@@ -238,11 +320,5 @@ public final class Evaluation {
     private static BadInputException unknownLabel(Examples row, List<String> classes, String ending) {
         return new BadInputException(
                 row.where() + ": " + (classes.isEmpty() ? "its label is not a number" : objection(classes)) + ending);
-    }
-
-    private static String amount(double weight) {
-        return weight == (double) (long) weight
-                ? Long.toString((long) weight)
-                : String.format(Locale.ROOT, "%.6g", weight);
     }
 }

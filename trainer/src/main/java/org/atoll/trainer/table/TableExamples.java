@@ -112,6 +112,11 @@ public final class TableExamples implements Examples {
         return table.isEmptyRow() ? 0 : weight == NONE ? 1 : weight(table, weight);
     }
 
+    /** Tells whether the table has the column of the rows' ids. */
+    public boolean hasIds() {
+        return id != NONE;
+    }
+
     @Override
     public Optional<String> id() {
         return id == NONE ? Optional.empty() : Optional.of(table.text(id));
