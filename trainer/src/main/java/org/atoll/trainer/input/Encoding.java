@@ -40,6 +40,7 @@ public record Encoding(
         double[] means = features.stream().mapToDouble(table::mean).toArray();
         double[] centres = new double[means.length];
         double[] scales = new double[means.length];
+        NamedFeatures.Spreads spreads = new NamedFeatures.Spreads(means.clone(), new double[means.length]);
         for (int i = 0; i < means.length; i++) {
             Feature.Kind kind = features.get(i).kind();
             double deviation = kind.isValue() ? table.deviation(features.get(i).column()) : 1;
@@ -54,9 +55,15 @@ public record Encoding(
             boolean isStandard = isScaled && options.scaling() == TableOptions.Scaling.STANDARD;
             centres[i] = hasIntercept && (hasOffset || isStandard) ? means[i] : 0;
             scales[i] = isConstant ? (hasIntercept ? Double.POSITIVE_INFINITY : 1) : isScaled ? deviation : 1;
+            if (kind == Feature.Kind.MISSING) {
+                spreads.means()[i] = table.missingShare(features.get(i).column());
+            }
+            double share = spreads.means()[i];
+            spreads.deviations()[i] = kind.isValue() ? deviation : Math.sqrt(share * (1 - share));
         }
         int exponent = Math.getExponent(Math.nextDown(table.largestWeight())) + 1;
-        NamedFeatures named = new NamedFeatures(features, options.dialect().missingWords(), feature -> means[feature]);
+        NamedFeatures named =
+                new NamedFeatures(features, options.dialect().missingWords(), spreads, feature -> means[feature]);
         return new Encoding(named, table.classes(), means, centres, scales, Math.scalb(1.0, -exponent));
     }
 
@@ -109,7 +116,7 @@ public record Encoding(
         }
         double weightScale = in.readDouble();
         Features features =
-                indices != null ? indices : new NamedFeatures(names, Texts.read(in), feature -> means[feature]);
+                indices != null ? indices : new NamedFeatures(names, Texts.read(in), null, feature -> means[feature]);
         return new Encoding(features, classes, means, centres, scales, weightScale);
     }
 

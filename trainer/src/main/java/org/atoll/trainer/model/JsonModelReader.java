@@ -22,6 +22,7 @@ import java.util.stream.LongStream;
 import org.atoll.tasks.BadInputException;
 import org.atoll.trainer.libsvm.Excerpt;
 import org.atoll.trainer.libsvm.RowReader;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the JSON format. Fields may come in any order, and unknown ones are skipped. */
 final class JsonModelReader {
@@ -39,6 +40,8 @@ final class JsonModelReader {
     private final List<Feature> named = new ArrayList<>();
     private final LongStream.Builder indices = LongStream.builder();
     private final DoubleStream.Builder weights = DoubleStream.builder();
+    private final DoubleStream.Builder means = DoubleStream.builder();
+    private final DoubleStream.Builder deviations = DoubleStream.builder();
     private final Set<Integer> weightCounts = new HashSet<>();
     private double[] intercepts = {};
     private long lastIndex = -1;
@@ -99,7 +102,7 @@ final class JsonModelReader {
                 List.copyOf(classes),
                 named.isEmpty() && (label.isEmpty() || lastIndex >= 0)
                         ? new SparseIndices(indices.build().toArray())
-                        : new NamedFeatures(named, missingWords),
+                        : new NamedFeatures(named, missingWords, spreads()),
                 weights.build().toArray(),
                 intercepts,
                 new FittedModel.Origin(
@@ -113,6 +116,14 @@ final class JsonModelReader {
                 weightCounts.equals(Set.of(model.outputs())),
                 "the intercept and each feature must have " + model.outputs() + " weights");
         return model;
+    }
+
+    /** They count only if every feature has both. */
+    private NamedFeatures.@Nullable Spreads spreads() {
+        double[] allMeans = means.build().toArray();
+        return allMeans.length == named.size()
+                ? new NamedFeatures.Spreads(allMeans, deviations.build().toArray())
+                : null;
     }
 
     private double version() throws IOException {
@@ -144,6 +155,8 @@ final class JsonModelReader {
         Feature.Kind kind = Feature.Kind.VALUE;
         String level = "";
         double index = Double.NaN;
+        double mean = Double.NaN;
+        double deviation = Double.NaN;
         double[] own = {};
         for (String field = json.nextFieldName(); field != null; field = json.nextFieldName()) {
             json.nextToken();
@@ -157,12 +170,18 @@ final class JsonModelReader {
                     level = text();
                 }
                 case "index" -> index = number();
+                case "mean" -> mean = number();
+                case "deviation" -> deviation = number();
                 case "weights" -> own = numbers();
                 default -> json.skipChildren();
             }
         }
         if (column != null) {
             named.add(new Feature(column, kind, level));
+            if (!Double.isNaN(mean) && deviation >= 0) {
+                means.add(mean);
+                deviations.add(deviation);
+            }
         } else {
             require(
                     index == Math.rint(index) && (long) index > lastIndex && (long) index <= RowReader.MAX_WIDE_INDEX,

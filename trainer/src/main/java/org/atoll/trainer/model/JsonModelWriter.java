@@ -34,7 +34,8 @@ final class JsonModelWriter {
         out.write(" \"intercept\": " + numbers(intercepts, 0, intercepts.length) + ",\n \"features\": [");
         for (int feature = 0; feature < model.features().count(); feature++) {
             out.write((feature == 0 ? "\n  {" : ",\n  {") + name(model.features(), feature));
-            out.write(", \"weights\": " + numbers(model.weights(), feature * model.outputs(), model.outputs()) + "}");
+            out.write(", \"weights\": " + numbers(model.weights(), feature * model.outputs(), model.outputs()));
+            out.write(spread(model.features(), feature) + "}");
         }
         out.write("\n ]}\n");
     }
@@ -54,6 +55,16 @@ final class JsonModelWriter {
                     case MISSING -> ", \"missing\": true";
                     case LEVEL -> ", \"level\": " + quoted(feature.level());
                 };
+    }
+
+    private static String spread(Features features, int number) {
+        if (!(features instanceof NamedFeatures named)) {
+            return "";
+        }
+        return named.spreads()
+                .map(known -> ", \"mean\": " + Numbers.text(known.means()[number]) + ", \"deviation\": "
+                        + Numbers.text(known.deviations()[number]))
+                .orElse("");
     }
 
     private static String numbers(double[] values, int from, int count) {

@@ -5,11 +5,17 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntToDoubleFunction;
 import org.atoll.trainer.libsvm.Excerpt;
+import org.jspecify.annotations.Nullable;
 
 /** The features of a table's columns. */
 public final class NamedFeatures implements Features {
+    /** The weighted mean and standard deviation of each feature in training. A level's mean is its share. */
+    public record Spreads(double[] means, double[] deviations) {}
+
+    private final @Nullable Spreads spreads;
     private final List<Feature> features;
     private final List<String> missingWords;
     private final Map<String, FeatureColumn> columns = new LinkedHashMap<>();
@@ -21,11 +27,18 @@ public final class NamedFeatures implements Features {
      * @throws IllegalArgumentException if one is repeated, or a column has both numbers and levels
      */
     public NamedFeatures(List<Feature> features, List<String> missingWords) {
-        this(features, missingWords, feature -> Double.NaN);
+        this(features, missingWords, null);
+    }
+
+    /** Does the same for a model that may know how its features varied. */
+    public NamedFeatures(List<Feature> features, List<String> missingWords, @Nullable Spreads spreads) {
+        this(features, missingWords, spreads, feature -> Double.NaN);
     }
 
     /** Numbers the features of training, where a missing number counts as the mean of its feature. */
-    public NamedFeatures(List<Feature> features, List<String> missingWords, IntToDoubleFunction means) {
+    public NamedFeatures(
+            List<Feature> features, List<String> missingWords, @Nullable Spreads spreads, IntToDoubleFunction means) {
+        this.spreads = spreads;
         this.features = List.copyOf(features);
         this.missingWords = List.copyOf(missingWords);
         for (int number = 0; number < features.size(); number++) {
@@ -33,6 +46,10 @@ public final class NamedFeatures implements Features {
             columns.computeIfAbsent(feature.column(), FeatureColumn::new)
                     .add(feature, number, means.applyAsDouble(number));
         }
+    }
+
+    public Optional<Spreads> spreads() {
+        return Optional.ofNullable(spreads);
     }
 
     public List<String> missingWords() {

@@ -270,6 +270,14 @@ final class ColumnSummary {
         return Moments.ratio(own, totalWeight).doubleValue();
     }
 
+    /** Returns the share of the weight that a column of numbers has in its missing cells. */
+    double missingShare() {
+        BigDecimal missing = total(words.entrySet().stream()
+                .filter(word -> Cells.isMissingValue(word.getKey()))
+                .map(Map.Entry::getValue));
+        return Moments.ratio(missing, missing.add(moments.weight().value())).doubleValue();
+    }
+
     double deviation() {
         return moments.deviation();
     }

@@ -182,6 +182,11 @@ public final class TableSummary {
         return Objects.requireNonNull(columns.get(feature.column())).mean(feature);
     }
 
+    /** Returns the share of the weight that a column of numbers has in its missing cells. */
+    public double missingShare(String column) {
+        return Objects.requireNonNull(columns.get(column)).missingShare();
+    }
+
     public double deviation(String column) {
         return Objects.requireNonNull(columns.get(column)).deviation();
     }

@@ -94,14 +94,17 @@ final class ModelMapping {
      */
     private static FittedModel forRawCells(FittedModel model, Encoding encoding) {
         NamedFeatures trained = (NamedFeatures) model.features();
+        List<Feature> withFallbacks = trained.list().stream()
+                .flatMap(each ->
+                        each.kind().isValue() ? Stream.of(each, fallback(each)) : Stream.of(fallback(each), each))
+                .distinct()
+                .toList();
+        int[] numbers = withFallbacks.stream().mapToInt(trained::find).toArray();
+        NamedFeatures.Spreads known = trained.spreads().orElseThrow();
         NamedFeatures all = new NamedFeatures(
-                trained.list().stream()
-                        .flatMap(each -> each.kind().isValue()
-                                ? Stream.of(each, fallback(each))
-                                : Stream.of(fallback(each), each))
-                        .distinct()
-                        .toList(),
-                trained.missingWords());
+                withFallbacks,
+                trained.missingWords(),
+                new NamedFeatures.Spreads(select(known.means(), numbers), select(known.deviations(), numbers)));
         int scores = model.outputs();
         FittedModel plain = withWeightsFor(all, model, Arrays.copyOf(model.intercepts(), scores));
         for (int feature = 0; feature < trained.count(); feature++) {
@@ -115,6 +118,13 @@ final class ModelMapping {
             }
         }
         return plain;
+    }
+
+    /** A feature that training did not have was 0 in every row. */
+    private static double[] select(double[] values, int[] features) {
+        return Arrays.stream(features)
+                .mapToDouble(feature -> feature == Features.UNKNOWN ? 0 : values[feature])
+                .toArray();
     }
 
     private static FittedModel withWeightsFor(Features more, FittedModel model, double[] intercepts) {
