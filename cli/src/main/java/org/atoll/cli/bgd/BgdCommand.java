@@ -29,6 +29,7 @@ import org.atoll.trainer.passes.Loss;
 import org.atoll.trainer.passes.Wire;
 import org.atoll.trainer.table.TableOptions;
 import org.atoll.trainer.training.Method;
+import org.atoll.trainer.training.PenaltyPath;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -46,10 +47,12 @@ import picocli.CommandLine.Option;
         footer = {
             "  atoll bgd",
             "  atoll bgd --input penguins.csv --label species --loss softmax --lambda 1,0.1,0.01 --folds 5",
+            "  atoll bgd --input orders.csv --label returned --lambda auto --fold-by customer",
             "  atoll bgd --input a9a --test a9a.t --model a9a.model --workers 4",
             "  atoll bgd --input 'parts/*.gz' --loss squaredError --intercept --checkpoint saved"
         })
 public final class BgdCommand implements Subcommand {
+    private static final int DEFAULT_FOLDS = 5;
     private static final int MAX_FOLDS = 100;
     private static final int MAX_PENALTIES = 1000;
 
@@ -76,9 +79,9 @@ public final class BgdCommand implements Subcommand {
             names = {"--lambda", "-lambda"},
             paramLabel = "L",
             split = ",",
-            description = "The weight of the L2 penalty, or several to choose from (default: "
+            description = "The weight of the L2 penalty, several to choose from, or auto (default: "
                     + BgdParameters.DEFAULT_LAMBDA + ").")
-    private List<Double> lambdas = new ArrayList<>();
+    private List<String> lambdas = new ArrayList<>();
 
     @Option(
             names = "--l1",
@@ -90,8 +93,19 @@ public final class BgdCommand implements Subcommand {
     @Option(names = "--validate", paramLabel = "PATH", description = "Rows to choose the penalties by. Repeatable.")
     private List<String> validations = new ArrayList<>();
 
-    @Option(names = "--folds", paramLabel = "K", description = "Chooses the penalties by cross-validation.")
+    @Option(
+            names = "--folds",
+            paramLabel = "K",
+            description =
+                    "Chooses the penalties by cross-validation (default with --lambda auto: " + DEFAULT_FOLDS + ").")
     private @Nullable Integer folds;
+
+    @Option(
+            names = "--holdout",
+            paramLabel = "SHARE",
+            description = "Holds out this share of the rows, such as 0.2, to choose the penalties by or to measure one."
+                    + " The model is then fitted to all rows.")
+    private @Nullable Double holdout;
 
     @Option(names = "--initial-model", paramLabel = "PATH", description = "A model to start from (default: zeros).")
     private @Nullable String initialModel;
@@ -160,10 +174,17 @@ public final class BgdCommand implements Subcommand {
     @Override
     public void run(Terminal terminal) throws IOException {
         TableOptions table = columns.table(inputs, !lambdas.isEmpty() || !l1s.isEmpty());
-        lambdas = lambdas.isEmpty() ? List.of(Double.valueOf(BgdParameters.DEFAULT_LAMBDA)) : lambdas;
+        lambdas = lambdas.isEmpty() ? List.of(BgdParameters.DEFAULT_LAMBDA) : lambdas;
         l1s = l1s.isEmpty() ? List.of(0.0) : l1s;
+        if (isAuto() && folds == null && holdout == null && validations.isEmpty()) {
+            folds = DEFAULT_FOLDS;
+        }
         checkOptions();
         checkPenalties();
+        require(
+                table == null || table.foldBy().isEmpty() || folds != null || holdout != null,
+                "--fold-by needs --folds K or --holdout SHARE"
+                        + (validations.isEmpty() ? ", or --lambda auto" : ", in place of --validate"));
         require(table == null || !inputs.isEmpty(), "--label needs --input");
         require(
                 table == null || (dimensions == null && indexBase == null),
@@ -246,15 +267,40 @@ public final class BgdCommand implements Subcommand {
                 "--detach needs --input: the synthetic sample ends with this command");
     }
 
+    private boolean isAuto() {
+        return lambdas.equals(List.of(BgdParameters.AUTO));
+    }
+
+    /** Returns none for {@code --lambda auto}. */
+    private List<Double> givenLambdas() {
+        try {
+            return isAuto() ? List.of() : lambdas.stream().map(Double::valueOf).toList();
+        } catch (NumberFormatException e) {
+            throw new BadInputException(
+                    "--lambda must be numbers with commas, or auto alone, not " + String.join(",", lambdas) + ".", e);
+        }
+    }
+
     private void checkPenalties() {
-        lambdas.forEach(each -> require(each >= 0 && Double.isFinite(each), "--lambda must be 0 or more, not " + each));
+        givenLambdas()
+                .forEach(
+                        each -> require(each >= 0 && Double.isFinite(each), "--lambda must be 0 or more, not " + each));
         l1s.forEach(each -> require(each >= 0 && Double.isFinite(each), "--l1 must be 0 or more, not " + each));
-        long pairs = (long) lambdas.size() * l1s.size();
-        require(pairs >= 1 && pairs <= MAX_PENALTIES, "There must be 1 to " + MAX_PENALTIES + " pairs of penalties");
+        long pairs = (long) (isAuto() ? PenaltyPath.MAX_LENGTH : lambdas.size()) * l1s.size();
         require(
-                pairs == 1 || folds != null || !validations.isEmpty(),
-                "Several penalties need --validate PATH or --folds K, to choose among them");
+                pairs >= 1 && pairs <= MAX_PENALTIES,
+                "There must be 1 to " + MAX_PENALTIES + " pairs of penalties"
+                        + (isAuto() ? ", and --lambda auto counts as " + PenaltyPath.MAX_LENGTH : ""));
+        require(
+                pairs == 1 || folds != null || holdout != null || !validations.isEmpty(),
+                "Several penalties need --validate PATH, --folds K or --holdout SHARE, to choose among them");
         require(folds == null || validations.isEmpty(), "Give either --validate or --folds");
+        require(
+                holdout == null || (folds == null && validations.isEmpty()),
+                "Give only one of --holdout, --folds and --validate");
+        require(
+                holdout == null || (holdout > 0 && holdout < 1),
+                "--holdout must be above 0 and below 1, such as 0.2, not " + holdout);
         require(
                 folds == null || (folds >= 2 && folds <= MAX_FOLDS),
                 "--folds must be 2 to " + MAX_FOLDS + ", not " + folds);
@@ -278,9 +324,10 @@ public final class BgdCommand implements Subcommand {
                 .master(MasterTask.class)
                 .groups(BgdGroups.class)
                 .set(BgdParameters.LossName.class, loss)
-                .set(BgdParameters.Lambda.class, TaskSettings.text(lambdas))
+                .set(BgdParameters.Lambda.class, isAuto() ? BgdParameters.AUTO : TaskSettings.text(givenLambdas()))
                 .set(BgdParameters.L1.class, TaskSettings.text(l1s))
                 .set(BgdParameters.Folds.class, Objects.requireNonNullElse(folds, 0))
+                .set(BgdParameters.Holdout.class, Objects.requireNonNullElse(holdout, 0.0))
                 .set(BgdParameters.FirstValidationInput.class, validations.isEmpty() ? 0 : inputs.size())
                 .set(BgdParameters.Intercept.class, hasIntercept(table))
                 .set(BgdParameters.OptimizerName.class, optimizer)

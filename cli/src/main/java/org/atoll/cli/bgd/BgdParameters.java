@@ -8,6 +8,7 @@ import org.atoll.trainer.training.Settings;
 final class BgdParameters {
     static final String DEFAULT_LOSS = "logLoss";
     static final String DEFAULT_LAMBDA = "1e-4";
+    static final String AUTO = "auto";
     static final String DEFAULT_OPTIMIZER = "lbfgs";
     static final String DEFAULT_ITERATIONS = "1000";
     static final String DEFAULT_EPS = "" + Settings.DEFAULT_EPS;
@@ -17,7 +18,7 @@ final class BgdParameters {
     @NamedParameter(doc = "The loss: logLoss, weightedLogLoss, softmax or squaredError.", default_value = DEFAULT_LOSS)
     static final class LossName implements Name<String> {}
 
-    @NamedParameter(doc = "The weights of the L2 penalty, with commas.", default_value = DEFAULT_LAMBDA)
+    @NamedParameter(doc = "The weights of the L2 penalty, with commas, or auto.", default_value = DEFAULT_LAMBDA)
     static final class Lambda implements Name<String> {}
 
     @NamedParameter(doc = "The weights of the L1 penalty, with commas.", default_value = "0")
@@ -25,6 +26,9 @@ final class BgdParameters {
 
     @NamedParameter(doc = "The folds over which penalties are compared; 0 for none.", default_value = "0")
     static final class Folds implements Name<Integer> {}
+
+    @NamedParameter(doc = "The share of the rows that is held out; 0 for none.", default_value = "0")
+    static final class Holdout implements Name<Double> {}
 
     @NamedParameter(doc = "The first of the inputs that are held out; 0 for none.", default_value = "0")
     static final class FirstValidationInput implements Name<Integer> {}

@@ -30,6 +30,12 @@ final class ColumnOptions {
     @Option(names = "--id", paramLabel = "COLUMN", description = "A column that predict is to keep, and no feature.")
     private String id = "";
 
+    @Option(
+            names = "--fold-by",
+            paramLabel = "COLUMN",
+            description = "Keeps the rows that share a value of this column in one fold. It is no feature.")
+    private String foldBy = "";
+
     @Option(names = "--ignore", paramLabel = "COLUMN", description = "Columns to leave out, with commas. Repeatable.")
     private List<String> ignored = new ArrayList<>();
 
@@ -63,10 +69,15 @@ final class ColumnOptions {
                 names(categorical),
                 names(numeric),
                 standardize ? Scaling.STANDARD : usual,
-                dialect.dialect());
+                dialect.dialect(),
+                foldBy.strip());
         if (!table.label().isEmpty()) {
             table.check();
             return table;
+        }
+        if (!table.foldBy().isEmpty()) {
+            throw new BadInputException("--fold-by names a column of a table, and LIBSVM rows have none."
+                    + " For a table, give --label COLUMN. For LIBSVM rows, hold out a file with --validate.");
         }
         if (!table.equals(new TableOptions("", "", "", Dialect.DEFAULT))
                 || inputs.stream()

@@ -34,11 +34,13 @@ final class TaskSettings {
             @Parameter(BgdParameters.IndexBase.class) int indexBase,
             @Parameter(BgdParameters.TableSpec.class) String table,
             @Parameter(BgdParameters.Folds.class) int folds,
+            @Parameter(BgdParameters.Holdout.class) double holdout,
             @Parameter(BgdParameters.FirstValidationInput.class) int firstValidationInput) {
         this.firstValidationInput = firstValidationInput;
+        List<Double> given = lambdas.equals(BgdParameters.AUTO) ? List.of() : numbers(lambdas);
         Settings settings = new Settings(
                 Loss.named(loss),
-                Collections.max(numbers(lambdas)),
+                given.isEmpty() ? 0 : Collections.max(given),
                 intercept,
                 Method.named(optimizer),
                 iterations,
@@ -49,10 +51,11 @@ final class TaskSettings {
         plan = new Plan(
                 settings,
                 table.isEmpty() ? null : Wire.fromText(table, TableOptions.class),
-                numbers(lambdas),
+                given,
                 numbers(l1s),
                 folds,
-                firstValidationInput > 0);
+                firstValidationInput > 0,
+                holdout);
     }
 
     static String text(List<Double> numbers) {

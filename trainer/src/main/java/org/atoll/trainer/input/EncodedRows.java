@@ -3,6 +3,8 @@ package org.atoll.trainer.input;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
 import org.atoll.tasks.BadInputException;
 import org.atoll.trainer.libsvm.RowSource;
 import org.atoll.trainer.model.Cells;
@@ -11,6 +13,9 @@ import org.atoll.trainer.model.Examples;
 
 /** Rows under an {@link Encoding}, whose indices are its features' numbers. */
 final class EncodedRows implements RowSource {
+    /** Odd, and far above any character. */
+    private static final long GROUP_BASE = 0x100000001b3L;
+
     private final Examples examples;
     private final Encoding encoding;
     private final Map<String, Integer> classNumbers = new HashMap<>();
@@ -66,6 +71,15 @@ final class EncodedRows implements RowSource {
     @Override
     public double weight() {
         return examples.weight() * encoding.weightScale();
+    }
+
+    /** It is a hash of 64 bits, since {@link String#hashCode} is the same for many short names. */
+    @Override
+    public OptionalLong group() {
+        Optional<String> name = examples.group();
+        return name.isEmpty()
+                ? OptionalLong.empty()
+                : OptionalLong.of(name.get().chars().asLongStream().reduce(1, (hash, c) -> hash * GROUP_BASE + c));
     }
 
     @Override

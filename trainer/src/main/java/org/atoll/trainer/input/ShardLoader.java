@@ -57,7 +57,8 @@ public final class ShardLoader {
     /** Returns the rows under an encoding. */
     public Rows read(Part part, Encoding encoding) throws IOException {
         Examples examples = table != null && encoding.features() instanceof NamedFeatures named
-                ? new TableExamples(part.content, part.file, named, table, List.of(table.label(), table.weight()))
+                ? new TableExamples(
+                        part.content, part.file, named, table, List.of(table.label(), table.weight(), table.foldBy()))
                 : new LibsvmExamples(
                         new RowReader(part.content, part.file, range).allowWideIndices(), encoding.features());
         Rows rows = loader.read(new EncodedRows(examples, encoding), part.file, part.memory);

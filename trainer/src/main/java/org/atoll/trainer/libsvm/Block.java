@@ -10,8 +10,13 @@ import java.util.List;
  *
  * @param longestRow in non-zeros
  * @param weights how much each row counts; empty if all count as 1
+ * @param groups each row's {@link RowSource#group}; empty if rows have none
  */
-public record Block(double[] labels, int longestRow, List<Tile> tiles, double[] weights) {
+public record Block(double[] labels, int longestRow, List<Tile> tiles, double[] weights, long[] groups) {
+    public Block(double[] labels, int longestRow, List<Tile> tiles, double[] weights) {
+        this(labels, longestRow, tiles, weights, new long[0]);
+    }
+
     public double weight(int row) {
         return weights.length == 0 ? 1 : weights[row];
     }

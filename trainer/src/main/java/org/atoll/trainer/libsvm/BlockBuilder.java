@@ -3,6 +3,7 @@ package org.atoll.trainer.libsvm;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.LongConsumer;
 
 /** Collects rows and sorts them into a {@link Block}, again and again in the same arrays. */
@@ -27,9 +28,11 @@ final class BlockBuilder {
     private final int maxEntries;
     private final double[] labels = new double[MAX_ROWS];
     private final double[] weights = new double[MAX_ROWS];
+    private long[] groups = new long[0];
     private long[] words = new long[0];
     private long[] spareWords = new long[0];
     private int rows;
+    private int grouped;
     private int entries;
     private int longestRow;
     private int indexBits;
@@ -68,6 +71,11 @@ final class BlockBuilder {
         }
         longestRow = Math.max(longestRow, end - entries);
         entries = end;
+        OptionalLong group = row.group();
+        if (group.isPresent()) {
+            groups = groups.length == 0 ? new long[MAX_ROWS] : groups;
+            groups[grouped++] = group.getAsLong();
+        }
         weights[rows] = row.weight();
         labels[rows++] = row.label();
     }
@@ -76,7 +84,7 @@ final class BlockBuilder {
     Block build(LongConsumer memory) {
         sort();
         int weighted = Arrays.stream(weights, 0, rows).allMatch(weight -> weight == 1) ? 0 : rows;
-        memory.accept(2L * OBJECT_BYTES + (long) Double.BYTES * (rows + weighted));
+        memory.accept(2L * OBJECT_BYTES + (long) Double.BYTES * (rows + weighted + grouped));
         List<Tile> tiles = new ArrayList<>();
         for (int start = 0; start < entries; ) {
             int size = tileEnd(start) - start;
@@ -85,13 +93,18 @@ final class BlockBuilder {
             start += size;
         }
         Block block = new Block(
-                Arrays.copyOf(labels, rows), longestRow, List.copyOf(tiles), Arrays.copyOf(weights, weighted));
+                Arrays.copyOf(labels, rows),
+                longestRow,
+                List.copyOf(tiles),
+                Arrays.copyOf(weights, weighted),
+                Arrays.copyOf(groups, grouped));
         clear();
         return block;
     }
 
     void clear() {
         rows = 0;
+        grouped = 0;
         entries = 0;
         longestRow = 0;
         indexBits = 0;

@@ -2,6 +2,7 @@ package org.atoll.trainer.libsvm;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.OptionalLong;
 
 /** A cursor over rows of numbers, as a {@link RowLoader} keeps them. */
 public interface RowSource extends Closeable {
@@ -22,5 +23,10 @@ public interface RowSource extends Closeable {
     /** Returns how much the row counts, from 0 to 1. */
     default double weight() {
         return 1;
+    }
+
+    /** Returns a number that the rows which belong in one fold share. Either all rows have one, or none has. */
+    default OptionalLong group() {
+        return OptionalLong.empty();
     }
 }

@@ -23,6 +23,11 @@ public interface Examples extends Closeable {
         return Optional.empty();
     }
 
+    /** Returns the row's value in the column of {@code --fold-by}, if there is one. */
+    default Optional<String> group() {
+        return Optional.empty();
+    }
+
     default double weight() {
         return 1;
     }

@@ -10,16 +10,24 @@ import org.atoll.trainer.libsvm.Rows;
 /**
  * Asks how many copies there are of each distinct row whose hash is in one slice of all hashes.
  *
+ * @param byGroup whether all rows of a group count as copies of one
  * @param unitWeight what a block has for a weight of 1
  */
-record CopiesQuery(double unitWeight, int slices, int slice) implements Query {
+record CopiesQuery(boolean byGroup, double unitWeight, int slices, int slice) implements Query {
     /** More copies would be spread no more evenly, and their sum could overflow. */
     private static final long MAX_COPIES = 1 << 24;
+
+    /** The rows are counted about so many at a time, which bounds the memory for that. */
+    private static final int SLICE_ROWS = 1 << 17;
 
     private record Count(long lines, long copies) {
         Count plus(Count other) {
             return new Count(lines + other.lines, copies + other.copies);
         }
+    }
+
+    static int slicesFor(long rows) {
+        return Math.toIntExact(rows / SLICE_ROWS + 1);
     }
 
     /** Returns for how many copies a line stands. However light it is, it is one observation. */
@@ -46,7 +54,7 @@ record CopiesQuery(double unitWeight, int slices, int slice) implements Query {
 
         @Override
         public void add(Block block) {
-            long[] hashes = threads.rowHashes(block);
+            long[] hashes = byGroup ? DigestQuery.groupHashes(block) : threads.rowHashes(block);
             for (int row = 0; row < hashes.length; row++) {
                 long own = (Integer.toUnsignedLong((int) hashes[row]) * slices) >>> Integer.SIZE;
                 if (own == slice && block.weight(row) > 0) {

@@ -1,6 +1,7 @@
 package org.atoll.trainer.passes;
 
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.atoll.trainer.libsvm.Block;
@@ -24,6 +25,9 @@ public record DigestQuery() implements Query {
 
     private static long digest(Block block) {
         long[] hashes = rowHashes(block);
+        for (int row = 0; row < block.groups().length; row++) {
+            hashes[row] = mix(hashes[row] + block.groups()[row]);
+        }
         return IntStream.range(0, block.rows())
                 .mapToLong(row -> block.weight(row) == 1
                         ? hashes[row]
@@ -42,6 +46,11 @@ public record DigestQuery() implements Query {
         return IntStream.range(0, block.rows())
                 .mapToLong(row -> mix(mix(pairs[row] + MULTIPLIER) + Double.doubleToRawLongBits(block.labels()[row])))
                 .toArray();
+    }
+
+    /** Returns a hash of each row's group. */
+    static long[] groupHashes(Block block) {
+        return Arrays.stream(block.groups()).map(group -> mix(mix(group))).toArray();
     }
 
     private static long mix(long bits) {

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param fold the one that is held out
  * @param heldOut whether these are the rows that are held out
  */
-public record Subset(@Nullable Folds folds, int fold, boolean heldOut) {
+public record Subset(@Nullable Division folds, int fold, boolean heldOut) {
     /** All rows but those of {@code --validate}. */
     public static final Subset TRAINING = new Subset(null, 0, false);
 

@@ -7,7 +7,7 @@ import org.atoll.trainer.libsvm.Rows;
 record SubsetQuery(Subset subset, Query query) implements Query {
     @Override
     public Aggregate answer(List<Rows> share, WorkerThreads threads) throws InterruptedException {
-        Folds folds = subset.folds();
+        Division folds = subset.folds();
         List<Rows> own = folds == null
                 ? share.stream()
                         .filter(rows -> rows.validation() == subset.heldOut())

@@ -18,18 +18,22 @@ import org.atoll.trainer.model.SparseRow;
 public final class TableExamples implements Examples {
     private static final int NONE = -1;
 
+    /** From here on, a double cannot tell one whole number from the next. */
+    private static final double INEXACT = 0x1p53;
+
     private final Table table;
     private final List<FeatureColumn> columns;
     private final int[] places;
     private final int label;
     private final int weight;
     private final int id;
+    private final int group;
     private final SparseRow row = new SparseRow();
     private final CellCounts counts = new CellCounts();
     private boolean isStrict;
 
     /**
-     * Takes over the stream. Of the options it uses the dialect, and the label, weight and id, where the table has
+     * Takes over the stream. Of the options it uses the dialect, and the label, weight, id and group, where the table has
      * them.
      *
      * @param required the columns that it must have beside the features'
@@ -55,6 +59,7 @@ public final class TableExamples implements Examples {
         label = byName.getOrDefault(options.label(), NONE);
         weight = byName.getOrDefault(options.weight(), NONE);
         id = byName.getOrDefault(options.id(), NONE);
+        group = byName.getOrDefault(options.foldBy(), NONE);
     }
 
     /** Refuses a row with a blank or a new level, which otherwise gets its column's mean effect. */
@@ -120,6 +125,18 @@ public final class TableExamples implements Examples {
     @Override
     public Optional<String> id() {
         return id == NONE ? Optional.empty() : Optional.of(table.text(id));
+    }
+
+    @Override
+    public Optional<String> group() {
+        if (group == NONE) {
+            return Optional.empty();
+        } else if (table.isMissingLabel(group)) {
+            throw table.refusal(
+                    group, "the row has no value for --fold-by. Give it one, or quote a group of this name");
+        }
+        String cell = table.cell(group);
+        return Optional.of(Math.abs(Cells.number(cell)) >= INEXACT ? cell : Cells.label(cell));
     }
 
     @Override

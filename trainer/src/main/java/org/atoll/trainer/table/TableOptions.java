@@ -9,6 +9,7 @@ import org.atoll.trainer.libsvm.Excerpt;
  * What the user has said of a table's columns. Every other column is a feature.
  *
  * @param weight empty for none, as is the id
+ * @param foldBy the column whose equal values keep rows in one fold; empty for none
  */
 public record TableOptions(
         String label,
@@ -18,13 +19,27 @@ public record TableOptions(
         List<String> categorical,
         List<String> numeric,
         Scaling scaling,
-        Dialect dialect) {
+        Dialect dialect,
+        String foldBy) {
     /** Which numeric columns are penalised as if their deviation were 1. */
     public enum Scaling {
         NONE,
         /** Those whose deviation is smaller, which the default penalty would otherwise hold down. */
         SMALL_UNITS,
         STANDARD
+    }
+
+    /** For a table whose rows are in no groups. */
+    public TableOptions(
+            String label,
+            String weight,
+            String id,
+            List<String> ignored,
+            List<String> categorical,
+            List<String> numeric,
+            Scaling scaling,
+            Dialect dialect) {
+        this(label, weight, id, ignored, categorical, numeric, scaling, dialect, "");
     }
 
     /** For a table whose columns are to be taken as they come. */
@@ -34,7 +49,9 @@ public record TableOptions(
 
     /** Returns the columns that must be there. */
     List<String> named() {
-        return Stream.of(Stream.of(label, weight, id), ignored.stream(), categorical.stream(), numeric.stream())
+        // A column that is no feature anyway may be that of the groups too.
+        String group = foldBy.equals(id) || ignored.contains(foldBy) ? "" : foldBy;
+        return Stream.of(Stream.of(label, weight, id, group), ignored.stream(), categorical.stream(), numeric.stream())
                 .flatMap(names -> names)
                 .filter(name -> !name.isEmpty())
                 .toList();
@@ -47,13 +64,13 @@ public record TableOptions(
             if (names.indexOf(name) != names.lastIndexOf(name)) {
                 throw new BadInputException(
                         "The column " + Excerpt.of(name) + " is named twice among --label, --weight,"
-                                + " --id, --ignore, --categorical and --numeric. Give it one role.");
+                                + " --id, --fold-by, --ignore, --categorical and --numeric. Give it one role.");
             }
         }
     }
 
     boolean isFeature(String column) {
         return !ignored.contains(column)
-                && (column.isEmpty() || !List.of(label, weight, id).contains(column));
+                && (column.isEmpty() || !List.of(label, weight, id, foldBy).contains(column));
     }
 }

@@ -14,8 +14,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param settings with the strongest of the penalties
  * @param table null for LIBSVM text
+ * @param lambdas empty for a {@link PenaltyPath}
  * @param folds 0 for none
  * @param validates whether some shards are held out
+ * @param holdout the share of the rows that is held out; 0 for none
  */
 public record Plan(
         Settings settings,
@@ -23,10 +25,31 @@ public record Plan(
         List<Double> lambdas,
         List<Double> l1s,
         int folds,
-        boolean validates) {
+        boolean validates,
+        double holdout) {
+    /** For a job that holds out no share of its rows. */
+    public Plan(
+            Settings settings,
+            @Nullable TableOptions table,
+            List<Double> lambdas,
+            List<Double> l1s,
+            int folds,
+            boolean validates) {
+        this(settings, table, lambdas, l1s, folds, validates, 0);
+    }
+
     /** Tells whether it compares fits, or else makes just one. */
     public boolean searches() {
-        return folds > 0 || validates;
+        return heldOutFolds() > 0 || validates;
+    }
+
+    /** Returns how many parts of the rows are held out in turn. A share is one. */
+    int heldOutFolds() {
+        return holdout > 0 ? 1 : folds;
+    }
+
+    Plan withLambdas(List<Double> others) {
+        return new Plan(settings, table, others, l1s, folds, validates, holdout);
     }
 
     /** Returns a reader of its shards, each of whose threads has so much work space. */

@@ -7,10 +7,12 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.Checkpoints;
 import org.atoll.trainer.input.Encoding;
@@ -22,7 +24,9 @@ import org.atoll.trainer.model.Numbers;
 import org.atoll.trainer.model.SparseIndices;
 import org.atoll.trainer.passes.Data;
 import org.atoll.trainer.passes.DigestQuery;
+import org.atoll.trainer.passes.Division;
 import org.atoll.trainer.passes.Folds;
+import org.atoll.trainer.passes.GroupFolds;
 import org.atoll.trainer.passes.IndicesQuery;
 import org.atoll.trainer.passes.LabelsQuery;
 import org.atoll.trainer.passes.Loss;
@@ -30,6 +34,7 @@ import org.atoll.trainer.passes.RowStatistics;
 import org.atoll.trainer.passes.RowStatisticsQuery;
 import org.atoll.trainer.passes.Subset;
 import org.atoll.trainer.passes.TableQuery;
+import org.atoll.trainer.passes.WeightsQuery;
 import org.atoll.trainer.table.TableOptions;
 import org.atoll.trainer.table.TableSummary;
 import org.jspecify.annotations.Nullable;
@@ -53,13 +58,17 @@ public final class Preparation {
     }
 
     private final Plan plan;
+
+    /** The plan's own L2 penalties, or else a path that suits the rows. */
+    private final List<Double> lambdas;
+
     private final Input input;
     private final Data training;
     private final Problem problem;
     private final ModelMapping mapping;
     private final Map<String, String> identity;
     private final long heldOutRows;
-    private final @Nullable Folds folds;
+    private final @Nullable Division folds;
     private final List<String> warnings = new ArrayList<>();
     private double @Nullable [] initial;
 
@@ -112,7 +121,12 @@ public final class Preparation {
                         : surveyed)
                 .named(mapping.features());
         heldOutRows = plan.validates() ? checkValidation() : statistics.rows();
-        folds = plan.folds() == 0 ? null : divide(encoding == null ? 1 : encoding.weightScale());
+        double unitWeight = encoding == null ? 1 : encoding.weightScale();
+        folds = plan.heldOutFolds() == 0 ? null : divide(unitWeight);
+        if (folds != null && plan.holdout() > 0) {
+            report.accept(describeHoldout(folds));
+        }
+        lambdas = plan.lambdas().isEmpty() ? path(unitWeight, report) : plan.lambdas();
         identity = identifies ? identify(original, encoding, width) : new HashMap<>();
     }
 
@@ -153,10 +167,40 @@ public final class Preparation {
         return sparse ? Encoding.of(new SparseIndices(indices)) : null;
     }
 
-    private Folds divide(double unitWeight) throws IOException, InterruptedException {
-        Folds found = Folds.of(training, plan.folds(), problem.columns().rows(), unitWeight);
+    private List<Double> path(double unitWeight, Consumer<String> report) throws IOException, InterruptedException {
+        // However light a row is, it is one observation.
+        double observations = Math.max((double) problem.columns().rows(), weight(training) / unitWeight);
+        List<Double> path = PenaltyPath.of(problem, training, observations);
+        report.accept("--lambda auto tries " + path.stream().map(Numbers::text).collect(Collectors.joining(", ")));
+        return path;
+    }
+
+    private String describeHoldout(Division division) throws IOException, InterruptedException {
+        return String.format(
+                Locale.ROOT,
+                "Holding out %.3g%% of the rows. The model is then fitted to all of them",
+                100 * weight(new Subset(division, 0, true).of(input)) / weight(training));
+    }
+
+    private double weight(Data data) throws IOException, InterruptedException {
+        WeightsQuery.Answer totals = new WeightsQuery(problem.columns().rows(), 0).ask(data);
+        return totals.withLabel() + totals.rest();
+    }
+
+    private String foldBy() {
+        return plan.table() == null ? "" : plan.table().foldBy();
+    }
+
+    private Division divide(double unitWeight) throws IOException, InterruptedException {
+        int count = plan.holdout() > 0 ? 2 : plan.folds();
+        long rows = problem.columns().rows();
+        if (!foldBy().isEmpty()) {
+            return GroupFolds.of(training, count, plan.holdout(), rows, unitWeight);
+        }
+        Folds found = Folds.of(training, count, plan.holdout(), rows, unitWeight);
         if (found.repeated() == Folds.MAX_REPEATED) {
-            warnings.add("--folds spreads the " + Folds.MAX_REPEATED + " rows that are repeated most, and keeps the"
+            warnings.add((plan.holdout() > 0 ? "--holdout" : "--folds") + " spreads the " + Folds.MAX_REPEATED
+                    + " rows that are repeated most, and keeps the"
                     + " copies of any other in one fold, which favours strong penalties. Use --validate instead.");
         }
         return found;
@@ -187,11 +231,20 @@ public final class Preparation {
         if (encoding != null && (plan.table() != null || width > MAX_DENSE_FEATURES)) {
             all.put("the features", digest(Arrays.hashCode(encoding.toBytes()) + new DigestQuery().ask(training)));
         }
-        if (plan.table() != null || (folds != null && folds.repeated() > 0)) {
+        if (plan.table() != null || (folds instanceof Folds byRow && byRow.repeated() > 0)) {
             all.putAll(OutdatedCheckpoint.RULES);
         }
         if (plan.searches()) {
-            all.put("the penalties", "--lambda " + plan.lambdas() + " --l1 " + plan.l1s() + " --folds " + plan.folds());
+            all.put("the penalties", "--lambda " + lambdas + " --l1 " + plan.l1s() + " --folds " + plan.folds());
+        }
+        if (plan.lambdas().isEmpty()) {
+            all.put("--lambda", "auto");
+        }
+        if (plan.holdout() > 0) {
+            all.put("--holdout", Numbers.text(plan.holdout()));
+        }
+        if (!foldBy().isEmpty()) {
+            all.put("--fold-by", foldBy());
         }
         if (plan.validates()) {
             all.put(
@@ -266,7 +319,7 @@ public final class Preparation {
     }
 
     private Search search() {
-        return new Search(problem, input, plan, folds, heldOutRows, initial);
+        return new Search(problem, input, plan.withLambdas(lambdas), folds, heldOutRows, initial);
     }
 
     private static String digest(long hash) {

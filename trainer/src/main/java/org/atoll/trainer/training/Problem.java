@@ -148,7 +148,7 @@ public record Problem(
                 ? Math.min(totals.withLabel(), totals.rest()) == 0
                 : totals.withLabel() + totals.rest() == 0) {
             throw new BadInputException("The rows to train on have no weight, or those of one class have none."
-                    + " Check --weight, or give fewer --folds.");
+                    + " Check --weight and --fold-by, or give fewer --folds or a smaller --holdout.");
         }
         RowLoss scaled = loss instanceof RowLoss.Squared squared
                 ? new RowLoss.Squared(

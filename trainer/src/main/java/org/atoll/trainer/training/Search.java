@@ -7,23 +7,22 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.atoll.trainer.model.Numbers;
 import org.atoll.trainer.passes.Data;
-import org.atoll.trainer.passes.Folds;
+import org.atoll.trainer.passes.Division;
 import org.atoll.trainer.passes.HeldOutQuery;
 import org.atoll.trainer.passes.Subset;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Fits each pair of penalties in turn, from the last one's model, and keeps the one that does best on held-out rows.
- * With folds it does that for each, and then fits the best to all the rows.
+ * With folds it does that for each, and then fits the best to all the rows. A held-out share is one fold.
  */
 public final class Search implements Fit {
     private static final int STATE_VERSION = 2;
@@ -56,7 +55,7 @@ public final class Search implements Fit {
     private final Data input;
     private final List<Settings> candidates;
     private final int folds;
-    private final @Nullable Folds division;
+    private final @Nullable Division division;
     private final long heldOutRows;
     private final double @Nullable [] initial;
     private final List<Trial> trials = new ArrayList<>();
@@ -76,7 +75,7 @@ public final class Search implements Fit {
             Problem whole,
             Data input,
             Plan plan,
-            @Nullable Folds division,
+            @Nullable Division division,
             long heldOutRows,
             double @Nullable [] initial) {
         this.whole = whole;
@@ -85,7 +84,7 @@ public final class Search implements Fit {
         this.heldOutRows = heldOutRows;
         this.initial = initial;
         candidates = plan.candidates(whole.settings());
-        folds = plan.folds();
+        folds = plan.heldOutFolds();
         problem = whole;
         data = input;
     }
@@ -205,7 +204,7 @@ public final class Search implements Fit {
 
     /** Returns the best of those. Of equals it is the strongest penalty. */
     public Result chosen() {
-        return Collections.min(results(), Comparator.comparingDouble(Result::loss));
+        return PenaltyPath.best(results());
     }
 
     @Override
@@ -213,8 +212,14 @@ public final class Search implements Fit {
         return ended ? fit().ending() : Optional.empty();
     }
 
+    /** Also says if the best penalty is at an edge. */
     @Override
     public Optional<String> warning() {
+        Optional<String> edge = ended ? PenaltyPath.edge(results()) : Optional.empty();
+        return Stream.concat(convergenceWarning().stream(), edge.stream()).reduce((one, other) -> one + " " + other);
+    }
+
+    private Optional<String> convergenceWarning() {
         long unconverged = trials.stream().filter(trial -> !trial.converged).count();
         return fit().warning()
                 .or(() -> unconverged == 0
@@ -259,7 +264,8 @@ public final class Search implements Fit {
     private void enterFold() throws IOException, InterruptedException {
         Subset subset = subset();
         data = Fits.remembering(subset.of(input));
-        problem = subset.folds() == null ? whole : whole.weighed(data, whole.leastWeight() * Folds.LEAST_PART);
+        Division parts = subset.folds();
+        problem = parts == null ? whole : whole.weighed(data, whole.leastWeight() * parts.leastPart());
     }
 
     private Problem current() {

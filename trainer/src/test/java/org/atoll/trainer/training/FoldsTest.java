@@ -101,7 +101,7 @@ class FoldsTest {
                 .mapToObj(x -> "1 1:" + x + "\n")
                 .collect(Collectors.joining());
         try (InMemory data = new InMemory(file(once + once), InMemoryJob.settings(Loss.SQUARED_ERROR, 1, 0), 3, 2)) {
-            Folds folds = Folds.of(data, 2, 2L * distinct, 1);
+            Folds folds = Folds.of(data, 2, 0, 2L * distinct, 1);
 
             assertThat(folds.repeated()).isEqualTo(distinct);
             assertThat(new WeightsQuery(2L * distinct, 1)
