@@ -92,7 +92,7 @@ public record Folds(int count, double share, int cut, double unitWeight, long[] 
         return cut;
     }
 
-    /** Orders the rows by chance. The nearer a row's share of copies is to the next whole number, the sooner it comes. */
+    /** Orders the rows by chance. The nearer a row's share is to the next whole copy, the sooner it comes. */
     private static int rank(long hash, double copies) {
         double remainder = copies - Math.floor(copies);
         return remainder == 0 ? RANKS : (int) (RANKS * fraction(hash) / (fraction(hash) + remainder));

@@ -33,8 +33,8 @@ public final class TableExamples implements Examples {
     private boolean isStrict;
 
     /**
-     * Takes over the stream. Of the options it uses the dialect, and the label, weight, id and group, where the table has
-     * them.
+     * Takes over the stream. Of the options it uses the dialect, and the label, weight, id and group, where the table
+     * has them.
      *
      * @param required the columns that it must have beside the features'
      */
