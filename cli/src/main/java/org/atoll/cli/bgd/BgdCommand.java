@@ -23,6 +23,7 @@ import org.atoll.parameters.SuccessProbability;
 import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.DataFiles;
 import org.atoll.tasks.JobInfo;
+import org.atoll.tasks.Reporter;
 import org.atoll.trainer.model.Evaluation;
 import org.atoll.trainer.model.ModelReader;
 import org.atoll.trainer.passes.Loss;
@@ -207,7 +208,7 @@ public final class BgdCommand implements Subcommand {
             SyntheticSample.write(
                     sample,
                     Math.min(SyntheticSample.FEATURES, Objects.requireNonNullElse(dimensions, Integer.MAX_VALUE)));
-            job.input(sample.toString());
+            job.input(sample.toString(), name -> "a synthetic sample");
         }
         String modelPath =
                 model == null && !tests.isEmpty() ? temporaryFile(".model").toString() : model;
@@ -223,7 +224,8 @@ public final class BgdCommand implements Subcommand {
             job.set(CheckpointAnyInput.class, true);
             job.set(CheckpointAnyFiles.class, BgdParameters.TestTables.class.getName());
         }
-        Optional<Summary> summary = options.run(job, terminal, event -> showProgress(event, terminal))
+        TrainingProgress progress = new TrainingProgress(iterations, eps);
+        Optional<Summary> summary = options.run(job, terminal, event -> showProgress(event, progress, terminal))
                 .map(results -> Wire.decode(Objects.requireNonNull(results.get(JobInfo.MASTER)), Summary.class));
         if (summary.isPresent()) {
             Evaluation test = modelPath == null || testFiles == null ? null : test(summary.get(), modelPath, testFiles);
@@ -236,6 +238,7 @@ public final class BgdCommand implements Subcommand {
             return files.evaluate(new TestFiles.Scanned(modelPath, summary.modelChecksum()));
         } catch (BadInputException e) {
             options.recordFigures(summary.figures());
+            options.recordReport(new TrainingReport(summary).sections(null));
             throw new BadInputException(
                     "The model could not be tested: " + e.getMessage() + "\nTraining had finished, and "
                             + (model == null
@@ -337,7 +340,7 @@ public final class BgdCommand implements Subcommand {
                 .set(Dimensions.class, Objects.requireNonNullElse(dimensions, 0))
                 .set(SuccessProbability.class, successProbability);
         inputs.forEach(job::input);
-        validations.forEach(job::input);
+        validations.forEach(path -> job.input(path, name -> name + " (for validation)"));
         if (table != null) {
             job.wholeFiles(true);
             job.set(BgdParameters.TableSpec.class, Wire.toText(table));
@@ -350,10 +353,12 @@ public final class BgdCommand implements Subcommand {
         return job;
     }
 
-    private void showProgress(JobEvent event, Terminal terminal) {
-        if (terminal.isInteractive() && event instanceof JobEvent.Series series) {
-            double gradient = series.values().getOrDefault(IterationLine.GRADIENT, 1.0);
-            terminal.progress(IterationLine.bar(IterationLine.progress(series.iteration(), gradient, iterations, eps)));
+    private static void showProgress(JobEvent event, TrainingProgress progress, Terminal terminal) {
+        if (event instanceof JobEvent.Described described) {
+            progress.enter(described.labels().getOrDefault(Reporter.STAGE, ""));
+        } else if (terminal.isInteractive() && event instanceof JobEvent.Series series) {
+            progress.advance(series.iteration(), series.values().getOrDefault(IterationLine.GRADIENT, 1.0));
+            terminal.progress(progress.bar());
         }
     }
 
@@ -364,6 +369,7 @@ public final class BgdCommand implements Subcommand {
             figures.put("test", test.figures());
         }
         options.recordFigures(figures);
+        options.recordReport(new TrainingReport(summary).sections(test));
         if (options.json()) {
             terminal.json(figures);
             return;

@@ -1,6 +1,7 @@
 package org.atoll.cli.bgd;
 
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -36,6 +37,8 @@ final class MasterTask implements Task {
     private final String modelPath;
     private final String initialPath;
     private final TestCheck test;
+    private final TrainingProgress progress;
+    private @Nullable String stage;
 
     @Inject
     MasterTask(
@@ -55,6 +58,8 @@ final class MasterTask implements Task {
         this.modelPath = modelPath;
         this.initialPath = initialPath;
         this.test = test;
+        progress = new TrainingProgress(
+                plan.settings().iterations(), plan.settings().eps());
     }
 
     @Override
@@ -90,16 +95,6 @@ final class MasterTask implements Task {
     private Fit train(Preparation prepared) throws IOException, InterruptedException {
         Map<String, String> identity = prepared.identity();
         Fit fit = begin(prepared);
-        double eps = plan.settings().eps();
-        reporter.describe(
-                // Each fit of a search has the limit to itself.
-                fit instanceof Search ? 0 : plan.settings().iterations(),
-                eps > 0 ? Map.of(IterationLine.GRADIENT, eps) : Map.of(),
-                Map.of(
-                        IterationLine.GRADIENT,
-                        "Gradient, relative to the first",
-                        SlaveTask.PASSES,
-                        "Passes of a worker through its rows"));
         endIteration(fit);
         while (fit.step()) {
             // The last iteration that is allowed is where a run with a higher limit will go on.
@@ -125,15 +120,37 @@ final class MasterTask implements Task {
     }
 
     private void endIteration(Fit fit) {
+        String now = fit instanceof Search search
+                ? TrainingProgress.stage(search.fitNumber(), search.fitCount(), search.fitName())
+                : "";
+        if (!now.equals(stage)) {
+            describe(now);
+        }
         reporter.iteration(fit.iteration(), fit.objective());
         reporter.series(fit.iteration(), Map.of(IterationLine.GRADIENT, fit.gradientRatio()));
-        IterationLine line = new IterationLine(fit.iteration(), fit.objective(), fit.gradientRatio());
-        reporter.progress(IterationLine.progress(
-                fit.iteration(),
-                fit.gradientRatio(),
-                plan.settings().iterations(),
-                plan.settings().eps()));
-        reporter.err(line.toString());
+        progress.advance(fit.iteration(), fit.gradientRatio());
+        reporter.progress(progress.fraction());
+        reporter.err(new IterationLine(fit.iteration(), fit.objective(), fit.gradientRatio()).toString());
         slaves.endIteration(fit.iteration());
+    }
+
+    /** Takes the stage that begins, which is empty unless there is a search. */
+    private void describe(String next) {
+        stage = next;
+        Map<String, String> labels = new HashMap<>(Map.of(
+                IterationLine.GRADIENT,
+                "Gradient, relative to the first",
+                SlaveTask.PASSES,
+                "Passes of a worker through its rows"));
+        if (!next.isEmpty()) {
+            labels.put(Reporter.STAGE, next);
+            progress.enter(next);
+        }
+        double eps = plan.settings().eps();
+        reporter.describe(
+                // Each fit of a search has the limit to itself.
+                next.isEmpty() ? plan.settings().iterations() : 0,
+                eps > 0 ? Map.of(IterationLine.GRADIENT, eps) : Map.of(),
+                labels);
     }
 }

@@ -6,9 +6,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.atoll.trainer.model.Cells;
+import org.atoll.trainer.model.Effect;
 import org.atoll.trainer.model.FittedModel;
 import org.atoll.trainer.model.Numbers;
 import org.atoll.trainer.training.Fit;
+import org.atoll.trainer.training.PenaltyPath;
 import org.atoll.trainer.training.Problem;
 import org.atoll.trainer.training.Search;
 import org.atoll.trainer.training.Training;
@@ -19,6 +22,9 @@ import org.atoll.trainer.training.Training;
  * @param classes 0 for a regression
  * @param modelChecksum the CRC-32C of the model's file
  * @param path how each pair of penalties did, if they were compared
+ * @param effects the largest
+ * @param effectsNote how to read those
+ * @param classNames those of a model of two classes, in their order; none for any other
  */
 record Summary(
         long rows,
@@ -31,7 +37,12 @@ record Summary(
         double l1,
         long nonZeros,
         long modelChecksum,
-        List<Search.Result> path) {
+        List<Search.Result> path,
+        List<Effect> effects,
+        String effectsNote,
+        List<String> classNames) {
+    private static final int MAX_EFFECTS = 10;
+
     static Summary of(Problem problem, Fit fit, FittedModel model, long modelChecksum) {
         return new Summary(
                 problem.columns().rows(),
@@ -44,7 +55,10 @@ record Summary(
                 model.origin().l1(),
                 Arrays.stream(model.weights()).filter(weight -> weight != 0).count(),
                 modelChecksum,
-                fit instanceof Search search ? search.results() : List.of());
+                fit instanceof Search search ? search.results() : List.of(),
+                Effect.largest(model, MAX_EFFECTS),
+                Effect.explanation(model),
+                model.classes().size() == 2 ? Cells.sorted(model.classes()) : List.of());
     }
 
     Map<String, Object> figures() {
@@ -59,6 +73,7 @@ record Summary(
         figures.put("nonzeros", nonZeros);
         if (!path.isEmpty()) {
             figures.put("path", path.stream().map(this::figures).toList());
+            figures.put("at_edge", PenaltyPath.edge(path).isPresent());
         }
         return figures;
     }
@@ -77,6 +92,10 @@ record Summary(
         return figures;
     }
 
+    boolean isChosen(Search.Result result) {
+        return result.lambda() == lambda && result.l1() == l1;
+    }
+
     /** Returns the table of results, a line each; none unless penalties were compared. */
     List<String> pathLines() {
         String format = "%-10s %-10s %14s %9s %9s %10s%s";
@@ -90,8 +109,7 @@ record Summary(
                         classes == 0 ? "-" : String.format(Locale.ROOT, "%.2f%%", 100 * each.accuracy()),
                         each.nonZeros(),
                         each.iterations(),
-                        (each.lambda() == lambda && each.l1() == l1 ? "  best" : "")
-                                + (each.converged() ? "" : "  not converged")));
+                        (isChosen(each) ? "  best" : "") + (each.converged() ? "" : "  not converged")));
         String heading = String.format(
                 Locale.ROOT, format, "lambda", "l1", "held-out loss", "accuracy", "non-zeros", "iterations", "");
         return path.isEmpty()

@@ -12,6 +12,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import org.atoll.driver.JobEvent;
 import org.atoll.it.harness.Atoll;
 import org.atoll.it.harness.Jars;
@@ -122,6 +123,8 @@ class MonitoringIT {
             assertThat(unfinished.err()).containsOnlyOnce("before it converged");
             assertThat(browser.text("#state")).isEqualTo("succeeded, with a warning");
             assertThat(browser.text("#notices")).contains("before it converged");
+            assertThat(browser.text("#result")).contains("Not converged", "it reached --iterations", "not tested");
+            assertThat(browser.evaluate("job.title.data.join()")).isEqualTo("a synthetic sample");
             assertThat(browser.text("#figures")).contains("2 of 2", "target").doesNotContain("100%");
             assertThat(browser.text("#command")).contains("atoll bgd", "--optimizer gd --iterations 2");
 
@@ -130,6 +133,35 @@ class MonitoringIT {
             browser.open(report(rounds.awaitNoProcess()));
             assertThat(browser.text("#state")).isEqualTo("killed");
             assertThat(browser.text("main")).contains("Milliseconds a round").doesNotContain("Objective");
+        }
+    }
+
+    @Test
+    void theReportOfASearchSaysWhichPenaltyWonAndHowGoodTheModelIs() throws IOException {
+        StringBuilder rows = new StringBuilder("<i>size</i>,label\n");
+        for (int i = 0; i < 200; i++) {
+            rows.append(i).append(i + i % 7 * 20 > 160 ? ",yes\n" : ",no\n");
+        }
+        for (String name : List.of("train.csv", "valid.csv", "test.csv")) {
+            Files.writeString(atoll.folder().resolve(name), rows);
+        }
+        String options = "--input train.csv --validate valid.csv --test test.csv --label label --lambda 1000,10,0"
+                + " --runtime threads --json";
+        Run job = atoll.job("train", (Object[]) options.split(" ", -1)).succeeds();
+        double accuracy = job.json().path("test").path("accuracy").asDouble();
+
+        try (Browser browser = new Browser()) {
+            browser.open(report(job));
+            assertThat(browser.text("#result .facts"))
+                    .contains("Converged", "lambda 0\n", String.format(Locale.ROOT, "%.2f%%", 100 * accuracy))
+                    .containsPattern("baseline 5\\d\\.\\d\\d%");
+            assertThat(browser.text("#result .marked td")).isEqualTo("0");
+            assertThat(browser.text("#result")).contains("<i>size</i>", "Calibration", "Predicted yes");
+            assertThat(browser.evaluate("result.plots[0].data[0].join()")).isEqualTo("0,1,3");
+            assertThat(browser.evaluate("job.title.data.join()")).isEqualTo("train.csv,valid.csv (for validation)");
+            assertThat(browser.evaluate("job.stages.map(stage => stageParts(stage.name).heading).join()"))
+                    .isEqualTo("Fit 1 of 4,Fit 2 of 4,Fit 3 of 4,Fit 4 of 4");
+            assertThat(browser.errors()).isEmpty();
         }
     }
 

@@ -77,7 +77,7 @@ function drawStages(plot) {
     ctx.globalAlpha = 1;
     ctx.textAlign = 'center';
     ctx.fillText(label ?? '', left + width / 2, bbox.top - STAGE_PIXELS * ratio / 2);
-    if (label !== name && width >= 14 * ratio) {
+    if (label !== name && width >= 22 * ratio) {
       ctx.textAlign = 'right';
       ctx.setTransform(0, -1, 1, 0, left + width / 2, bbox.top + 4 * ratio);
       ctx.fillText(detail, 0, 0, bbox.height - 8 * ratio);
