@@ -76,7 +76,8 @@ function showFigures(job) {
     job.objective !== null && figure(labelOf(job, 'objective'), brief(job.objective, 9)),
     ...Object.entries(series).slice(0, SHOWN_SERIES).map(([name, value]) => figure(labelOf(job, name), brief(value, 3),
       aside(own(targets, name) !== null, () => `target ${brief(targets[name])}`))),
-    figure('Workers', hasEnded() || !connected || running === job.workers ? job.workers : `${running} of ${job.workers}`),
+    figure('Workers',
+      hasEnded() || !connected || running === job.workers ? job.workers : `${running} of ${job.workers}`),
     figure('Failed attempts', failures),
     figure('Time', duration(job.time - job.start_time)),
     !hasEnded() && connected && job.progress > 0 && job.progress < 1
