@@ -34,7 +34,8 @@ class OptionScopeTest {
             Program.taskClass Program.masterClass Program.groupsClass Program.gang Program.jars Program.arguments
             Bindings.parameters Bindings.configurations Bindings.files Data.inputs Data.inputFormat Data.wholeFiles
             Data.inputFiles Data.outputFiles Data.sharedFolders Data.showOutput Placement.runtime Placement.jobDir
-            Placement.name Placement.commandLine Placement.warnings Processes.networkInterface Processes.ports""";
+            Placement.name Placement.commandLine Placement.warnings Processes.networkInterface Processes.ports
+            Data.inputTitles""";
 
     static Stream<Limited> limited() {
         return Stream.of(
