@@ -35,7 +35,7 @@ class OptionScopeTest {
             Bindings.parameters Bindings.configurations Bindings.files Data.inputs Data.inputFormat Data.wholeFiles
             Data.inputFiles Data.outputFiles Data.sharedFolders Data.showOutput Placement.runtime Placement.jobDir
             Placement.name Placement.commandLine Placement.warnings Processes.networkInterface Processes.ports
-            Data.inputTitles""";
+            Placement.inputTitles""";
 
     static Stream<Limited> limited() {
         return Stream.of(
