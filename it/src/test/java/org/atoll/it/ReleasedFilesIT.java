@@ -100,9 +100,10 @@ class ReleasedFilesIT {
     }
 
     @ParameterizedTest
-    @CsvSource({"newton, --l1=0", "quasi-newton, --l1=0.01", "validate, '--lambda=1e-3,1e-4 --validate=old/plain.csv'"})
+    @CsvSource({"newton, --l1=0", "quasi-newton, --l1=0.01", "validate, '--lambda=1e-3,1e-4 --validate=valid.csv'"})
     void aTablesCheckpointOf1f588c8IsTheStartingPoint(String checkpoint, String penalty) throws IOException {
         copyTheTables();
+        Files.copy(atoll.folder().resolve("old/plain.csv"), atoll.folder().resolve("valid.csv"));
         String options = "--input=old/plain.csv --label=y --intercept " + penalty;
         Run fresh = bgd(options).succeeds();
 

@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.atoll.driver.Job;
 import org.atoll.driver.JobEvent;
@@ -193,6 +195,7 @@ public final class BgdCommand implements Subcommand {
         if (eta != null) {
             terminal.warn("-eta is ignored, as it is by REEF: a line search chooses each step.");
         }
+        checkValidationIsHeldOut();
         Job job = job(table);
         TestFiles testFiles = tests.isEmpty() ? null : TestFiles.scan(DataFiles.list(tests), table);
         if (testFiles != null) {
@@ -282,6 +285,23 @@ public final class BgdCommand implements Subcommand {
             throw new BadInputException(
                     "--lambda must be numbers with commas, or auto alone, not " + String.join(",", lambdas) + ".", e);
         }
+    }
+
+    /** Rows that a model was trained on would always choose the weakest penalty. */
+    private void checkValidationIsHeldOut() {
+        if (validations.isEmpty()) {
+            return;
+        }
+        Set<String> trainedOn = files(inputs).collect(Collectors.toSet());
+        files(validations)
+                .forEach(file -> require(
+                        !trainedOn.contains(file),
+                        file + " is in both --input and --validate. Keep it out of --input, or use --holdout SHARE"));
+    }
+
+    /** A file's path marks the root of its partition folders, which depends on how the file was named. */
+    private static Stream<String> files(List<String> paths) {
+        return DataFiles.list(paths).stream().map(file -> file.replace("/./", "/"));
     }
 
     private void checkPenalties() {

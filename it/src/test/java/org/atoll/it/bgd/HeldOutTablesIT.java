@@ -43,7 +43,7 @@ class HeldOutTablesIT {
                 "--loss",
                 loss,
                 option,
-                good,
+                Files.copy(good, atoll.folder().resolve("other.csv")),
                 option,
                 bad,
                 "--model=model",

@@ -36,13 +36,15 @@ class TablesIT {
                 labels.add(2.0 * x + 100 * (year - 2023));
                 rows.append(x + "," + labels.get(labels.size() - 1) + "\n");
             }
-            Path folder = Files.createDirectories(atoll.folder().resolve("hive/year=" + year));
-            Files.writeString(folder.resolve("part-0.csv"), rows);
+            for (String root : List.of("hive", "valid")) {
+                Path folder = Files.createDirectories(atoll.folder().resolve(root + "/year=" + year));
+                Files.writeString(folder.resolve("part-0.csv"), rows);
+            }
         }
         atoll.job(
                         "bgd",
                         "--input=hive",
-                        "--validate=hive",
+                        "--validate=valid",
                         "--test=hive/*/*.csv",
                         "--label=y",
                         "--loss=squaredError",
@@ -122,6 +124,15 @@ class TablesIT {
     }
 
     @Test
+    void aFileIsNotBothTrainedOnAndValidatedOn() throws Exception {
+        Files.writeString(atoll.folder().resolve("train.csv"), "x,y\n1,0\n2,1\n");
+        Files.writeString(atoll.folder().resolve("valid.csv"), "x,y\n3,0\n4,1\n");
+        Run run = atoll.job("bgd", "--input=*.csv", "--validate=./valid.csv", "--label=y", "--lambda=auto");
+        assertThat(run.status()).isEqualTo(2);
+        assertThat(run.err()).contains("valid.csv is in both --input and --validate");
+    }
+
+    @Test
     void aPathStartsFromAModelAndIsValidated() throws Exception {
         Path rows = Needs.data("heart_scale");
         Files.writeString(
@@ -131,7 +142,7 @@ class TablesIT {
                         "--input",
                         rows,
                         "--validate",
-                        rows,
+                        Files.copy(rows, atoll.folder().resolve("valid")),
                         "--l1=0.1,0.001",
                         "--initial-model=old",
                         "--runtime=threads")
