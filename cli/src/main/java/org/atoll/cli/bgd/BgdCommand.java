@@ -17,6 +17,7 @@ import org.atoll.driver.JobEvent;
 import org.atoll.driver.command.JobOptions;
 import org.atoll.driver.command.Subcommand;
 import org.atoll.driver.command.Terminal;
+import org.atoll.driver.command.Workload;
 import org.atoll.parameters.CheckpointAnyFiles;
 import org.atoll.parameters.CheckpointAnyInput;
 import org.atoll.parameters.CheckpointDirectory;
@@ -44,7 +45,8 @@ import picocli.CommandLine.Option;
         aliases = "train",
         description = {
             "Trains a logistic, softmax or least-squares model on a table or on LIBSVM rows.",
-            "The model is the same, byte for byte, on any number of workers and after any failure."
+            "The model is the same, byte for byte, on any number of workers and after any failure.",
+            "A local job chooses its own --workers, --cores and --memory, unless you give them."
         },
         footerHeading = "%nExamples:%n",
         footer = {
@@ -228,7 +230,12 @@ public final class BgdCommand implements Subcommand {
             job.set(CheckpointAnyFiles.class, BgdParameters.TestTables.class.getName());
         }
         TrainingProgress progress = new TrainingProgress(iterations, eps);
-        Optional<Summary> summary = options.run(job, terminal, event -> showProgress(event, progress, terminal))
+        Workload workload = new Workload(
+                Workload.Kind.TRAINING,
+                Stream.concat(inputs.stream(), validations.stream()).toList(),
+                /* wholeFiles= */ false);
+        Optional<Summary> summary = options.run(
+                        job, workload, terminal, event -> showProgress(event, progress, terminal))
                 .map(results -> Wire.decode(Objects.requireNonNull(results.get(JobInfo.MASTER)), Summary.class));
         if (summary.isPresent()) {
             Evaluation test = modelPath == null || testFiles == null ? null : test(summary.get(), modelPath, testFiles);

@@ -15,6 +15,7 @@ import org.atoll.driver.Job;
 import org.atoll.driver.command.JobOptions;
 import org.atoll.driver.command.Subcommand;
 import org.atoll.driver.command.Terminal;
+import org.atoll.driver.command.Workload;
 import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.DataFiles;
 import org.atoll.tasks.ResultFolder;
@@ -33,7 +34,8 @@ import picocli.CommandLine.Option;
         name = "predict",
         description = {
             "Applies a model of Atoll or LIBLINEAR to a table or to LIBSVM rows, and says how well it does.",
-            "It runs in this process, or with --workers or --runtime as a job that writes part files."
+            "It runs in this process, or with --workers or --runtime as a job that writes part files.",
+            "A local job chooses its own --workers and --memory, unless you give them."
         },
         footerHeading = "%nExamples:%n",
         footer = {
@@ -183,8 +185,9 @@ public final class PredictCommand implements Subcommand {
                 .set(ScoreTask.Asked.class, Wire.toText(asked));
         inputs.forEach(job::input);
         try {
-            return options.run(job, terminal, event -> {});
-        } catch (RuntimeException failure) {
+            return options.run(
+                    job, new Workload(Workload.Kind.SCORING, inputs, scorer.readsTables()), terminal, event -> {});
+        } catch (IOException | RuntimeException failure) {
             try {
                 folder.release();
             } catch (IOException e) {

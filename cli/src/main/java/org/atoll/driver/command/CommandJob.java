@@ -33,12 +33,15 @@ final class CommandJob {
         return Optional.ofNullable(folder);
     }
 
-    Optional<Map<String, byte @Nullable []>> run(Job job, Terminal terminal, boolean json, Consumer<JobEvent> events) {
+    /** Prints the notes once the job has been submitted, so that a refusal stands alone. */
+    Optional<Map<String, byte @Nullable []>> run(
+            Job job, Terminal terminal, boolean json, List<String> notes, Consumer<JobEvent> events) {
         EventPrinter printer = new EventPrinter(json ? terminal::err : terminal::out, terminal::err);
         job.onPage(page -> terminal.err(EventPrinter.pageLine(page))).onSubmitted((submitted, path) -> {
             id = submitted;
             folder = path;
             terminal.err("Job " + id + ", with its events and logs in " + path);
+            notes.forEach(terminal::err);
         });
         JobResult result = runWithWarnings(job, terminal, printer, events);
         terminal.progress("");

@@ -1,5 +1,6 @@
 package org.atoll.driver.command;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -8,15 +9,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.atoll.driver.Job;
 import org.atoll.driver.JobEvent;
+import org.atoll.driver.internal.reef.JvmCommand;
 import org.atoll.driver.internal.runtime.OptionScope;
 import org.atoll.driver.internal.spec.JobSpec;
+import org.atoll.parameters.Cores;
+import org.atoll.parameters.Memory;
+import org.atoll.parameters.Workers;
 import org.atoll.tasks.BadInputException;
+import org.atoll.tasks.JobInfo;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
@@ -32,6 +41,8 @@ import picocli.CommandLine.Spec;
 public final class JobOptions {
     /** The longest names of the options that say where a job runs, or on how many workers. */
     private static final List<String> PLACING = List.of("--workers", "--receivers", "--runtime", "-local");
+
+    private static final Pattern SLAVES_OPTION = Pattern.compile("SlaveTask-(\\d{1,2})=");
 
     private final Map<String, Flag<?>> flags = new LinkedHashMap<>();
     private final CommandJob commandJob = new CommandJob();
@@ -150,7 +161,45 @@ public final class JobOptions {
      */
     public Optional<Map<String, byte @Nullable []>> run(Job job, Terminal terminal, Consumer<JobEvent> events) {
         apply(job, terminal);
-        return commandJob.run(job, terminal, json(), events);
+        return commandJob.run(job, terminal, json(), List.of(), events);
+    }
+
+    /**
+     * Does the same for a job that may be sized to its work. On the local runtime, whichever of {@code --workers},
+     * {@code --cores} and {@code --memory} was not given is chosen to suit the machine and the input.
+     */
+    public Optional<Map<String, byte @Nullable []>> run(
+            Job job, Workload workload, Terminal terminal, Consumer<JobEvent> events) throws IOException {
+        apply(job, terminal);
+        JobSize.Given given =
+                new JobSize.Given(number("--workers"), number("--cores"), number("--memory"), leastWorkers());
+        if (!job.runtime().equals("local")
+                || Stream.of(given.workers(), given.cores(), given.memoryMb()).allMatch(OptionalInt::isPresent)) {
+            return commandJob.run(job, terminal, json(), List.of(), events);
+        }
+        JobSize size = JobSize.of(workload.kind(), JobSize.Machine.current(), JobSize.Input.of(workload), given);
+        job.set(Workers.class, size.workers()).set(Cores.class, size.cores()).set(Memory.class, size.memoryMb());
+        if (given.memoryMb().isEmpty()) {
+            job.jvmOption(JvmCommand.EVERY_TASK, JvmCommand.expectedHeap(size.workerHeapMb()));
+            if (workload.kind() == Workload.Kind.TRAINING) {
+                job.jvmOption(JobInfo.MASTER, JvmCommand.expectedHeap(size.masterHeapMb()));
+            }
+        }
+        return commandJob.run(
+                job, terminal, json(), List.of("Sized to this machine and input: " + size.options()), events);
+    }
+
+    /** Returns the workers that {@code --min-workers} waits for, or that {@code --task-jvm-option} names. */
+    private int leastWorkers() {
+        return values("--task-jvm-option")
+                .map(SLAVES_OPTION::matcher)
+                .filter(Matcher::lookingAt)
+                .mapToInt(slave -> Integer.parseInt(slave.group(1)) + 1)
+                .reduce(number("--min-workers").orElse(0), Math::max);
+    }
+
+    private OptionalInt number(String name) {
+        return values(name).mapToInt(Integer::parseInt).findFirst();
     }
 
     /** Keeps what the command has made of the job's results in the job's {@code job.json}, if that can be written. */

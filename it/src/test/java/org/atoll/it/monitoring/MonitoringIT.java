@@ -37,6 +37,7 @@ class MonitoringIT {
                     "--input",
                     SlowProblem.writeSeparable(atoll.folder().resolve("rows.svm")),
                     "--name=census",
+                    "--workers=2",
                     "--optimizer",
                     "gd",
                     "--lambda",

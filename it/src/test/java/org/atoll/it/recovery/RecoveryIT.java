@@ -132,6 +132,23 @@ class RecoveryIT {
     }
 
     @Test
+    void aJobThatSizesItselfOutlivesItsOnlyWorkerAndItsMaster() {
+        Path folder = atoll.folder().resolve("checkpoints");
+        Run run = atoll.startJob("bgd", SlowProblem.arguments(input, model(), ITERATIONS, "--checkpoint", folder));
+        awaitProgress(run);
+        run.awaitThat("a checkpoint", () -> hasCheckpoint(folder));
+
+        run.signalTask("SlaveTask-0", "KILL");
+        run.awaitEvent(TaskFailed.class, event -> true);
+        run.signalTask(MASTER, "KILL");
+
+        run.awaitTask(MASTER, 2);
+        assertSameModel(run);
+        assertThat(run.err()).contains("--workers 1 --cores", "Resuming from the checkpoint");
+        assertThat(failures(run)).containsExactly("SlaveTask-0", MASTER);
+    }
+
+    @Test
     void startsOnTheFirstWorkerThenScalesFromTwoToFiveToOne() throws IOException {
         GatedJdk jdk = GatedJdk.in(atoll.folder());
         jdk.hold("SlaveTask-1");
@@ -163,7 +180,7 @@ class RecoveryIT {
     void aKillInTheMiddleOfA16MiBBroadcastLosesNothing() throws IOException {
         Path wide =
                 Files.writeString(atoll.folder().resolve("wide"), Files.readString(input) + "1 " + (2 << 20) + ":1\n");
-        Object[] options = {"--memory", 2048, "--topology", "ring", "--heartbeat-timeout", 600};
+        Object[] options = {"--workers", 2, "--memory", 2048, "--topology", "ring", "--heartbeat-timeout", 600};
         Path reference = atoll.folder().resolve("reference");
         atoll.job("bgd", SlowProblem.arguments(wide, reference, 8, options)).succeeds();
         Run run = atoll.startJob("bgd", SlowProblem.arguments(wide, model(), 8, options));
@@ -205,7 +222,8 @@ class RecoveryIT {
                 .succeeds();
         GatedJdk jdk = GatedJdk.in(atoll.folder());
         Run run = atoll.startJob(
-                "bgd", SlowProblem.arguments(large, model(), 60, "--memory", 192, "--java-home", jdk.home()));
+                "bgd",
+                SlowProblem.arguments(large, model(), 60, "--workers", 2, "--memory", 192, "--java-home", jdk.home()));
         awaitProgress(run);
         jdk.hold("SlaveTask-1");
 
@@ -242,6 +260,9 @@ class RecoveryIT {
 
     private Run train(Object... options) {
         List<Object> all = new ArrayList<>(List.of(options));
+        if (!all.contains("--workers")) {
+            all.addAll(List.of("--workers", 2));
+        }
         if (!all.contains("--heartbeat-timeout")) {
             all.addAll(List.of("--heartbeat-timeout", 600));
         }

@@ -48,6 +48,15 @@ public record JvmCommand(
 
     private static final String HEAP_LIMIT = "-Datoll.evaluator.maxHeapMb=";
 
+    private static final String EXPECTED_HEAP = "-Datoll.evaluator.expectedHeapMb=";
+
+    /** A task that is expected to need no more than this has little data, and does without huge pages too. */
+    private static final int MAX_SMALL_EXPECTED_HEAP_MB = 256;
+
+    /** Keep a serial heap close to what is live, however high its limit is. Whatever lives at all lives long. */
+    private static final List<String> TIGHT_HEAP =
+            List.of("-XX:NewRatio=10", "-XX:NewSize=48m", "-XX:MinHeapFreeRatio=20", "-XX:MaxTenuringThreshold=1");
+
     /** Options from a {@code -XX:Flags} file have no prefix. */
     private static final Pattern COLLECTOR =
             Pattern.compile("(-XX:)?([+-]Use(Serial|Parallel|G1|Z|Shenandoah|Epsilon)GC|\\+AggressiveHeap)");
@@ -72,6 +81,14 @@ public record JvmCommand(
     /** Returns the option that limits the heap of a job's evaluators, so that their children have the memory. */
     public static String evaluatorHeapLimit(int heapMb) {
         return HEAP_LIMIT + heapMb;
+    }
+
+    /**
+     * Returns the option for a task whose memory is a generous limit. Its heap starts at this size, which must be at
+     * least 192, and grows only for what is live.
+     */
+    public static String expectedHeap(int heapMb) {
+        return EXPECTED_HEAP + heapMb;
     }
 
     /** Tells whether an option is from {@link #evaluatorHeapLimit}. */
@@ -127,16 +144,22 @@ public record JvmCommand(
         List<String> last = taskOptions.getOrDefault(EVERY_TASK, List.of());
         List<String> inEffect = Stream.concat(drivers.stream(), last.stream()).toList();
         int heapMb = evaluatorHeapMb(memoryMb);
+        int initialMb = last.stream()
+                .filter(option -> option.startsWith(EXPECTED_HEAP))
+                .map(option -> Math.min(heapMb, Integer.parseInt(option.substring(EXPECTED_HEAP.length()))))
+                .reduce(heapMb, (earlier, later) -> later);
+        boolean grows = initialMb < heapMb;
         List<String> own = new ArrayList<>();
         // A heap that never grows is never collected just to make it grow. Pages that nothing touches cost nothing.
         // One of the driver's maximums is Atoll's own; another may be smaller than this heap.
         boolean resized = inEffect.stream().filter(MAX_HEAP.asMatchPredicate()).count() > 1;
-        own.add(resized ? DEFAULT_INITIAL_HEAP : "-Xms" + heapMb + "m");
-        if (heapMb <= MAX_SERIAL_HEAP_MB && inEffect.stream().noneMatch(COLLECTOR.asMatchPredicate())) {
+        own.add(resized ? DEFAULT_INITIAL_HEAP : "-Xms" + initialMb + "m");
+        if (initialMb <= MAX_SERIAL_HEAP_MB && inEffect.stream().noneMatch(COLLECTOR.asMatchPredicate())) {
             // The environment of the evaluator's host may choose a collector that the driver's does not.
             own.addAll(List.of("-XX:-UseG1GC", "-XX:-UseParallelGC", "-XX:-UseZGC", "-XX:-UseShenandoahGC"));
             // No threads of its own and the cheapest write barrier; shards live long, so most of the heap is old.
-            own.addAll(List.of("-XX:+UseSerialGC", "-XX:NewRatio=4"));
+            own.add("-XX:+UseSerialGC");
+            own.addAll(grows && !resized ? TIGHT_HEAP : List.of("-XX:NewRatio=4"));
         }
         // The serial and parallel collectors leave counted loops without safepoints. A collection would then stop the
         // heartbeats until the loop had ended.
@@ -144,7 +167,7 @@ public record JvmCommand(
         if (heapMb < heapMb(memoryMb)) {
             // Links need direct buffers, whose limit would otherwise shrink with the heap.
             own.add("-XX:MaxDirectMemorySize=" + heapMb(memoryMb) + "m");
-        } else if (memoryMb > MAX_SMALL_MEMORY_MB
+        } else if ((grows ? initialMb > MAX_SMALL_EXPECTED_HEAP_MB : memoryMb > MAX_SMALL_MEMORY_MB)
                 && System.getProperty("os.name").equals("Linux")) {
             // Shards and large messages otherwise spend a sixth of their time on page faults.
             own.add("-XX:+UseTransparentHugePages");

@@ -56,6 +56,25 @@ class JvmCommandTest {
     }
 
     @Test
+    void aHeapStartsAtWhatItsTaskIsExpectedToNeedAndThatChoosesTheCollector() {
+        Map<String, List<String>> expected = Map.of(
+                JvmCommand.EVERY_TASK,
+                List.of(JvmCommand.expectedHeap(6000)),
+                "master",
+                List.of(JvmCommand.expectedHeap(192)));
+        JvmCommand command = new JvmCommand("java", "", List.of(), expected, List.of());
+
+        assertThat(command.forTask("master", List.of()).evaluator(16_384, "", List.of(DRIVER_HEAP)))
+                .contains("-Xmx15168m", "-Xms192m", "-XX:+UseSerialGC", "-XX:NewSize=48m")
+                .doesNotContain("-XX:+UseTransparentHugePages");
+        assertThat(command.forTask("slave", List.of()).evaluator(16_384, "", List.of(DRIVER_HEAP)))
+                .contains("-Xmx15168m", "-Xms6000m")
+                .doesNotContain("-XX:+UseSerialGC");
+        assertThat(command.forTask("slave", List.of()).evaluator(1024, "", List.of(DRIVER_HEAP)))
+                .contains("-Xmx768m", "-Xms768m");
+    }
+
+    @Test
     void aHeapLimitHoldsForEvaluatorsAlone() {
         JvmCommand command = new JvmCommand("java", "", List.of(JvmCommand.evaluatorHeapLimit(96)), List.of());
 
