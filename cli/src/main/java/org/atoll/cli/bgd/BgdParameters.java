@@ -7,6 +7,7 @@ import org.atoll.trainer.training.Settings;
 /** The named parameters that only {@code bgd} has. */
 final class BgdParameters {
     static final String DEFAULT_LOSS = "logLoss";
+    static final String DEFAULT_POWER = "1.5";
     static final String DEFAULT_LAMBDA = "1e-4";
     static final String AUTO = "auto";
     static final String DEFAULT_OPTIMIZER = "lbfgs";
@@ -15,8 +16,11 @@ final class BgdParameters {
 
     private BgdParameters() {}
 
-    @NamedParameter(doc = "The loss: logLoss, weightedLogLoss, softmax or squaredError.", default_value = DEFAULT_LOSS)
+    @NamedParameter(doc = "The loss, as --loss names it.", default_value = DEFAULT_LOSS)
     static final class LossName implements Name<String> {}
+
+    @NamedParameter(doc = "The power of the loss tweedie.", default_value = DEFAULT_POWER)
+    static final class Power implements Name<Double> {}
 
     @NamedParameter(doc = "The weights of the L2 penalty, with commas, or auto.", default_value = DEFAULT_LAMBDA)
     static final class Lambda implements Name<String> {}

@@ -24,6 +24,7 @@ final class TaskSettings {
     @Inject
     TaskSettings(
             @Parameter(BgdParameters.LossName.class) String loss,
+            @Parameter(BgdParameters.Power.class) double power,
             @Parameter(BgdParameters.Lambda.class) String lambdas,
             @Parameter(BgdParameters.L1.class) String l1s,
             @Parameter(BgdParameters.Intercept.class) boolean intercept,
@@ -47,7 +48,8 @@ final class TaskSettings {
                 eps,
                 dimensions > 0 ? OptionalInt.of(dimensions) : OptionalInt.empty(),
                 indexBase >= 0 ? OptionalInt.of(indexBase) : OptionalInt.empty(),
-                Collections.max(numbers(l1s)));
+                Collections.max(numbers(l1s)),
+                power);
         plan = new Plan(
                 settings,
                 table.isEmpty() ? null : Wire.fromText(table, TableOptions.class),

@@ -11,10 +11,21 @@ import java.util.List;
  * @param longestRow in non-zeros
  * @param weights how much each row counts; empty if all count as 1
  * @param groups each row's {@link RowSource#group}; empty if rows have none
+ * @param offsets what is added to each row's score; empty if rows have none
  */
-public record Block(double[] labels, int longestRow, List<Tile> tiles, double[] weights, long[] groups) {
-    public Block(double[] labels, int longestRow, List<Tile> tiles, double[] weights) {
-        this(labels, longestRow, tiles, weights, new long[0]);
+public record Block(
+        double[] labels, int longestRow, List<Tile> tiles, double[] weights, long[] groups, double[] offsets) {
+    Block(double[] labels, int longestRow, List<Tile> tiles, double[] weights, long[] groups) {
+        this(labels, longestRow, tiles, weights, groups, new double[0]);
+    }
+
+    /** Returns the same rows as a fold weighs them. They have no groups, which only serve to make the folds. */
+    public Block withWeights(double[] others) {
+        return new Block(labels, longestRow, tiles, others, new long[0], offsets);
+    }
+
+    public double offset(int row) {
+        return offsets.length == 0 ? 0 : offsets[row];
     }
 
     public double weight(int row) {

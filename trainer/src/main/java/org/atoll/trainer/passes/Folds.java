@@ -124,7 +124,7 @@ public record Folds(int count, double share, int cut, double unitWeight, long[] 
             long inFold = inFold(rowHashes[row], all, fold);
             return block.weight(row) * (double) (heldOut ? inFold : all - inFold) / (double) all;
         });
-        return new Block(block.labels(), block.longestRow(), block.tiles(), weights);
+        return block.withWeights(weights);
     }
 
     private long inFold(long hash, long all, int fold) {

@@ -94,7 +94,7 @@ public record GroupFolds(int count, double share, long[] hashes, int[] places) i
             int own = listed < 0 ? byHash(groups[row], count, share) : places[listed];
             return (own == fold) == heldOut ? block.weight(row) : 0;
         });
-        return new Block(block.labels(), block.longestRow(), block.tiles(), weights);
+        return block.withWeights(weights);
     }
 
     @Override

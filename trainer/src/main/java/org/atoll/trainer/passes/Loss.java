@@ -8,7 +8,10 @@ public enum Loss {
     LOGISTIC("logLoss"),
     WEIGHTED_LOGISTIC("weightedLogLoss"),
     SQUARED_ERROR("squaredError"),
-    SOFTMAX("softmax");
+    SOFTMAX("softmax"),
+    POISSON("poisson"),
+    GAMMA("gamma"),
+    TWEEDIE("tweedie");
 
     private final String option;
 
@@ -21,12 +24,18 @@ public enum Loss {
         return Arrays.stream(values())
                 .filter(loss -> loss.option.equals(option))
                 .findFirst()
-                .orElseThrow(() -> new BadInputException(
-                        "--loss must be logLoss, weightedLogLoss, softmax or squaredError, not '" + option + "'."));
+                .orElseThrow(
+                        () -> new BadInputException("--loss must be logLoss, weightedLogLoss, softmax, squaredError,"
+                                + " poisson, gamma or tweedie, not '" + option + "'."));
     }
 
     public boolean isLogistic() {
         return this == LOGISTIC || this == WEIGHTED_LOGISTIC;
+    }
+
+    /** Tells whether a label is a number, and no class. */
+    public boolean isRegression() {
+        return !isLogistic() && this != SOFTMAX;
     }
 
     @Override

@@ -48,7 +48,7 @@ public record Problem(
             throw noRows();
         }
         double[] labels = switch (settings.loss()) {
-            case SQUARED_ERROR -> new double[0];
+            case SQUARED_ERROR, POISSON, GAMMA, TWEEDIE -> new double[0];
             case SOFTMAX -> new LabelsQuery().ask(data);
             case LOGISTIC, WEIGHTED_LOGISTIC ->
                 statistics.labels().keySet().stream()
@@ -62,6 +62,8 @@ public record Problem(
         Columns columns = columns(data, settings, statistics);
         RowLoss loss = switch (settings.loss()) {
             case SQUARED_ERROR -> new RowLoss.Squared(statistics.largestLabel(), 1);
+            case POISSON, GAMMA, TWEEDIE ->
+                throw new BadInputException("--loss " + settings.loss() + " has no solver in this build.");
             case SOFTMAX -> new RowLoss.Classifying(0, 1, 1);
             case LOGISTIC, WEIGHTED_LOGISTIC -> {
                 double positives = (double) statistics.labels().lastEntry().getValue();
@@ -129,6 +131,9 @@ public record Problem(
         if (settings.l1() > 0) {
             identity.put("--l1", Numbers.text(settings.l1()));
         }
+        if (settings.loss() == Loss.TWEEDIE) {
+            identity.put("--power", Numbers.text(settings.power()));
+        }
         return Map.copyOf(identity);
     }
 
@@ -164,7 +169,7 @@ public record Problem(
     /** Refuses labels that do not suit a loss. Each must be {@code usable}: a table's text, or a whole number. */
     static void checkClasses(Loss loss, List<String> labels, boolean usable) {
         int most = loss == Loss.SOFTMAX ? FittedModel.MAX_CLASSES : 2;
-        if (loss == Loss.SQUARED_ERROR || (usable && labels.size() >= 2 && labels.size() <= most)) {
+        if (loss.isRegression() || (usable && labels.size() >= 2 && labels.size() <= most)) {
             return;
         }
         String found = labels.stream().limit(RowStatistics.MAX_LABELS - 1).collect(Collectors.joining(", "));

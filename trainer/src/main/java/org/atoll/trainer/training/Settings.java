@@ -12,6 +12,7 @@ import org.atoll.trainer.passes.Loss;
  * @param dimensions the model's number of features, if the data is not to decide
  * @param indexBase 0 or 1, if the data is not to decide
  * @param l1 the weight of the L1 penalty
+ * @param power of the Tweedie distribution: 1 for Poisson, 2 for gamma, and 0 for a loss with no log link
  */
 public record Settings(
         Loss loss,
@@ -22,9 +23,19 @@ public record Settings(
         double eps,
         OptionalInt dimensions,
         OptionalInt indexBase,
-        double l1) {
+        double l1,
+        double power) {
     /** The loosest power of ten at which ordinary data passes the first check of its distance from the optimum. */
     public static final double DEFAULT_EPS = 1e-6;
+
+    public Settings {
+        power = switch (loss) {
+            case POISSON -> 1;
+            case GAMMA -> 2;
+            case TWEEDIE -> power;
+            case LOGISTIC, WEIGHTED_LOGISTIC, SOFTMAX, SQUARED_ERROR -> 0;
+        };
+    }
 
     /** Tells whether a row has one score and the objective is smooth, as {@link Training} needs. */
     public boolean hasNewtonSteps() {
@@ -32,13 +43,14 @@ public record Settings(
     }
 
     Settings withPenalties(double otherLambda, double otherL1) {
-        return new Settings(loss, otherLambda, intercept, method, iterations, eps, dimensions, indexBase, otherL1);
+        return new Settings(
+                loss, otherLambda, intercept, method, iterations, eps, dimensions, indexBase, otherL1, power);
     }
 
     /** Returns those for rows whose features have been numbered from 0. */
     Settings withFeatures(int count) {
         return new Settings(
-                loss, lambda, intercept, method, iterations, eps, OptionalInt.of(count), OptionalInt.of(0), l1);
+                loss, lambda, intercept, method, iterations, eps, OptionalInt.of(count), OptionalInt.of(0), l1, power);
     }
 
     /** Returns the indices that a row may have, when it is known whether they start at 0 or 1. */

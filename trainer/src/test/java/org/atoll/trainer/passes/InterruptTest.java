@@ -21,7 +21,11 @@ import org.junit.jupiter.api.Test;
 /** Whatever goes over a worker's rows stops at an interrupt, and not at the end of the rows. */
 class InterruptTest {
     private static final List<Rows> SHARE = List.of(new Rows(
-            "rows", Collections.nCopies(100, new Block(new double[] {1}, 0, List.of(), new double[0])), false, -1));
+            "rows",
+            Collections.nCopies(
+                    100, new Block(new double[] {1}, 0, List.of(), new double[0], new long[0], new double[0])),
+            false,
+            -1));
 
     @Test
     void aPassStopsAfterItsCurrentBlock() {

@@ -71,6 +71,7 @@ record AwkwardProblem(
                 Settings.DEFAULT_EPS,
                 OptionalInt.empty(),
                 OptionalInt.empty(),
+                0,
                 0);
     }
 

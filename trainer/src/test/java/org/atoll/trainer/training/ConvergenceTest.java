@@ -223,7 +223,8 @@ class ConvergenceTest {
     }
 
     private static Settings settings(Loss loss, double lambda, double eps) {
-        return new Settings(loss, lambda, true, Method.LBFGS, 1000, eps, OptionalInt.empty(), OptionalInt.empty(), 0);
+        return new Settings(
+                loss, lambda, true, Method.LBFGS, 1000, eps, OptionalInt.empty(), OptionalInt.empty(), 0, 0);
     }
 
     private static byte[] resource(String name) throws IOException {

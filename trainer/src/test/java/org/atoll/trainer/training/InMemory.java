@@ -60,6 +60,7 @@ public final class InMemory implements Data, AutoCloseable {
                 Settings.DEFAULT_EPS,
                 OptionalInt.empty(),
                 OptionalInt.empty(),
+                0,
                 0);
     }
 

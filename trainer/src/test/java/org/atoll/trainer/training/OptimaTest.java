@@ -83,7 +83,7 @@ class OptimaTest {
     @EnumSource
     void withoutEpsTrainingEndsWhereRoundingDoes(Method method) throws Exception {
         Settings settings = new Settings(
-                Loss.LOGISTIC, 1e-4, false, method, 10_000, 0, OptionalInt.empty(), OptionalInt.empty(), 0);
+                Loss.LOGISTIC, 1e-4, false, method, 10_000, 0, OptionalInt.empty(), OptionalInt.empty(), 0, 0);
 
         Trained training = InMemory.train(Needs.data("heart_scale"), settings, 1, 1);
 

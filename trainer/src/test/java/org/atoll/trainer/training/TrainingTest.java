@@ -151,7 +151,7 @@ class TrainingTest {
 
     @Test
     void separableRowsWithoutAPenaltyStillEnd() throws Exception {
-        Settings settings = new Settings(Loss.LOGISTIC, 0, true, Method.LBFGS, 1000, 0, INFER, INFER, 0);
+        Settings settings = new Settings(Loss.LOGISTIC, 0, true, Method.LBFGS, 1000, 0, INFER, INFER, 0, 0);
 
         Trained training = train(settings, "1 1:1", "-1 1:-1");
 
@@ -192,7 +192,7 @@ class TrainingTest {
     }
 
     private static Settings settings(Loss loss, double lambda, OptionalInt dimensions, OptionalInt indexBase) {
-        return new Settings(loss, lambda, false, Method.LBFGS, 1000, Settings.DEFAULT_EPS, dimensions, indexBase, 0);
+        return new Settings(loss, lambda, false, Method.LBFGS, 1000, Settings.DEFAULT_EPS, dimensions, indexBase, 0, 0);
     }
 
     private Trained train(Settings settings, String... rows) throws Exception {
