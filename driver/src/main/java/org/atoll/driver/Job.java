@@ -22,6 +22,7 @@ import org.atoll.driver.internal.client.JobListeners;
 import org.atoll.driver.internal.client.Verifier;
 import org.atoll.driver.internal.spec.JobSpec;
 import org.atoll.driver.internal.spec.JobTitle;
+import org.atoll.tasks.internal.input.SplitReader;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -186,6 +187,11 @@ public final class Job {
     public Job wholeFiles(boolean whole) {
         wholeFiles = whole;
         return this;
+    }
+
+    /** Cuts the input's files at any byte, for a program that finds its records with {@code Shard.part}. */
+    public Job byteRanges() {
+        return set(SplitReader.ByteRanges.class, true);
     }
 
     /** Declares a file that any task may read whole. The parameter is bound to a path for {@code DataFiles.open}. */

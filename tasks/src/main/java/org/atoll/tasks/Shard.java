@@ -2,8 +2,10 @@ package org.atoll.tasks;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.LongConsumer;
+import org.atoll.tasks.files.FilePart;
 import org.atoll.tasks.internal.shards.Assignment;
 import org.atoll.tasks.internal.shards.ShardReader;
 
@@ -64,6 +66,15 @@ public final class Shard {
     public InputStream open() throws IOException {
         assignment.checkMayRead();
         return input.open(number);
+    }
+
+    /**
+     * Returns its range of its file, under {@code Job.byteRanges}. It has none if the file is compressed, and {@link
+     * #open} then gives the whole file.
+     */
+    public Optional<FilePart> part() {
+        assignment.checkMayRead();
+        return input.part(number);
     }
 
     /**

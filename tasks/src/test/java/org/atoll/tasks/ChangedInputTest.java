@@ -10,6 +10,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -22,6 +23,7 @@ import org.apache.reef.tang.Tang;
 import org.apache.reef.tang.exceptions.InjectionException;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.atoll.core.internal.shards.ChecksumTable;
+import org.atoll.tasks.files.FilePart;
 import org.atoll.tasks.internal.input.InputPlan;
 import org.atoll.tasks.internal.input.SplitReader;
 import org.atoll.tasks.internal.shards.Checksums;
@@ -50,7 +52,7 @@ class ChangedInputTest {
     @ValueSource(strings = {OLDER, NEWER, COMBINED})
     void aShardIsReadAgainOnlyWithItsFirstBytesWhateverTheFileSystemSays(String format) throws Exception {
         ChecksumTable table = new ChecksumTable();
-        job = block -> table.accept(new ChecksumTable.Block(block.shard(), block.number(), block.checksum(), false));
+        job = block -> table.accept(block.ofFirstVersion());
         Path file = Files.writeString(folder.resolve("data"), ROWS);
         SplitReader input = cut(file, format);
         read(input, 1);
@@ -159,13 +161,42 @@ class ChangedInputTest {
         }
     }
 
+    @Test
+    void anyBytesOfAPartsFileAreReadAgainOnlyAsTheyWereAtFirst() throws Exception {
+        ChecksumTable table = new ChecksumTable();
+        job = block -> table.accept(block.ofFirstVersion());
+        String text = "0123456789".repeat(250_000);
+        Path file = Files.writeString(folder.resolve("data.parquet"), text);
+        Injector injector = injector(InputPlan.ofByteRanges(List.of(file.toString()), 2));
+        injector.bindVolatileParameter(SplitReader.ByteRanges.class, true);
+        FilePart part = injector.getInstance(SplitReader.class).part(1).orElseThrow();
+
+        assertThat(List.of(part.start(), part.end(), part.fileBytes()))
+                .containsExactly(833_333L, 1_666_666L, 2_500_000L);
+        assertThat(text(part.open(7, 5))).isEqualTo("78901");
+        assertThat(text(part.open(3))).isEqualTo(text.substring(3));
+        rewrite(file, text.substring(0, 2_499_999) + "x");
+        assertThat(text(part.open(7, 5))).isEqualTo("78901");
+        assertRefused(() -> text(part.open(3)), "has changed");
+    }
+
+    private static String text(InputStream content) throws IOException {
+        try (content) {
+            return new String(content.readAllBytes(), StandardCharsets.UTF_8);
+        }
+    }
+
     private SplitReader cut(Path file, String format) throws InjectionException {
         InputPlan plan = InputPlan.of(
                 List.of(file.toString()), format, false, 2, getClass().getClassLoader());
+        return injector(plan).getInstance(SplitReader.class);
+    }
+
+    private Injector injector(InputPlan plan) {
         Injector injector = Tang.Factory.getTang().newInjector(plan.configuration());
         injector.bindVolatileInstance(Checksums.class, job);
         injector.bindVolatileInstance(ShardDirectory.class, ShardsFixture.directory(plan));
-        return injector.getInstance(SplitReader.class);
+        return injector;
     }
 
     private void read(SplitReader input, int shard) throws IOException, InterruptedException {

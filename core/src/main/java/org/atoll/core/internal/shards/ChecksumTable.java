@@ -10,18 +10,27 @@ public final class ChecksumTable {
     /**
      * A part of a shard that a task has read. Every read of a shard offers its blocks in order, from 0.
      *
+     * @param span names the bytes of a reader that chooses its own, whose blocks count from 0 too; otherwise empty
      * @param newVersion whether the file system says that the file is no longer the one that the input was cut from
      */
-    public record Block(int shard, int number, long checksum, boolean newVersion) {}
+    public record Block(int shard, String span, int number, long checksum, boolean newVersion) {
+        public Block ofFirstVersion() {
+            return new Block(shard, span, number, checksum, false);
+        }
 
-    private final Map<Integer, List<Long>> shards = new HashMap<>();
+        private Map.Entry<Integer, String> source() {
+            return Map.entry(shard, span);
+        }
+    }
+
+    private final Map<Map.Entry<Integer, String>, List<Long>> shards = new HashMap<>();
 
     /**
      * Returns whether a task may use a block. One that was read before must have the checksum that it had then,
      * whatever its file's version. One that was not has only that version to show that it belongs with the others.
      */
     public synchronized boolean accept(Block block) {
-        List<Long> known = shards.computeIfAbsent(block.shard(), shard -> new ArrayList<>());
+        List<Long> known = shards.computeIfAbsent(block.source(), source -> new ArrayList<>());
         if (block.number() == known.size() && !block.newVersion()) {
             known.add(block.checksum());
         }
@@ -29,7 +38,7 @@ public final class ChecksumTable {
     }
 
     public synchronized boolean contains(Block block) {
-        List<Long> known = shards.getOrDefault(block.shard(), List.of());
+        List<Long> known = shards.getOrDefault(block.source(), List.of());
         return block.number() < known.size() && known.get(block.number()) == block.checksum();
     }
 }

@@ -33,6 +33,7 @@ import org.atoll.tasks.internal.agent.ProgramSettings;
 import org.atoll.tasks.internal.agent.SaveBeforeKill;
 import org.atoll.tasks.internal.agent.TaskArguments;
 import org.atoll.tasks.internal.input.InputPlan;
+import org.atoll.tasks.internal.input.SplitReader;
 import org.atoll.tasks.internal.output.TaskOutput;
 import org.atoll.tasks.internal.storage.CheckpointName;
 import org.atoll.tasks.internal.storage.FileIdentity;
@@ -172,11 +173,7 @@ public final class Planner {
         }
         UserClasses.Scope scope = classes.enter();
         try (scope) {
-            int workers = JobBindings.get(settings.configuration(), Workers.class);
-            InputPlan input = isSet(ComputedShards.class)
-                    ? InputPlan.computed(JobBindings.get(settings.configuration(), ComputedShards.class))
-                    : InputPlan.of(
-                            inputs, spec.data().inputFormat(), spec.data().wholeFiles(), workers, classes.loader());
+            InputPlan input = cut(inputs);
             settings.add(input.configuration());
             JobSpec.Program program = spec.program();
             settings.set(ProgramSettings.class.getName(), programSettings());
@@ -194,6 +191,19 @@ public final class Planner {
                     ? plan
                     : withDigests(plan, input);
         }
+    }
+
+    private InputPlan cut(List<String> inputs) throws IOException {
+        int workers = JobBindings.get(settings.configuration(), Workers.class);
+        if (isSet(ComputedShards.class)) {
+            return InputPlan.computed(JobBindings.get(settings.configuration(), ComputedShards.class));
+        } else if (!isSet(SplitReader.ByteRanges.class)) {
+            return InputPlan.of(inputs, spec.data().inputFormat(), spec.data().wholeFiles(), workers, classes.loader());
+        } else if (spec.data().inputFormat() != null || spec.data().wholeFiles()) {
+            throw new BadInputException(
+                    "Job.byteRanges says how the input is cut, so leave out its format and wholeFiles.");
+        }
+        return InputPlan.ofByteRanges(inputs, workers);
     }
 
     /** Reads the input here, where that is done once for the job and no task waits for it. */

@@ -22,6 +22,6 @@ final class DriverChecksums implements Checksums {
             return true;
         }
         return Replies.unchecked(() -> agent.blockChecks.ask(agent.link, new ToDriver.CheckBlock(block)))
-                && accepted.accept(new ChecksumTable.Block(block.shard(), block.number(), block.checksum(), false));
+                && accepted.accept(block.ofFirstVersion());
     }
 }

@@ -34,10 +34,21 @@ public record InputPlan(List<ShardPlacement> shards, Configuration configuration
     private static final int MIN_SHARDS = 24;
 
     private static final long MIN_SHARD_BYTES = 1 << 10;
+
+    /** The reader of each byte range also reads its file's header or footer. */
+    private static final long MIN_RANGE_BYTES = 1 << 20;
+
     private static final long MAX_SHARD_BYTES = 64 << 20;
 
     /** Assigning shards takes time that grows with the square of their number. */
     private static final int MAX_COMPUTED_SHARDS = 10_000;
+
+    /** Where files are cut, if no input format does that. */
+    private enum Cutting {
+        LINES,
+        BYTE_RANGES,
+        WHOLE_FILES
+    }
 
     /**
      * Plans shards that have no files, since the tasks compute their data.
@@ -68,6 +79,16 @@ public record InputPlan(List<ShardPlacement> shards, Configuration configuration
      */
     public static InputPlan of(
             List<String> paths, @Nullable String inputFormat, boolean wholeFiles, int workers, ClassLoader loader) {
+        return of(paths, inputFormat, wholeFiles ? Cutting.WHOLE_FILES : Cutting.LINES, workers, loader);
+    }
+
+    /** Does the same for a program that finds its records in any bytes. */
+    public static InputPlan ofByteRanges(List<String> paths, int workers) {
+        return of(paths, null, Cutting.BYTE_RANGES, workers, InputPlan.class.getClassLoader());
+    }
+
+    private static InputPlan of(
+            List<String> paths, @Nullable String inputFormat, Cutting cutting, int workers, ClassLoader loader) {
         JavaConfigurationBuilder configuration = Tang.Factory.getTang().newConfigurationBuilder();
         if (paths.isEmpty()) {
             return new InputPlan(List.of(), configuration.build(), List.of());
@@ -83,14 +104,15 @@ public record InputPlan(List<ShardPlacement> shards, Configuration configuration
             }
         }
         configuration.bindNamedParameter(InputPaths.Encoded.class, Json.write(new InputPaths(paths)));
-        long shardBytes = shardBytes(files, workers);
+        long shardBytes = Math.max(shardBytes(files, workers), cutting == Cutting.BYTE_RANGES ? MIN_RANGE_BYTES : 0);
         try {
             List<Split> splits = new ArrayList<>();
             if (inputFormat == null) {
                 for (int input = 0; input < paths.size(); input++) {
-                    splits.addAll(cut(byInput.get(input), input, wholeFiles, shardBytes));
+                    splits.addAll(cut(byInput.get(input), input, cutting, shardBytes));
                 }
-                configuration.bindNamedParameter(SplitReader.WholeFiles.class, Boolean.toString(wholeFiles));
+                configuration.bindNamedParameter(
+                        SplitReader.WholeFiles.class, Boolean.toString(cutting == Cutting.WHOLE_FILES));
             } else {
                 splits.addAll(HadoopFormat.named(inputFormat, loader).cut(files, shardBytes));
                 configuration.bindNamedParameter(SplitReader.Format.class, inputFormat);
@@ -124,14 +146,16 @@ public record InputPlan(List<ShardPlacement> shards, Configuration configuration
     }
 
     /** Cuts each plain file into equal ranges. A compressed file is one shard, and an empty one is none. */
-    private static List<Split> cut(List<Entry> files, int input, boolean whole, long shardBytes) throws IOException {
+    private static List<Split> cut(List<Entry> files, int input, Cutting cutting, long shardBytes) throws IOException {
         List<Split> splits = new ArrayList<>();
         for (Entry file : files) {
-            if (!whole) {
+            if (cutting == Cutting.LINES) {
                 Compression.checkText(file.path(), BadInputException::new);
             }
             String version = FileVersion.of(file);
-            long most = whole || Compression.of(file.path()).isPresent() ? Math.max(1, file.bytes()) : shardBytes;
+            boolean whole = cutting == Cutting.WHOLE_FILES
+                    || Compression.of(file.path()).isPresent();
+            long most = whole ? Math.max(1, file.bytes()) : shardBytes;
             long start = 0;
             for (long left = (file.bytes() + most - 1) / most; left > 0; left--) {
                 long length = (file.bytes() - start) / left;

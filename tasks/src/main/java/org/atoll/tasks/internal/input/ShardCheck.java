@@ -24,18 +24,38 @@ final class ShardCheck {
     /** A file's version is looked up at the first block, the last, and this often between: on HDFS that is a call. */
     private static final int BLOCKS_PER_LOOKUP = 64;
 
+    /** A reader that opens the rest of a file may want little of it, so its blocks start small, and grow. */
+    private static final int FIRST_OPEN_ENDED_BYTES = 1 << 14;
+
+    private static final int GROWTH = 4;
+
     private final int shard;
+    private final String span;
     private final Checksums checksums;
     private int blocks;
 
     ShardCheck(int shard, Checksums checksums) {
+        this(shard, "", checksums);
+    }
+
+    private ShardCheck(int shard, String span, Checksums checksums) {
         this.shard = shard;
+        this.span = span;
         this.checksums = checksums;
+    }
+
+    /** Opens any bytes of a shard's file, and holds them to the shard's earlier reads of the same bytes. */
+    static InputStream open(int shard, FileRange span, Checksums checksums) throws IOException {
+        ShardCheck check = new ShardCheck(shard, span.start() + "+" + span.bytes(), checksums);
+        boolean isOpenEnded = span.start() + span.bytes() == FileVersion.bytes(span.version());
+        return check
+        .new Blocks(
+                span, span.open(span.start()), span.bytes(), isOpenEnded ? FIRST_OPEN_ENDED_BYTES : MAX_BLOCK_BYTES);
     }
 
     /** Returns the same bytes, up to a limit; reading them throws {@link BadInputException} where they have changed. */
     InputStream bytes(FileRange range, InputStream in, long limit) {
-        return new Blocks(range, in, limit);
+        return new Blocks(range, in, limit, MAX_BLOCK_BYTES);
     }
 
     /** Checks the sum of all the records that an input format has made of these ranges. */
@@ -48,7 +68,7 @@ final class ShardCheck {
     }
 
     private void check(long checksum, boolean newVersion, String name, List<FileRange> ranges) throws IOException {
-        if (!checksums.accept(new ChecksumTable.Block(shard, blocks, checksum, newVersion))) {
+        if (!checksums.accept(new ChecksumTable.Block(shard, span, blocks, checksum, newVersion))) {
             if (newVersion && FileVersion.isForeign(ranges.get(0).version())) {
                 throw new BadInputException(name + " has changed since the job started, or is another file on this host"
                         + " than on the client's. A copy must keep the original's date, as with rsync -t.");
@@ -61,8 +81,10 @@ final class ShardCheck {
     private final class Blocks extends BulkInputStream {
         private final FileRange range;
         private final InputStream in;
-        /** Its length is where blocks are cut, so it depends on nothing but the range. */
-        private final byte[] block;
+        private final int fullBlockBytes;
+
+        /** Its length is where blocks are cut, so it depends on nothing but the range and the block's number. */
+        private byte[] block;
 
         private long left;
         private long count;
@@ -72,12 +94,13 @@ final class ShardCheck {
         private boolean newVersion;
         private @Nullable Exception failure;
 
-        Blocks(FileRange range, InputStream in, long limit) {
+        Blocks(FileRange range, InputStream in, long limit, int firstBlockBytes) {
             this.range = range;
             this.in = in;
             left = limit;
             long blockBytes = Math.max(MIN_BLOCK_BYTES, Math.min(MAX_BLOCK_BYTES, range.bytes() / USUAL_BLOCKS));
-            block = new byte[(int) Math.min(blockBytes, range.bytes() + (1 << 12))];
+            fullBlockBytes = (int) Math.min(blockBytes, range.bytes() + (1 << 12));
+            block = new byte[Math.min(firstBlockBytes, fullBlockBytes)];
         }
 
         @Override
@@ -105,6 +128,9 @@ final class ShardCheck {
                 throw unchecked;
             } else if (failure != null) {
                 throw new IOException("An earlier read of " + range.file() + " failed", failure);
+            }
+            if (end > 0 && block.length < fullBlockBytes) {
+                block = new byte[Math.min(GROWTH * block.length, fullBlockBytes)];
             }
             try {
                 int length = in.readNBytes(block, 0, (int) Math.min(block.length, left));

@@ -18,6 +18,7 @@ import org.apache.reef.tang.annotations.NamedParameter;
 import org.apache.reef.tang.annotations.Parameter;
 import org.atoll.parameters.ComputedShards;
 import org.atoll.tasks.BadInputException;
+import org.atoll.tasks.files.FilePart;
 import org.atoll.tasks.internal.shards.Checksums;
 import org.atoll.tasks.internal.shards.ShardDirectory;
 import org.atoll.tasks.internal.shards.ShardReader;
@@ -43,6 +44,12 @@ public final class SplitReader implements ShardReader {
         private WholeFiles() {}
     }
 
+    /** Whether the program finds the records in each shard's bytes itself. */
+    @NamedParameter(doc = "Whether each shard is a range of bytes, which need not be lines.", default_value = "false")
+    public static final class ByteRanges implements Name<Boolean> {
+        private ByteRanges() {}
+    }
+
     /** Whether the input format has put several parts of files into one shard, which it does in any order. */
     @NamedParameter(doc = "Whether a shard combines several parts of files.", default_value = "false")
     public static final class Combined implements Name<Boolean> {
@@ -52,6 +59,7 @@ public final class SplitReader implements ShardReader {
     private final ShardDirectory directory;
     private final Map<Integer, Split> splits = new ConcurrentHashMap<>();
     private final boolean wholeFiles;
+    private final boolean byteRanges;
     private final boolean combined;
     private final boolean computed;
     private final String format;
@@ -62,12 +70,14 @@ public final class SplitReader implements ShardReader {
             ShardDirectory directory,
             @Parameter(Format.class) String format,
             @Parameter(WholeFiles.class) boolean wholeFiles,
+            @Parameter(ByteRanges.class) boolean byteRanges,
             @Parameter(Combined.class) boolean combined,
             @Parameter(ComputedShards.class) int computedShards,
             Checksums checksums) {
         this.combined = combined;
         computed = computedShards > 0;
         this.wholeFiles = wholeFiles;
+        this.byteRanges = byteRanges;
         this.directory = directory;
         this.format = format;
         this.checksums = checksums;
@@ -107,6 +117,13 @@ public final class SplitReader implements ShardReader {
             throw new IllegalStateException("This job's shards are cut by " + format + ": read their records instead");
         }
         return lines(shard).content();
+    }
+
+    @Override
+    public Optional<FilePart> part(int shard) {
+        return byteRanges && Compression.of(file(shard)).isEmpty()
+                ? Optional.of(new CheckedPart(shard, split(shard).ranges().get(0), checksums))
+                : Optional.empty();
     }
 
     @Override

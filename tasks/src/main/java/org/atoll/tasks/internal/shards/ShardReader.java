@@ -2,8 +2,10 @@ package org.atoll.tasks.internal.shards;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.apache.reef.tang.annotations.DefaultImplementation;
+import org.atoll.tasks.files.FilePart;
 
 /** Reads any shard by its number. Tang finds the implementation by name, since that one depends on the public API. */
 @DefaultImplementation(name = "org.atoll.tasks.internal.input.SplitReader")
@@ -22,6 +24,9 @@ public interface ShardReader {
 
     /** Opens the whole lines that belong to a shard of text. */
     InputStream open(int shard) throws IOException;
+
+    /** Returns a shard's bytes, if the job's files are cut into byte ranges and its own is not compressed. */
+    Optional<FilePart> part(int shard);
 
     <K, V> void read(int shard, BiConsumer<K, V> records) throws IOException, InterruptedException;
 }

@@ -60,6 +60,11 @@ public final class FileVersion {
         }
     }
 
+    /** Returns the size that a file had in a version. */
+    public static long bytes(String version) {
+        return Long.parseLong(version.substring(0, version.indexOf(' ')));
+    }
+
     private static String machine(String version) {
         int start = version.indexOf(ON_MACHINE);
         return start < 0 ? "" : version.substring(start);
