@@ -86,7 +86,7 @@ final class Comparison {
     String describe() throws IOException, InterruptedException {
         return String.format(
                 Locale.ROOT,
-                "%s: %d rows, %d features, %d non-zeros, %d MB; optimum %.12f. Peak memory in MiB: %s.",
+                "%s: %d rows, %d features, %d non-zeros, %d MB; optimum %.12f. Peak memory in MiB: %s.%s",
                 name,
                 reference.rows(),
                 reference.features(),
@@ -95,7 +95,16 @@ final class Comparison {
                 optimum(),
                 peakMib.entrySet().stream()
                         .map(each -> each.getValue() + " for " + each.getKey())
-                        .collect(Collectors.joining("; ")));
+                        .collect(Collectors.joining("; ")),
+                memoryRatio());
+    }
+
+    private String memoryRatio() {
+        Long ours = peakMib.get(Results.ATOLL);
+        Long theirs = peakMib.get(LIBLINEAR);
+        return ours == null || theirs == null || theirs == 0
+                ? ""
+                : String.format(Locale.ROOT, " Atoll takes %.2f times LIBLINEAR's memory.", (double) ours / theirs);
     }
 
     /** Atoll runs with its default stopping rule, which goes well past the tolerance. */
@@ -215,11 +224,8 @@ final class Comparison {
     }
 
     private ProcessRunner.Finished bgd(String... options) throws IOException, InterruptedException {
-        List<String> words = new ArrayList<>(List.of(
-                "bgd", "--input=" + file, "--model=" + model, "--lambda=" + reference.lambda(), "--workers=" + CORES));
-        if (!small) {
-            words.add("--memory=2048");
-        }
+        List<String> words = new ArrayList<>(
+                List.of("bgd", "--input=" + file, "--model=" + model, "--lambda=" + reference.lambda()));
         words.addAll(List.of(options));
         return runner.atoll(words.toArray());
     }

@@ -56,8 +56,11 @@ public final class ModelsSuite implements Suite {
             if (selection.includes("softmax")) {
                 rows.softmax(selection.peers());
             }
-            if (selection.includes("L1 and a path")) {
-                rows.lasso(selection.peers());
+            if (selection.includes("a path")) {
+                rows.path();
+            }
+            if (selection.includes("L1")) {
+                new Rows(runner, results, TrainingSuite.sparse(runner), rows.model).lasso(selection.peers());
             }
             if (selection.includes("levels")) {
                 Generator.table(rows.file, ROWS, 1000);
@@ -95,7 +98,7 @@ public final class ModelsSuite implements Suite {
             }
         }
 
-        void lasso(boolean peers) throws IOException, InterruptedException {
+        void path() throws IOException, InterruptedException {
             Path heldOut = file.resolveSibling("held-out");
             Generator.classes(heldOut, ROWS / 10, FEATURES, 2);
             Generator.classes(file, ROWS, FEATURES, 2);
@@ -103,22 +106,25 @@ public final class ModelsSuite implements Suite {
                     .mapToObj(step -> Double.toString(Math.scalb(PENALTY, step)))
                     .collect(Collectors.joining(","));
             compare("a path of 10", bgd("--lambda=" + lambdas, "--validate=" + heldOut), bgd("--lambda=" + PENALTY));
-            results.add("L1", Results.ATOLL, "default", bgd("--lambda=0", "--l1=" + PENALTY).millis);
+        }
+
+        /** The penalty is LIBLINEAR's C = 1. */
+        void lasso(boolean peers) throws IOException, InterruptedException {
+            double l1 = 1.0 / TrainingSuite.SPARSE_ROWS;
+            results.add("L1", Results.ATOLL, "default", bgd("--lambda=0", "--l1=" + l1).millis);
             if (peers) {
                 peer(
                         "L1",
                         "LIBLINEAR -s 6 -e ",
                         0,
-                        PENALTY,
-                        List.of("1e-1", "1e-2", "3e-3", "1e-3", "1e-4", "1e-6"),
-                        eps -> List.of(
-                                "liblinear-train", "-q", "-s", 6, "-c", 1 / (PENALTY * ROWS), "-e", eps, file, model));
+                        l1,
+                        List.of("1e-3", "3e-4", "1e-4", "3e-5", "1e-5", "1e-6"),
+                        eps -> List.of("liblinear-train", "-q", "-s", 6, "-c", 1, "-e", eps, file, model));
             }
         }
 
         Run bgd(String... options) throws IOException, InterruptedException {
-            List<Object> words =
-                    new ArrayList<>(List.of("bgd", "--input=" + file, "--model=" + model, "--workers=2", "--json"));
+            List<Object> words = new ArrayList<>(List.of("bgd", "--input=" + file, "--model=" + model, "--json"));
             words.addAll(List.of(options));
             try (PeakMemory memory = PeakMemory.start()) {
                 ProcessRunner.Finished finished = runner.atoll(words.toArray());

@@ -23,8 +23,11 @@ import org.atoll.bench.Suite;
  * </ul>
  */
 public final class TrainingSuite implements Suite {
+    static final int SPARSE_ROWS = 1_000_000;
+
+    private static final DataWriter SPARSE = file -> Generator.sparse(file, SPARSE_ROWS, 1_000_000, 60);
     private static final Map<String, DataWriter> GENERATED = Map.of(
-            "sparse", file -> Generator.sparse(file, 1_000_000, 1_000_000, 60),
+            "sparse", SPARSE,
             "sparse-fewer-rows", file -> Generator.sparse(file, 100_000, 1_000_000, 60),
             "sparse-fewer-features", file -> Generator.sparse(file, 1_000_000, 100_000, 60),
             "dense", file -> Generator.dense(file, 500_000, 100));
@@ -52,10 +55,7 @@ public final class TrainingSuite implements Suite {
     public void run(ProcessRunner runner, Selection selection, Results results)
             throws IOException, InterruptedException {
         String peers = selection.peers() ? System.getenv().getOrDefault("TRAINING_PEERS", "liblinear") : "";
-        String folder = System.getenv("TRAINING_CACHE");
-        Path cache = folder == null
-                ? runner.scratch()
-                : Files.createDirectories(Path.of(folder).toAbsolutePath());
+        Path cache = cache(runner);
         List<Path> files = files(cache, selection, results);
         if (peers.contains("spark") && !files.isEmpty()) {
             Path javac = Path.of(runner.java()).resolveSibling("javac");
@@ -76,6 +76,18 @@ public final class TrainingSuite implements Suite {
             }
             results.note(comparison.describe());
         }
+    }
+
+    /** Returns the large generated file. */
+    static Path sparse(ProcessRunner runner) throws IOException {
+        return generated(cache(runner).resolve("sparse"), SPARSE);
+    }
+
+    private static Path cache(ProcessRunner runner) throws IOException {
+        String folder = System.getenv("TRAINING_CACHE");
+        return folder == null
+                ? runner.scratch()
+                : Files.createDirectories(Path.of(folder).toAbsolutePath());
     }
 
     static String sparkClassPath(ProcessRunner runner) {
