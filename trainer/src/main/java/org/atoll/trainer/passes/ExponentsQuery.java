@@ -27,17 +27,31 @@ public record ExponentsQuery(int indexBase, int width) implements Query {
 
         @Override
         public void add(Block block) {
-            block.tiles().forEach(this::add);
+            for (Tile tile : block.tiles()) {
+                if (tile.isOneColumn()) {
+                    raise(tile.firstIndex(), largestExponent(tile));
+                } else {
+                    add(tile);
+                }
+            }
         }
 
         private void add(Tile tile) {
             for (int i = 0; i < tile.size(); i++) {
-                int feature = tile.index(i) - indexBase;
-                int exponent = Math.getExponent(tile.value(i)) + 1;
-                if (exponent > exponents[feature]) {
-                    exponents[feature] = (short) exponent;
-                }
+                raise(tile.index(i), Math.getExponent(tile.value(i)));
             }
+        }
+
+        private static int largestExponent(Tile column) {
+            int largest = Integer.MIN_VALUE;
+            for (int i = 0; i < column.size(); i++) {
+                largest = Math.max(largest, Math.getExponent(column.value(i)));
+            }
+            return largest;
+        }
+
+        private void raise(int index, int exponent) {
+            exponents[index - indexBase] = (short) Math.max(exponents[index - indexBase], exponent + 1);
         }
 
         @Override

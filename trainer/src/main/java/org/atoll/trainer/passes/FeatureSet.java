@@ -23,21 +23,28 @@ public record FeatureSet(int width, int[] features) {
 
     /** Returns the features that have a value in some rows. Held-out rows may have others, which count as zero. */
     public static BitSet usedBy(Collection<Rows> share, int indexBase, int width) {
-        BitSet used = new BitSet(width);
+        // Setting a bit would have to wait for the last one in its word.
+        boolean[] used = new boolean[width];
         WorkerThreads.blocks(List.copyOf(share)).forEach(block -> {
             for (Tile tile : block.tiles()) {
                 mark(tile, indexBase, width, used);
             }
         });
-        return used;
+        BitSet bits = new BitSet(width);
+        for (int feature = 0; feature < width; feature++) {
+            if (used[feature]) {
+                bits.set(feature);
+            }
+        }
+        return bits;
     }
 
-    private static void mark(Tile tile, int indexBase, int width, BitSet used) {
+    private static void mark(Tile tile, int indexBase, int width, boolean[] used) {
         int entries = tile.isOneColumn() ? 1 : tile.size();
         for (int i = 0; i < entries; i++) {
             int feature = tile.index(i) - indexBase;
             if (feature >= 0 && feature < width) {
-                used.set(feature);
+                used[feature] = true;
             }
         }
     }
