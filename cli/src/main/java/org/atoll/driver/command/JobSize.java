@@ -157,8 +157,8 @@ record JobSize(int workers, int cores, int memoryMb, int workerHeapMb, int maste
                 workers,
                 cores,
                 memoryMb(Math.min(limitMb, Math.max(mostMb, COMPACT_MEMORY_MB)), machine, given),
-                within(BASE_HEAP_MB, BASE_HEAP_MB + shareMb * 3 / 4 + workMb, Integer.MAX_VALUE),
-                within(BASE_HEAP_MB, BASE_HEAP_MB + textMb / 4, BASE_HEAP_MB * 3 / 2));
+                within(BASE_HEAP_MB, BASE_HEAP_MB + shareMb / 2 + workMb, Integer.MAX_VALUE),
+                within(BASE_HEAP_MB, BASE_HEAP_MB + textMb / 4, BASE_HEAP_MB * 5 / 4));
     }
 
     private static JobSize scoring(Machine machine, Input input, Given given) {

@@ -23,11 +23,13 @@ final class BlockBuilder {
     private static final int LONG_COLUMN = 1 << 7;
 
     private static final int MAX_RADIX_BITS = 11;
-    private static final int OBJECT_BYTES = 80;
+    private static final int OBJECT_BYTES = 88;
 
     private final int maxEntries;
     private final double[] labels = new double[MAX_ROWS];
     private final double[] weights = new double[MAX_ROWS];
+    private final double[] tileValues = new double[MAX_TILE_ENTRIES];
+    private final int[] tileDigits = new int[MAX_TILE_ENTRIES];
     private long[] groups = new long[0];
     private long[] words = new long[0];
     private long[] spareWords = new long[0];
@@ -54,7 +56,9 @@ final class BlockBuilder {
         int size = row.size();
         int capacity = words.length / WORDS;
         if (entries + size > capacity) {
-            words = Arrays.copyOf(words, WORDS * Math.max(entries + size, Math.min(4 * capacity, maxEntries)));
+            // The last step is a long one, so that little is left behind as garbage.
+            int next = capacity < maxEntries / 16 ? 4 * capacity : maxEntries;
+            words = Arrays.copyOf(words, WORDS * Math.max(entries + size, next));
         }
         int[] indices = row.indices();
         double[] values = row.values();
@@ -88,8 +92,7 @@ final class BlockBuilder {
         List<Tile> tiles = new ArrayList<>();
         for (int start = 0; start < entries; ) {
             int size = tileEnd(start) - start;
-            memory.accept(OBJECT_BYTES + (long) (Integer.BYTES + Double.BYTES) * size);
-            tiles.add(tile(start, size));
+            tiles.add(tile(start, size, memory));
             start += size;
         }
         Block block = new Block(
@@ -140,16 +143,21 @@ final class BlockBuilder {
         return words[WORDS * entry] >>> Character.SIZE;
     }
 
-    private Tile tile(int start, int size) {
+    private Tile tile(int start, int size, LongConsumer memory) {
+        memory.accept(OBJECT_BYTES + 2L * Integer.BYTES * size);
         long first = index(start);
         int[] cells = new int[size];
-        double[] values = new double[size];
         for (int i = 0; i < size; i++) {
             long key = words[WORDS * (start + i)];
             cells[i] = Tile.cell((int) ((key >>> Character.SIZE) - first), (char) key);
-            values[i] = Double.longBitsToDouble(words[WORDS * (start + i) + 1]);
+            tileValues[i] = Double.longBitsToDouble(words[WORDS * (start + i) + 1]);
         }
-        return new Tile((int) first, cells, values);
+        Decimals places = Decimals.encode(tileValues, size, tileDigits);
+        if (places != null) {
+            return new Tile((int) first, cells, Arrays.copyOf(tileDigits, size), places);
+        }
+        memory.accept((long) (Double.BYTES - Integer.BYTES) * size);
+        return new Tile((int) first, cells, Arrays.copyOf(tileValues, size));
     }
 
     /** A radix sort by index. It is stable, so the rows of one index stay in order. */

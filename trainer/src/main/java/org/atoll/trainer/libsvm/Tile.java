@@ -1,15 +1,57 @@
 package org.atoll.trainer.libsvm;
 
-/**
- * Some of a block's non-zeros, by ascending index, in 12 bytes each.
- *
- * @param cells for each value, its index less {@code firstIndex} in the high half and its row in the low half
- */
-public record Tile(int firstIndex, int[] cells, double[] values) {
+import org.jspecify.annotations.Nullable;
+
+/** Some of a block's non-zeros, by ascending index. Each takes 12 bytes, or 8 if all are short decimals. */
+public final class Tile {
     static final int INDEX_SPAN = 1 << Character.SIZE;
+
+    private static final double[] NO_VALUES = {};
+
+    private final int firstIndex;
+    private final int[] cells;
+    private final double[] values;
+
+    /** In place of the values, if they are short decimals. */
+    private final int @Nullable [] digits;
+
+    private final Decimals places;
+
+    /** A cell has a value's index less {@code firstIndex} in its high half, and the value's row in its low half. */
+    public Tile(int firstIndex, int[] cells, double[] values) {
+        this(firstIndex, cells, values, null, Decimals.NONE);
+    }
+
+    Tile(int firstIndex, int[] cells, int[] digits, Decimals places) {
+        this(firstIndex, cells, NO_VALUES, digits, places);
+    }
+
+    private Tile(int firstIndex, int[] cells, double[] values, int @Nullable [] digits, Decimals places) {
+        this.firstIndex = firstIndex;
+        this.cells = cells;
+        this.values = values;
+        this.digits = digits;
+        this.places = places;
+    }
 
     static int cell(int indexOffset, int row) {
         return indexOffset << Character.SIZE | row;
+    }
+
+    public int firstIndex() {
+        return firstIndex;
+    }
+
+    public int[] cells() {
+        return cells;
+    }
+
+    /** Returns the array that the tile was made with, which must not have been one of digits. */
+    public double[] values() {
+        if (digits != null) {
+            throw new IllegalStateException("This tile keeps digits, so its values are read one by one");
+        }
+        return values;
     }
 
     public int size() {
@@ -32,6 +74,6 @@ public record Tile(int firstIndex, int[] cells, double[] values) {
     }
 
     public double value(int entry) {
-        return values[entry];
+        return digits == null ? values[entry] : places.value(digits[entry]);
     }
 }

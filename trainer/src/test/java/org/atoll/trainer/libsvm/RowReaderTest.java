@@ -73,6 +73,7 @@ class RowReaderTest {
             1 3:Infinity     | not a finite number
             1 3:1e999        | not a finite number
             1 3:1f           | not a finite number
+            1 3:1.5.2        | not a finite number
             1 3:1:2          | not a finite number
             1 qid:x          | not a finite number
             1 -2:1           | index in "-2:1" is not a whole number
@@ -130,10 +131,11 @@ class RowReaderTest {
                 .hasMessageStartingWith(file + ", line 5001, \"1 x\"");
     }
 
-    @Test
-    void rowsTakeTwelveBytesForEachNonZero() throws IOException {
+    @ParameterizedTest
+    @CsvSource({"1, 8", "-0.1, 8", "0.000123456, 8", "2147483647, 8", "2147483648, 12", "0.12345678912, 12"})
+    void aNonZeroTakesTwelveBytesOrEightForAShortDecimal(String value, double expected) throws IOException {
         String row = IntStream.rangeClosed(1, 50)
-                .mapToObj(i -> " " + i + ":0.5")
+                .mapToObj(i -> " " + i + ":" + value)
                 .collect(Collectors.joining("", "1", " 60:0\n"));
         AtomicLong bytes = new AtomicLong();
 
@@ -142,7 +144,36 @@ class RowReaderTest {
 
         assertThat(rows.blocks().stream().mapToLong(Block::nonZeros).sum()).isEqualTo(50_000);
         assertThat(rows.highestIndex()).isEqualTo(60);
-        assertThat(bytes.get() / 50_000.0).isBetween(12.0, 12.5);
+        assertThat(bytes.get() / 50_000.0).isBetween(expected, expected + 0.5);
+    }
+
+    /** Column k has numbers of k places. Every other column also has one value that is hard to keep. */
+    @Test
+    void loadedValuesKeepEveryBit() throws IOException {
+        List<Double> awkward = List.of(
+                Math.nextUp(0.1), Double.MIN_VALUE, Double.MAX_VALUE, -0x1p31, 0x1p31, 1e-13, 1.0 / 3, 1e22, -1e-300);
+        Random random = new Random(1);
+        double[][] written = new double[1000][2 * awkward.size()];
+        StringBuilder text = new StringBuilder();
+        for (int row = 0; row < written.length; row++) {
+            text.append("\n1");
+            for (int column = 0; column < written[row].length; column++) {
+                written[row][column] = column % 2 == 1 && row == 700
+                        ? awkward.get(column / 2)
+                        : Double.parseDouble((random.nextInt() >> random.nextInt(31) | 1) + "e-" + column);
+                text.append(" " + column + ":" + written[row][column]);
+            }
+        }
+
+        Rows rows = LOADER.read(new RowReader(stream(text.toString()), "data", IndexRange.ANY), "data", bytes -> {});
+
+        double[][] loaded = new double[written.length][written[0].length];
+        for (Tile tile : rows.blocks().get(0).tiles()) {
+            for (int i = 0; i < tile.size(); i++) {
+                loaded[tile.row(i)][tile.index(i)] = tile.value(i);
+            }
+        }
+        assertThat(loaded).isDeepEqualTo(written);
     }
 
     @Test

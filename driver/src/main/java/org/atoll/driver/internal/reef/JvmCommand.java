@@ -51,7 +51,7 @@ public record JvmCommand(
     private static final String EXPECTED_HEAP = "-Datoll.evaluator.expectedHeapMb=";
 
     /** A task that is expected to need no more than this has little data, and does without huge pages too. */
-    private static final int MAX_SMALL_EXPECTED_HEAP_MB = 256;
+    private static final int MAX_SMALL_EXPECTED_HEAP_MB = 224;
 
     /** Keep a serial heap close to what is live, however high its limit is. Whatever lives at all lives long. */
     private static final List<String> TIGHT_HEAP =
