@@ -28,7 +28,9 @@ import org.atoll.tasks.DataFiles;
 import org.atoll.tasks.JobInfo;
 import org.atoll.tasks.Reporter;
 import org.atoll.trainer.model.Evaluation;
+import org.atoll.trainer.model.Family;
 import org.atoll.trainer.model.ModelReader;
+import org.atoll.trainer.model.Numbers;
 import org.atoll.trainer.passes.Loss;
 import org.atoll.trainer.passes.Wire;
 import org.atoll.trainer.table.TableOptions;
@@ -44,7 +46,7 @@ import picocli.CommandLine.Option;
         name = "bgd",
         aliases = "train",
         description = {
-            "Trains a logistic, softmax or least-squares model on a table or on LIBSVM rows.",
+            "Trains a linear classifier or regression on a table or on LIBSVM rows.",
             "The model is the same, byte for byte, on any number of workers and after any failure.",
             "A local job chooses its own --workers, --cores and --memory, unless you give them."
         },
@@ -53,6 +55,7 @@ import picocli.CommandLine.Option;
             "  atoll bgd",
             "  atoll bgd --input penguins.csv --label species --loss softmax --lambda 1,0.1,0.01 --folds 5",
             "  atoll bgd --input orders.csv --label returned --lambda auto --fold-by customer",
+            "  atoll bgd --input policies.csv --label claims --loss poisson --offset log_years",
             "  atoll bgd --input a9a --test a9a.t --model a9a.model --workers 4",
             "  atoll bgd --input 'parts/*.gz' --loss squaredError --intercept --checkpoint saved"
         })
@@ -77,8 +80,15 @@ public final class BgdCommand implements Subcommand {
             names = {"--loss", "-loss"},
             paramLabel = "LOSS",
             defaultValue = BgdParameters.DEFAULT_LOSS,
-            description = "logLoss, weightedLogLoss, softmax or squaredError (default: ${DEFAULT-VALUE}).")
+            description = "logLoss, weightedLogLoss, softmax, squaredError, poisson, gamma or tweedie"
+                    + " (default: ${DEFAULT-VALUE}).")
     private String loss;
+
+    @Option(
+            names = "--power",
+            paramLabel = "P",
+            description = "The power of --loss tweedie, from 1 to 2 (default: " + BgdParameters.DEFAULT_POWER + ").")
+    private @Nullable Double power;
 
     @Option(
             names = {"--lambda", "-lambda"},
@@ -185,6 +195,7 @@ public final class BgdCommand implements Subcommand {
             folds = DEFAULT_FOLDS;
         }
         checkOptions();
+        checkLoss(table);
         checkPenalties();
         require(
                 table == null || table.foldBy().isEmpty() || folds != null || holdout != null,
@@ -199,7 +210,9 @@ public final class BgdCommand implements Subcommand {
         }
         checkValidationIsHeldOut();
         Job job = job(table);
-        TestFiles testFiles = tests.isEmpty() ? null : TestFiles.scan(DataFiles.list(tests), table);
+        TestFiles testFiles = tests.isEmpty()
+                ? null
+                : TestFiles.scan(DataFiles.list(tests), table, Loss.named(loss).family(power()));
         if (testFiles != null) {
             job.set(BgdParameters.TestNeeds.class, Wire.toText(testFiles.needs()));
             if (table != null) {
@@ -259,7 +272,6 @@ public final class BgdCommand implements Subcommand {
     }
 
     private void checkOptions() {
-        Loss.named(loss);
         Method.named(optimizer);
         require(iterations >= 0, "--iterations must be 0 or more, not " + iterations);
         require(eps >= 0, "--eps must be 0 or more, not " + eps);
@@ -278,6 +290,23 @@ public final class BgdCommand implements Subcommand {
         require(
                 !options.detached() || !inputs.isEmpty(),
                 "--detach needs --input: the synthetic sample ends with this command");
+    }
+
+    private void checkLoss(@Nullable TableOptions table) {
+        Loss named = Loss.named(loss);
+        require(power == null || named == Loss.TWEEDIE, "--power is only for --loss tweedie. Leave that option out");
+        require(
+                Family.isLogLinkPower(power()),
+                "--power must be from 1 (Poisson) to 2 (gamma), not " + Numbers.text(power())
+                        + ". With any other the loss is not convex, so its optimum cannot be known");
+        require(
+                named != Loss.SOFTMAX || table == null || table.offset().isEmpty(),
+                "--offset is added to a row's one score, and --loss softmax has one for each class."
+                        + " Leave that option out");
+    }
+
+    private double power() {
+        return Objects.requireNonNullElse(power, Double.valueOf(BgdParameters.DEFAULT_POWER));
     }
 
     private boolean isAuto() {
@@ -354,6 +383,7 @@ public final class BgdCommand implements Subcommand {
                 .master(MasterTask.class)
                 .groups(BgdGroups.class)
                 .set(BgdParameters.LossName.class, loss)
+                .set(BgdParameters.Power.class, power())
                 .set(BgdParameters.Lambda.class, isAuto() ? BgdParameters.AUTO : TaskSettings.text(givenLambdas()))
                 .set(BgdParameters.L1.class, TaskSettings.text(l1s))
                 .set(BgdParameters.Folds.class, Objects.requireNonNullElse(folds, 0))

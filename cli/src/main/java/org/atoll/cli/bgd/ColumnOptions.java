@@ -27,6 +27,12 @@ final class ColumnOptions {
     @Option(names = "--weight", paramLabel = "COLUMN", description = "The column of the rows' weights.")
     private String weight = "";
 
+    @Option(
+            names = "--offset",
+            paramLabel = "COLUMN",
+            description = "A column that is added to the score, such as the logarithm of an exposure.")
+    private String offset = "";
+
     @Option(names = "--id", paramLabel = "COLUMN", description = "A column that predict is to keep, and no feature.")
     private String id = "";
 
@@ -70,7 +76,8 @@ final class ColumnOptions {
                 names(numeric),
                 standardize ? Scaling.STANDARD : usual,
                 dialect.dialect(),
-                foldBy.strip());
+                foldBy.strip(),
+                offset.strip());
         if (!table.label().isEmpty()) {
             table.check();
             return table;
@@ -78,6 +85,10 @@ final class ColumnOptions {
         if (!table.foldBy().isEmpty()) {
             throw new BadInputException("--fold-by names a column of a table, and LIBSVM rows have none."
                     + " For a table, give --label COLUMN. For LIBSVM rows, hold out a file with --validate.");
+        }
+        if (!table.offset().isEmpty()) {
+            throw new BadInputException("--offset names a column of a table, and LIBSVM rows have none."
+                    + " Write the rows as a table, and give --label COLUMN.");
         }
         if (!table.equals(new TableOptions("", "", "", Dialect.DEFAULT))
                 || inputs.stream()

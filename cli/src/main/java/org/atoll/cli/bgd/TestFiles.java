@@ -25,6 +25,7 @@ import org.atoll.trainer.libsvm.IndexRange;
 import org.atoll.trainer.libsvm.RowReader;
 import org.atoll.trainer.model.Evaluation;
 import org.atoll.trainer.model.Examples;
+import org.atoll.trainer.model.Family;
 import org.atoll.trainer.model.Features;
 import org.atoll.trainer.model.FittedModel;
 import org.atoll.trainer.model.LibsvmExamples;
@@ -63,9 +64,11 @@ record TestFiles(List<Scanned> files, @Nullable TableOptions table, TestSet need
     /**
      * Reads every row.
      *
+     * @param family null if a label is a class
      * @throws BadInputException if one is bad, or there is none
      */
-    static TestFiles scan(List<String> files, @Nullable TableOptions table) throws IOException {
+    static TestFiles scan(List<String> files, @Nullable TableOptions table, @Nullable Family family)
+            throws IOException {
         List<Scanned> scanned = new ArrayList<>();
         Map<String, String> labels = new LinkedHashMap<>();
         String indexZero = "";
@@ -83,6 +86,9 @@ record TestFiles(List<Scanned> files, @Nullable TableOptions table, TestSet need
                 while (row.next()) {
                     hasRows = true;
                     hasWeight |= row.weight() > 0;
+                    if (family != null && row.weight() > 0) {
+                        family.check(row);
+                    }
                     if (table == null && labels.size() < MAX_LABELS) {
                         labels.computeIfAbsent(row.label(), label -> row.where());
                     }

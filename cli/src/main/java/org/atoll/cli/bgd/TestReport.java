@@ -33,10 +33,12 @@ final class TestReport {
             new Figure("auc", "AUC", TestReport::number),
             new Figure("rmse", "RMSE", TestReport::number),
             new Figure("r2", "R\u00b2", TestReport::number),
+            new Figure("mean_deviance", "Mean deviance", TestReport::number),
+            new Figure("deviance_explained", "Deviance explained", TestReport::percent),
             new Figure("deviance", "Deviance", TestReport::number));
 
     /** What any constant prediction of the baseline's kind scores. */
-    private static final Map<String, Double> BY_DEFINITION = Map.of("auc", 0.5, "r2", 0.0);
+    private static final Map<String, Double> BY_DEFINITION = Map.of("auc", 0.5, "r2", 0.0, "deviance_explained", 0.0);
 
     private final Evaluation test;
     private final Map<String, Object> figures;
@@ -80,10 +82,7 @@ final class TestReport {
         if (!rows().isEmpty()) {
             sections.add(new ReportSection.Table(
                     "Test on " + whole(test.totals().rows()) + " rows",
-                    "The baseline uses no features. It predicts the test rows' "
-                            + (isRegression()
-                                    ? "mean."
-                                    : "commonest class, with the classes' shares as probabilities."),
+                    "The baseline uses no features. " + describeBaseline(),
                     List.of("Figure", "Model", "Baseline"),
                     rows(),
                     -1));
@@ -97,12 +96,24 @@ final class TestReport {
     }
 
     private boolean isRegression() {
-        return figures.containsKey("mse");
+        return figures.containsKey("mse") || figures.containsKey("mean_deviance");
+    }
+
+    private Map<?, ?> baseline() {
+        return figures.get("baseline") instanceof Map<?, ?> given ? given : Map.of();
+    }
+
+    private String describeBaseline() {
+        if ("offset".equals(baseline().get("kind"))) {
+            return "Its score is the offset, plus the constant that suits the test rows best.";
+        }
+        return "It predicts the test rows' "
+                + (isRegression() ? "mean." : "commonest class, with the classes' shares as probabilities.");
     }
 
     /** Returns each figure's name, the model's value and the baseline's. */
     private List<List<String>> rows() {
-        Map<?, ?> baseline = figures.get("baseline") instanceof Map<?, ?> given ? given : Map.of();
+        Map<?, ?> baseline = baseline();
         List<List<String>> rows = new ArrayList<>();
         for (Figure figure : FIGURES) {
             if (figures.get(figure.key) instanceof Double value) {

@@ -86,11 +86,11 @@ final class ScoreTask implements Task {
         Evaluation.Totals none = scorer.newEvaluation().totals();
         double[] totals = new double[none.terms().length];
         int classes = none.classWeights().length;
-        double[] meanAndSquares = new double[2];
+        double[] meanAndDeviance = new double[2];
         // A step only writes the parts that are missing, so a loss in the first one need not start the job again.
         elastic.declareNondeterministic();
         elastic.keep(totals);
-        elastic.keep(meanAndSquares);
+        elastic.keep(meanAndDeviance);
         elastic.run(step -> {
             if (group.rank() == 0 && job.jobId().isPresent()) {
                 folder.recordJob(job.jobId().get());
@@ -106,16 +106,16 @@ final class ScoreTask implements Task {
             }
             group.allReduce(sums);
             Arrays.setAll(totals, sums::get);
-            double weight = Evaluation.Totals.of(totals, classes, 0, 0).weight();
-            double mean = sumOverAll(own, part -> part.weight() == 0 ? 0 : part.weight() / weight * part.mean());
-            meanAndSquares[0] = mean;
-            meanAndSquares[1] = sumOverAll(own, part -> part.squaresAbout(mean));
+            double exposure = Evaluation.Totals.of(totals, classes, 0, 0).exposure();
+            double mean = sumOverAll(own, part -> part.exposure() == 0 ? 0 : part.exposure() / exposure * part.mean());
+            meanAndDeviance[0] = mean;
+            meanAndDeviance[1] = sumOverAll(own, part -> part.devianceAbout(mean, scorer.family()));
             return sums.get(totals.length) < job.shardCount();
         });
         elastic.once(folder::markWhole);
         // Apart from the mark, which needs the claim if a loss has it made again.
         elastic.once(folder::release);
-        return Wire.encode(Evaluation.Totals.of(totals, classes, meanAndSquares[0], meanAndSquares[1]));
+        return Wire.encode(Evaluation.Totals.of(totals, classes, meanAndDeviance[0], meanAndDeviance[1]));
     }
 
     private double sumOverAll(List<Evaluation.Totals> own, ToDoubleFunction<Evaluation.Totals> term) {

@@ -15,6 +15,7 @@ import org.atoll.trainer.libsvm.RowReader;
 import org.atoll.trainer.model.Cells;
 import org.atoll.trainer.model.Evaluation;
 import org.atoll.trainer.model.Examples;
+import org.atoll.trainer.model.Family;
 import org.atoll.trainer.model.Features;
 import org.atoll.trainer.model.FittedModel;
 import org.atoll.trainer.model.LibsvmExamples;
@@ -91,6 +92,10 @@ final class Scorer {
         }
     }
 
+    Family family() {
+        return model.family();
+    }
+
     boolean readsTables() {
         return model.features() instanceof NamedFeatures;
     }
@@ -120,7 +125,8 @@ final class Scorer {
 
     private Examples open(InputStream content, String file) throws IOException {
         if (model.features() instanceof NamedFeatures named) {
-            TableOptions table = new TableOptions(model.origin().label(), options.weight, idColumn(), options.dialect);
+            TableOptions table = new TableOptions(model.origin().label(), options.weight, idColumn(), options.dialect)
+                    .withOffset(model.origin().offset());
             return new TableExamples(content, file, named, table, List.of(options.id, options.weight))
                     .strict(options.strict)
                     .withEmptyRows();

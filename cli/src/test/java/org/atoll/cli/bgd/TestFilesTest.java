@@ -33,12 +33,12 @@ class TestFilesTest {
     void scan() throws IOException {
         model = Files.writeString(folder.resolve("model"), MODEL);
         rows = Files.writeString(folder.resolve("rows"), ROWS);
-        files = TestFiles.scan(List.of(rows.toString()), null);
+        files = TestFiles.scan(List.of(rows.toString()), null, null);
     }
 
     @Test
     void whatCannotBeReadTwiceIsRefused() {
-        assertThatThrownBy(() -> TestFiles.scan(DataFiles.list(List.of("/dev/null")), null))
+        assertThatThrownBy(() -> TestFiles.scan(DataFiles.list(List.of("/dev/null")), null, null))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining("--test /dev/null is a pipe or a device");
     }

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.atoll.tasks.BadInputException;
 import org.atoll.trainer.libsvm.Excerpt;
 import org.atoll.trainer.model.Cells;
@@ -40,8 +40,8 @@ public final class Model {
     /**
      * What a model makes of one row.
      *
-     * @param label the likeliest class, or a regression's value as text
-     * @param score a regression's value, the score of a model of two classes, or else the likeliest class's score
+     * @param label the likeliest class, or a regression's mean as text
+     * @param score a regression's mean, the score of a model of two classes, or else the likeliest class's score
      * @param probabilities by class, in sorted order; none unless the model is logistic or softmax
      */
     public record Prediction(String label, double score, Map<String, Double> probabilities) {}
@@ -71,10 +71,14 @@ public final class Model {
         return Cells.sorted(fitted.classes());
     }
 
-    /** Returns the columns that a table's model uses; none for any other. */
+    /** Returns the columns that a table's model uses, with its offset last; none for any other. */
     public List<String> columns() {
         return fitted.features() instanceof NamedFeatures named
-                ? named.columns().stream().map(FeatureColumn::name).toList()
+                ? Stream.concat(
+                                named.columns().stream().map(FeatureColumn::name),
+                                Stream.of(fitted.origin().offset()))
+                        .filter(name -> !name.isEmpty())
+                        .toList()
                 : List.of();
     }
 
@@ -97,7 +101,7 @@ public final class Model {
         for (int i = 0; i < indices.length; i++) {
             row.add(fitted.features().find(indices[i]), values[i]);
         }
-        return predict(row);
+        return predict(row, 0);
     }
 
     /**
@@ -112,19 +116,40 @@ public final class Model {
         }
         SparseRow row = new SparseRow();
         for (FeatureColumn column : named.columns()) {
-            Object cell = cells.get(keyOf(column.name(), cells));
-            String text = cell instanceof Double real ? Numbers.text(real) : Objects.toString(cell, "");
+            String text = textOf(column.name(), cells);
             String stripped = Cells.strip(text);
             boolean isMissing = Cells.isAmong(stripped, named.missingWords());
             // A program has null for a missing cell, so its text is meant as text.
             Optional<String> objection =
                     column.encode(isMissing ? "" : stripped, true, row).objection();
             if (objection.isPresent()) {
-                throw new IllegalArgumentException("The column " + Excerpt.of(column.name()) + " cannot take "
-                        + Excerpt.of(text) + ": " + objection.get());
+                throw refusal(column.name(), text, objection.get());
             }
         }
-        return predict(row);
+        return predict(row, fitted.origin().offset().isEmpty() ? 0 : offset(cells, named));
+    }
+
+    private double offset(Map<String, ? extends @Nullable Object> cells, NamedFeatures named) {
+        String column = fitted.origin().offset();
+        String text = Cells.strip(textOf(column, cells));
+        double offset = Cells.isAmong(text, named.missingWords()) ? Double.NaN : Cells.number(text);
+        Optional<String> objection = Double.isNaN(offset)
+                ? Optional.of("it is the offset, which must be a finite number, such as the logarithm of an exposure")
+                : fitted.family().objectionToOffset(offset);
+        if (objection.isPresent()) {
+            throw refusal(column, text, objection.get());
+        }
+        return offset;
+    }
+
+    private static IllegalArgumentException refusal(String column, String text, String reason) {
+        return new IllegalArgumentException(
+                "The column " + Excerpt.of(column) + " cannot take " + Excerpt.of(text) + ": " + reason);
+    }
+
+    private static String textOf(String column, Map<String, ? extends @Nullable Object> cells) {
+        Object cell = cells.get(keyOf(column, cells));
+        return cell instanceof Double real ? Numbers.text(real) : Objects.toString(cell, "");
     }
 
     private static String keyOf(String column, Map<String, ? extends @Nullable Object> cells) {
@@ -137,9 +162,9 @@ public final class Model {
         return keys.get(0);
     }
 
-    private Prediction predict(SparseRow row) {
-        double[] scores = fitted.scores(row);
-        if (!Arrays.stream(scores).allMatch(Double::isFinite)) {
+    private Prediction predict(SparseRow row, double offset) {
+        double[] scores = fitted.scores(row, offset);
+        if (fitted.overflows(scores)) {
             throw new IllegalArgumentException("The row's values are not finite, or so large that its score overflows");
         }
         Map<String, Double> probabilities = new LinkedHashMap<>();
@@ -152,7 +177,7 @@ public final class Model {
         }
         return new Prediction(
                 fitted.label(scores),
-                scores[Softmax.largest(scores, 0, scores.length)],
+                fitted.family().mean(scores[Softmax.largest(scores, 0, scores.length)]),
                 Collections.unmodifiableMap(probabilities));
     }
 }

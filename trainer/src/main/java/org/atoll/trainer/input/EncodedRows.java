@@ -73,6 +73,11 @@ final class EncodedRows implements RowSource {
         return examples.weight() * encoding.weightScale();
     }
 
+    @Override
+    public double offset() {
+        return examples.offset();
+    }
+
     /** It is a hash of 64 bits, since {@link String#hashCode} is the same for many short names. */
     @Override
     public OptionalLong group() {

@@ -9,6 +9,7 @@ import org.atoll.trainer.libsvm.RowLoader;
 import org.atoll.trainer.libsvm.RowReader;
 import org.atoll.trainer.libsvm.Rows;
 import org.atoll.trainer.model.Examples;
+import org.atoll.trainer.model.Family;
 import org.atoll.trainer.model.LibsvmExamples;
 import org.atoll.trainer.model.NamedFeatures;
 import org.atoll.trainer.table.TableExamples;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads a training job's shards. Safe for many threads. */
 public final class ShardLoader {
     private final @Nullable TableOptions table;
-    private final boolean regression;
+    private final @Nullable Family family;
     private final IndexRange range;
     private final RowLoader loader;
 
@@ -32,10 +33,10 @@ public final class ShardLoader {
      */
     public record Part(InputStream content, String file, boolean validation, LongConsumer memory) {}
 
-    /** Takes no options for LIBSVM text. Each thread's work space is at most {@code workBytes}. */
-    public ShardLoader(@Nullable TableOptions table, boolean regression, IndexRange range, long workBytes) {
+    /** Takes no options for LIBSVM text, and no family for classes. Each thread's work space is at most {@code workBytes}. */
+    public ShardLoader(@Nullable TableOptions table, @Nullable Family family, IndexRange range, long workBytes) {
         this.table = table;
-        this.regression = regression;
+        this.family = family;
         this.range = range;
         loader = new RowLoader(workBytes);
     }
@@ -43,10 +44,10 @@ public final class ShardLoader {
     /** Returns LIBSVM rows as they are, or a table's summary with no rows. */
     public Rows read(Part part) throws IOException {
         if (table != null) {
-            TableSummary summary = TableSummary.of(part.content, part.file, table, regression, part.memory);
+            TableSummary summary = TableSummary.of(part.content, part.file, table, family, part.memory);
             return new Rows(part.file, List.of(), false, -1, part.validation, new long[0], summary.toBytes());
         }
-        NarrowRows source = new NarrowRows(part.content, part.file, range);
+        NarrowRows source = new NarrowRows(part.content, part.file, range, family);
         Rows rows = loader.read(source, part.file, part.memory);
         long[] wide = source.wideIndices.toArray();
         part.memory.accept((long) Long.BYTES * wide.length);

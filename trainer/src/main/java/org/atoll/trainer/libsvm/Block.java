@@ -11,14 +11,10 @@ import java.util.List;
  * @param longestRow in non-zeros
  * @param weights how much each row counts; empty if all count as 1
  * @param groups each row's {@link RowSource#group}; empty if rows have none
- * @param offsets what is added to each row's score; empty if rows have none
+ * @param offsets what is added to each row's score; empty if that is 0 for all
  */
 public record Block(
         double[] labels, int longestRow, List<Tile> tiles, double[] weights, long[] groups, double[] offsets) {
-    Block(double[] labels, int longestRow, List<Tile> tiles, double[] weights, long[] groups) {
-        this(labels, longestRow, tiles, weights, groups, new double[0]);
-    }
-
     /** Returns the same rows as a fold weighs them. They have no groups, which only serve to make the folds. */
     public Block withWeights(double[] others) {
         return new Block(labels, longestRow, tiles, others, new long[0], offsets);

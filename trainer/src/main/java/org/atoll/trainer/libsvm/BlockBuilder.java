@@ -28,6 +28,7 @@ final class BlockBuilder {
     private final int maxEntries;
     private final double[] labels = new double[MAX_ROWS];
     private final double[] weights = new double[MAX_ROWS];
+    private final double[] offsets = new double[MAX_ROWS];
     private final double[] tileValues = new double[MAX_TILE_ENTRIES];
     private final int[] tileDigits = new int[MAX_TILE_ENTRIES];
     private long[] groups = new long[0];
@@ -81,6 +82,7 @@ final class BlockBuilder {
             groups[grouped++] = group.getAsLong();
         }
         weights[rows] = row.weight();
+        offsets[rows] = row.offset();
         labels[rows++] = row.label();
     }
 
@@ -88,7 +90,8 @@ final class BlockBuilder {
     Block build(LongConsumer memory) {
         sort();
         int weighted = Arrays.stream(weights, 0, rows).allMatch(weight -> weight == 1) ? 0 : rows;
-        memory.accept(2L * OBJECT_BYTES + (long) Double.BYTES * (rows + weighted + grouped));
+        int withOffsets = Arrays.stream(offsets, 0, rows).allMatch(offset -> offset == 0) ? 0 : rows;
+        memory.accept(2L * OBJECT_BYTES + (long) Double.BYTES * (rows + weighted + grouped + withOffsets));
         List<Tile> tiles = new ArrayList<>();
         for (int start = 0; start < entries; ) {
             int size = tileEnd(start) - start;
@@ -100,7 +103,8 @@ final class BlockBuilder {
                 longestRow,
                 List.copyOf(tiles),
                 Arrays.copyOf(weights, weighted),
-                Arrays.copyOf(groups, grouped));
+                Arrays.copyOf(groups, grouped),
+                Arrays.copyOf(offsets, withOffsets));
         clear();
         return block;
     }

@@ -25,6 +25,11 @@ public interface RowSource extends Closeable {
         return 1;
     }
 
+    /** Returns what is added to the row's score. */
+    default double offset() {
+        return 0;
+    }
+
     /** Returns a number that the rows which belong in one fold share. Either all rows have one, or none has. */
     default OptionalLong group() {
         return OptionalLong.empty();

@@ -38,8 +38,9 @@ public final class Evaluation {
      *
      * @param counted the rows whose weight is not 0
      * @param labelled those of them with a label that the model knows
-     * @param mean of a regression's labels
-     * @param squares the sum of their squared distances from that mean
+     * @param exposure a regression's weight, in which a row under a log link counts by its offset too
+     * @param mean of its labels, once their offsets have been taken out of them
+     * @param nullDeviance their deviance from that mean
      * @param classWeights the weight of each class's rows
      * @param confusion the rows of the confusion matrix end to end, if there is one
      */
@@ -50,14 +51,15 @@ public final class Evaluation {
             double weight,
             double correct,
             double loss,
+            double exposure,
             double mean,
-            double squares,
+            double nullDeviance,
             double[] classWeights,
             double[] confusion) {
-        private static final int SCALARS = 6;
+        private static final int SCALARS = 7;
 
         /** Reads what {@link #terms} gave for a model of so many classes, or a sum of such. */
-        public static Totals of(double[] terms, int classes, double mean, double squares) {
+        public static Totals of(double[] terms, int classes, double mean, double nullDeviance) {
             return new Totals(
                     (long) terms[0],
                     (long) terms[1],
@@ -65,29 +67,31 @@ public final class Evaluation {
                     terms[3],
                     terms[4],
                     terms[5],
+                    terms[6],
                     mean,
-                    squares,
+                    nullDeviance,
                     Arrays.copyOfRange(terms, SCALARS, SCALARS + classes),
                     Arrays.copyOfRange(terms, SCALARS + classes, terms.length));
         }
 
-        /** Returns all that adds up over parts of an input, which the mean and the squares do not. */
+        /** Returns all that adds up over parts of an input, which the mean and the null deviance do not. */
         public double[] terms() {
-            double[] scalars = {(double) rows, (double) counted, (double) labelled, weight, correct, loss};
+            double[] scalars = {(double) rows, (double) counted, (double) labelled, weight, correct, loss, exposure};
             return Stream.of(scalars, classWeights, confusion)
                     .flatMapToDouble(Arrays::stream)
                     .toArray();
         }
 
-        /** Returns the sum of the labels' squared distances from another value than their mean. */
-        public double squaresAbout(double centre) {
-            return weight == 0 ? 0 : squares + weight * (mean - centre) * (mean - centre);
+        /** Returns the labels' deviance from another value than their mean. */
+        public double devianceAbout(double centre, Family family) {
+            return exposure == 0 ? 0 : nullDeviance + exposure * family.deviance(mean, family.score(centre));
         }
     }
 
     private static final int MAX_CLASSES_NAMED = 10;
 
     private final FittedModel model;
+    private final Family family;
     private final Labels labels;
     private final Map<String, Integer> classNumbers = new HashMap<>();
     private final RocArea area = new RocArea();
@@ -100,8 +104,9 @@ public final class Evaluation {
     private OptionalDouble threshold = OptionalDouble.empty();
     private double[] classWeights;
     private double[] confusion;
+    private double exposure;
     private double mean;
-    private double squares;
+    private double nullDeviance;
     private long rows;
     private long counted;
     private long labelled;
@@ -112,6 +117,7 @@ public final class Evaluation {
 
     public Evaluation(FittedModel model, Labels labels) {
         this.model = model;
+        family = model.family();
         this.labels = labels;
         model.classes().forEach(name -> classNumbers.put(name, classNumbers.size()));
         // A model of version 1 has true and false as they were spelt.
@@ -130,7 +136,7 @@ public final class Evaluation {
         return this;
     }
 
-    /** Returns the predicted class, or a regression's value as text. */
+    /** Returns the predicted class, or a regression's mean as text. */
     public String prediction(double[] scores) {
         if (threshold.isEmpty()) {
             return model.label(scores);
@@ -172,15 +178,18 @@ public final class Evaluation {
     /**
      * Reads the rows as an evaluation with {@link Labels#REQUIRED} would, but with no model, and closes the cursor.
      *
-     * @param classes none for a regression
+     * @param classes none for a regression, whose labels {@link Family#check} judges
      * @throws BadInputException for a bad row or label
      */
     public static void check(Examples examples, List<String> classes) throws IOException {
         Set<String> known = Set.copyOf(classes);
         try (examples) {
             while (examples.next()) {
-                if (examples.weight() > 0 && !isKnown(examples.label(), known)) {
-                    throw unknownLabel(examples, classes, ".");
+                if (examples.weight() > 0) {
+                    if (!classes.isEmpty() && !known.contains(examples.label())) {
+                        throw new BadInputException(examples.where() + ": " + objection(classes) + ".");
+                    }
+                    examples.offset();
                 }
             }
         }
@@ -194,15 +203,26 @@ public final class Evaluation {
         weight = all.weight;
         correct = all.correct;
         loss = all.loss;
+        exposure = all.exposure;
         mean = all.mean;
-        squares = all.squares;
+        nullDeviance = all.nullDeviance;
         classWeights = all.classWeights.clone();
         confusion = all.confusion.clone();
     }
 
     public Totals totals() {
         return new Totals(
-                rows, counted, labelled, weight, correct, loss, mean, squares, classWeights.clone(), confusion.clone());
+                rows,
+                counted,
+                labelled,
+                weight,
+                correct,
+                loss,
+                exposure,
+                mean,
+                nullDeviance,
+                classWeights.clone(),
+                confusion.clone());
     }
 
     /** Returns those of the figures in docs/models.md that apply. */
@@ -254,14 +274,18 @@ public final class Evaluation {
     }
 
     private double[] add(Examples example) {
-        double[] scores = model.scores(example.row());
-        for (double score : scores) {
-            if (!Double.isFinite(score)) {
-                throw new BadInputException(example.where() + ": its values are so large that the score overflows.");
-            }
+        double own = example.weight();
+        // A test asks nothing of a row that weighs nothing, which may be one with no exposure.
+        double offset = own == 0 && labels == Labels.REQUIRED ? 0 : example.offset();
+        Optional<String> objection = family.objectionToOffset(offset);
+        if (objection.isPresent()) {
+            throw new BadInputException(example.where() + ": " + objection.get() + ".");
+        }
+        double[] scores = model.scores(example.row(), offset);
+        if (model.overflows(scores)) {
+            throw new BadInputException(example.where() + ": its values are so large that the score overflows.");
         }
         rows++;
-        double own = example.weight();
         if (own == 0) {
             return scores;
         }
@@ -271,21 +295,25 @@ public final class Evaluation {
             throw new BadInputException(example.where() + ": the sum of the weights overflows. Scale them down.");
         }
         String label = labels == Labels.IGNORED ? "" : example.label();
-        if (isKnown(label, classNumbers.keySet())) {
+        if (isKnown(label)) {
             labelled++;
-            compare(label, scores, own);
+            if (model.classes().isEmpty()) {
+                compareValue(Cells.number(label), scores[0], own);
+                addToBaseline(Cells.number(label), offset, own);
+            } else {
+                compareClass(label, scores, own);
+            }
         } else if (labels == Labels.REQUIRED || !(label.isEmpty() || label.equals("0"))) {
-            throw unknownLabel(
-                    example, model.classes(), labels == Labels.OPTIONAL ? ", or give --ignore-labels." : ".");
+            String reason = model.classes().isEmpty()
+                    ? family.objectionToLabel(Cells.number(label)).orElseThrow()
+                    : objection(model.classes());
+            throw new BadInputException(
+                    example.where() + ": " + reason + (labels == Labels.OPTIONAL ? ", or give --ignore-labels." : "."));
         }
         return scores;
     }
 
-    private void compare(String label, double[] scores, double own) {
-        if (model.classes().isEmpty()) {
-            compareValue(Cells.number(label), scores[0], own);
-            return;
-        }
+    private void compareClass(String label, double[] scores, double own) {
         int actual = Objects.requireNonNull(classNumbers.get(label));
         int predicted = Objects.requireNonNull(classNumbers.get(prediction(scores)));
         correct += actual == predicted ? own : 0;
@@ -303,22 +331,36 @@ public final class Evaluation {
         }
     }
 
-    private void compareValue(double actual, double predicted, double own) {
-        loss += own * (predicted - actual) * (predicted - actual);
-        calibration.add(predicted, actual, own);
-        // Welford's update: a plain sum of squares would lose the spread of labels that are far from zero.
-        double distance = actual - mean;
-        mean += own / weight * distance;
-        squares += own * distance * (actual - mean);
+    private void compareValue(double actual, double score, double own) {
+        loss += own * family.deviance(actual, score);
+        calibration.add(family.mean(score), actual, own);
     }
 
-    /** Tells whether a model of these classes, or with none a regression, could predict the label. */
-    private static boolean isKnown(String label, Set<String> classes) {
-        return classes.isEmpty() ? !Double.isNaN(Cells.number(label)) : classes.contains(label);
+    /**
+     * A row with an offset has the deviance of one with none whose label is the rate, and whose weight grows with the
+     * exposure. So the best constant beside the offsets is the weighted mean of the rates.
+     */
+    private void addToBaseline(double label, double offset, double own) {
+        double rate = family.hasLogLink() ? label / family.mean(offset) : label - offset;
+        double added = family.hasLogLink() ? own * family.mean((2 - family.power()) * offset) : own;
+        double all = exposure + added;
+        if (family.hasLogLink()) {
+            double next = exposure / all * mean + added / all * rate;
+            nullDeviance = totals().devianceAbout(next, family) + added * family.deviance(rate, family.score(next));
+            mean = next;
+        } else {
+            // Welford's update: a plain sum of squares would lose the spread of labels that are far from zero.
+            double distance = rate - mean;
+            mean += added / all * distance;
+            nullDeviance += added * distance * (rate - mean);
+        }
+        exposure = all;
     }
 
-    private static BadInputException unknownLabel(Examples row, List<String> classes, String ending) {
-        return new BadInputException(
-                row.where() + ": " + (classes.isEmpty() ? "its label is not a number" : objection(classes)) + ending);
+    /** Tells whether the model could be trained on the label. */
+    private boolean isKnown(String label) {
+        return model.classes().isEmpty()
+                ? family.objectionToLabel(Cells.number(label)).isEmpty()
+                : classNumbers.containsKey(label);
     }
 }

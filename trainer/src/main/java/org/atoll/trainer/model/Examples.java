@@ -32,6 +32,11 @@ public interface Examples extends Closeable {
         return 1;
     }
 
+    /** Returns what is added to the row's score, and refuses a row that should have an offset and has none. */
+    default double offset() {
+        return 0;
+    }
+
     /** Returns the blanks and new levels of a table's rows so far. */
     default CellCounts counts() {
         return new CellCounts();

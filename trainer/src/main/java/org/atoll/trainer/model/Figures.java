@@ -14,7 +14,7 @@ import org.atoll.trainer.libsvm.Excerpt;
 
 /**
  * How well a model did on rows that all have a label, beside a baseline. That is the best that can be done on those
- * rows with no features: their mean, or their classes' shares.
+ * rows with no features: their mean, a constant beside a regression's offsets, or their classes' shares.
  */
 record Figures(FittedModel model, Evaluation.Totals totals, OptionalDouble auc) {
     private static final int MAX_CLASSES_PRINTED = 10;
@@ -22,14 +22,17 @@ record Figures(FittedModel model, Evaluation.Totals totals, OptionalDouble auc) 
     /** A deviation of so many units in the mean's last place is the rounding of a constant. */
     private static final int NOISE_ULPS = 2;
 
+    /** So is a distance of this much between logarithms. */
+    private static final double LOG_NOISE = 1e-12;
+
     void addTo(Map<String, Object> figures) {
         Map<String, Object> baseline = new LinkedHashMap<>();
         if (model.classes().isEmpty()) {
-            baseline.put("kind", "mean");
+            baseline.put("kind", hasOffset() ? "offset" : "mean");
             baseline.put("prediction", totals.mean());
             addLoss(baseline, baselineLoss());
             addLoss(figures, totals.loss());
-            r2().ifPresent(value -> figures.put("r2", value));
+            explained().ifPresent(value -> figures.put(hasLogLink() ? "deviance_explained" : "r2", value));
         } else {
             baseline.put("kind", "class_shares");
             baseline.put("prediction", model.classes().get(commonest()));
@@ -49,7 +52,10 @@ record Figures(FittedModel model, Evaluation.Totals totals, OptionalDouble auc) 
     }
 
     private void addLoss(Map<String, Object> figures, double loss) {
-        if (model.classes().isEmpty()) {
+        if (hasLogLink()) {
+            figures.put("mean_deviance", loss / totals.weight());
+            figures.put("deviance", loss);
+        } else if (model.classes().isEmpty()) {
             figures.put("mse", loss / totals.weight());
             figures.put("rmse", Math.sqrt(loss / totals.weight()));
             figures.put("deviance", loss);
@@ -69,7 +75,38 @@ record Figures(FittedModel model, Evaluation.Totals totals, OptionalDouble auc) 
     List<String> lines() {
         double weight = totals.weight();
         String all = amount(weight) + (weight == (double) totals.counted() ? " rows" : " rows, by weight");
+        if (hasLogLink()) {
+            return devianceLines(all);
+        }
         return model.classes().isEmpty() ? regressionLines(all) : classifierLines(all);
+    }
+
+    private boolean hasLogLink() {
+        return model.family().hasLogLink();
+    }
+
+    private boolean hasOffset() {
+        return !model.origin().offset().isEmpty();
+    }
+
+    private String regressionBaseline() {
+        String withOffset = hasLogLink() ? "the exposure times these rows' rate" : "the offset plus a constant";
+        return String.format(
+                Locale.ROOT,
+                "Baseline (%s, %.6g)",
+                hasOffset() ? withOffset : "always these rows' mean",
+                totals.mean());
+    }
+
+    private List<String> devianceLines(String all) {
+        OptionalDouble share = explained();
+        return List.of(
+                String.format(Locale.ROOT, "mean deviance %.6g on %s", totals.loss() / totals.weight(), all)
+                        + (share.isPresent()
+                                ? String.format(Locale.ROOT, ", deviance explained %.4f%%", 100 * share.getAsDouble())
+                                : ""),
+                String.format(
+                        Locale.ROOT, "%s: mean deviance %.6g", regressionBaseline(), baselineLoss() / totals.weight()));
     }
 
     private List<String> regressionLines(String all) {
@@ -77,11 +114,16 @@ record Figures(FittedModel model, Evaluation.Totals totals, OptionalDouble auc) 
         double variance = baselineLoss() / totals.weight();
         return List.of(
                 String.format(Locale.ROOT, "mean squared error %.6g on %s, RMSE %.6g", mse, all, Math.sqrt(mse))
-                        + (r2().isPresent() ? String.format(Locale.ROOT, ", R-squared %.6f", r2().getAsDouble()) : ""),
+                        + (explained().isPresent()
+                                ? String.format(
+                                        Locale.ROOT,
+                                        ", R-squared %.6f",
+                                        explained().getAsDouble())
+                                : ""),
                 String.format(
                         Locale.ROOT,
-                        "Baseline (always these rows' mean, %.6g): mean squared error %.6g, RMSE %.6g",
-                        totals.mean(),
+                        "%s: mean squared error %.6g, RMSE %.6g",
+                        regressionBaseline(),
                         variance,
                         Math.sqrt(variance)));
     }
@@ -137,15 +179,18 @@ record Figures(FittedModel model, Evaluation.Totals totals, OptionalDouble auc) 
         return rows.stream().mapToInt(row -> row.get(column).length()).max().orElseThrow();
     }
 
-    private OptionalDouble r2() {
+    /** Returns the share of the baseline's deviance that the model removes. */
+    private OptionalDouble explained() {
         return baselineLoss() == 0 ? OptionalDouble.empty() : OptionalDouble.of(1 - totals.loss() / baselineLoss());
     }
 
     /** Returns a weighted sum, like the model's loss. */
     private double baselineLoss() {
         if (model.classes().isEmpty()) {
-            boolean isConstant = Math.sqrt(totals.squares() / totals.weight()) <= NOISE_ULPS * Math.ulp(totals.mean());
-            return isConstant ? 0 : totals.squares();
+            Family family = model.family();
+            double noise = hasLogLink() ? LOG_NOISE : NOISE_ULPS * Math.ulp(totals.mean());
+            double ofConstant = totals.exposure() * family.deviance(totals.mean(), family.score(totals.mean()) + noise);
+            return totals.nullDeviance() <= ofConstant ? 0 : totals.nullDeviance();
         }
         return Arrays.stream(totals.classWeights())
                 .filter(own -> own > 0)

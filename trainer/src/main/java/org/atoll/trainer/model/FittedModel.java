@@ -21,15 +21,27 @@ public record FittedModel(
     public static final int MAX_CLASSES = 10_000;
 
     static final String SOFTMAX = "softmax";
+    static final String TWEEDIE = "tweedie";
 
     /**
      * How it was trained.
      *
      * @param loss a value of {@code --loss}; empty if the file does not say
-     * @param label the column; empty, as is the id's, if there was none
+     * @param power that of the {@link Family}; 0 unless the score is the logarithm of a mean
+     * @param label the column; empty, as are the id's and the offset's, if there was none
      */
-    public record Origin(String loss, double lambda, double l1, String label, String id) {
-        static final Origin UNKNOWN = new Origin("", 0, 0, "", "");
+    public record Origin(String loss, double lambda, double l1, double power, String label, String id, String offset) {
+        static final Origin UNKNOWN = new Origin("", 0, 0, 0, "", "", "");
+
+        /** Tells whether a file that says so is of a regression with a log link. */
+        boolean isOfLogLink() {
+            return switch (loss) {
+                case "poisson" -> power == 1;
+                case "gamma" -> power == 2;
+                case TWEEDIE -> Family.isLogLinkPower(power);
+                default -> false;
+            };
+        }
     }
 
     /** Returns how many scores a row gets. */
@@ -37,12 +49,17 @@ public record FittedModel(
         return classes.size() > 2 ? classes.size() : 1;
     }
 
+    /** Returns a regression's family. Any other model gets one with no log link. */
+    public Family family() {
+        return new Family(origin.loss, origin.power);
+    }
+
     public FittedModel withFeatures(Features others) {
         return new FittedModel(solver, classes, others, weights, intercepts, origin);
     }
 
     /** Adds up in LIBLINEAR's order, so that the two agree even on a score that is all but zero. */
-    public double[] scores(SparseRow row) {
+    public double[] scores(SparseRow row, double offset) {
         double[] scores = new double[outputs()];
         for (int i = 0; i < row.size(); i++) {
             int first = row.features()[i] * scores.length;
@@ -53,13 +70,24 @@ public record FittedModel(
         for (int k = 0; k < intercepts.length; k++) {
             scores[k] += intercepts[k];
         }
+        scores[0] += offset;
         return scores;
     }
 
-    /** Returns the predicted class, or a regression's value as text. */
+    /** Tells whether a score, or the mean that it stands for, is not finite. */
+    public boolean overflows(double[] scores) {
+        for (double score : scores) {
+            if (!Double.isFinite(score)) {
+                return true;
+            }
+        }
+        return Double.isInfinite(family().mean(scores[0]));
+    }
+
+    /** Returns the predicted class, or a regression's mean as text. */
     public String label(double[] scores) {
         if (classes.isEmpty()) {
-            return Numbers.text(scores[0]);
+            return Numbers.text(family().mean(scores[0]));
         }
         return classes.get(scores.length == 1 ? (scores[0] > 0 ? 1 : 0) : Softmax.largest(scores, 0, scores.length));
     }

@@ -68,8 +68,8 @@ final class JsonModelReader {
         for (String field = json.nextFieldName(); field != null; field = json.nextFieldName()) {
             json.nextToken();
             switch (field) {
-                case "format", "loss", "label", "id" -> texts.put(field, text());
-                case "lambda", "l1" -> numbers.put(field, number());
+                case "format", "loss", "label", "id", "offset" -> texts.put(field, text());
+                case "lambda", "l1", "power" -> numbers.put(field, number());
                 case "version" -> numbers.put(field, version());
                 case "intercept" -> intercepts = numbers();
                 case "classes" -> readTexts(classes, "classes");
@@ -88,7 +88,7 @@ final class JsonModelReader {
     private FittedModel assemble() {
         String loss = texts.getOrDefault("loss", "");
         boolean suits = switch (loss) {
-            case "squaredError" -> classes.isEmpty();
+            case "squaredError", "poisson", "gamma", FittedModel.TWEEDIE -> classes.isEmpty();
             case "logLoss", "weightedLogLoss" -> classes.size() == 2;
             case FittedModel.SOFTMAX -> classes.size() >= 2;
             default -> false;
@@ -97,20 +97,29 @@ final class JsonModelReader {
         require(Set.copyOf(classes).size() == classes.size(), "a class is repeated");
         require(named.isEmpty() || lastIndex < 0, "it has both columns and indices");
         String label = texts.getOrDefault("label", "");
+        FittedModel.Origin origin = new FittedModel.Origin(
+                loss,
+                numbers.getOrDefault("lambda", 0.0),
+                numbers.getOrDefault("l1", 0.0),
+                numbers.getOrDefault("power", 0.0),
+                label,
+                texts.getOrDefault("id", ""),
+                texts.getOrDefault("offset", ""));
+        require(
+                classes.isEmpty() && !loss.equals("squaredError") ? origin.isOfLogLink() : origin.power() == 0,
+                "its power is missing, or does not suit its loss");
         FittedModel model = new FittedModel(
-                classes.isEmpty() ? Solver.L2R_L2LOSS_SVR : Solver.L2R_LR,
+                classes.isEmpty() ? Solver.ofRegression(origin.power()) : Solver.L2R_LR,
                 List.copyOf(classes),
                 named.isEmpty() && (label.isEmpty() || lastIndex >= 0)
                         ? new SparseIndices(indices.build().toArray())
                         : new NamedFeatures(named, missingWords, spreads()),
                 weights.build().toArray(),
                 intercepts,
-                new FittedModel.Origin(
-                        loss,
-                        numbers.getOrDefault("lambda", 0.0),
-                        numbers.getOrDefault("l1", 0.0),
-                        label,
-                        texts.getOrDefault("id", "")));
+                origin);
+        require(
+                origin.offset().isEmpty() || (model.features() instanceof NamedFeatures && model.outputs() == 1),
+                "it has an offset, which needs columns and one score");
         weightCounts.add(intercepts.length);
         require(
                 weightCounts.equals(Set.of(model.outputs())),
@@ -129,7 +138,7 @@ final class JsonModelReader {
     private double version() throws IOException {
         double version = number();
         require(
-                version == 1 || version == JsonModelWriter.VERSION,
+                version == (int) version && version >= 1 && version <= JsonModelWriter.VERSION,
                 "it has format version " + Numbers.text(version) + ", and this Atoll reads up to version "
                         + JsonModelWriter.VERSION + ". Use the Atoll that wrote it");
         return version;

@@ -10,9 +10,12 @@ import java.util.stream.Stream;
 /** Writes the JSON format, for models that LIBLINEAR's cannot hold. docs/formats.md describes it. */
 final class JsonModelWriter {
     static final String FORMAT = "atoll-model";
-    static final int VERSION = 2;
 
-    /** A model of hashed indices needs nothing of later versions, so earlier releases can read it. */
+    /** The first with a log link and an offset. A model gets the earliest version that holds it. */
+    static final int VERSION = 3;
+
+    private static final int VERSION_OF_TABLES = 2;
+
     private static final int VERSION_OF_INDICES = 1;
 
     private JsonModelWriter() {}
@@ -20,11 +23,12 @@ final class JsonModelWriter {
     /** Each feature has a line of its own, so that the file can be read, searched and compared. */
     static void write(FittedModel model, Writer out) throws IOException {
         FittedModel.Origin origin = model.origin();
-        out.write("{\"format\": " + quoted(FORMAT) + ", \"version\": "
-                + (model.features() instanceof NamedFeatures ? VERSION : VERSION_OF_INDICES) + ",\n");
+        out.write("{\"format\": " + quoted(FORMAT) + ", \"version\": " + version(model) + ",\n");
         out.write(" \"loss\": " + quoted(origin.loss()) + ", \"lambda\": " + Numbers.text(origin.lambda()));
-        out.write(", \"l1\": " + Numbers.text(origin.l1()) + ",\n");
-        out.write(" \"label\": " + quoted(origin.label()) + ", \"id\": " + quoted(origin.id()) + ",\n");
+        out.write(", \"l1\": " + Numbers.text(origin.l1()));
+        out.write(origin.power() == 0 ? ",\n" : ", \"power\": " + Numbers.text(origin.power()) + ",\n");
+        out.write(" \"label\": " + quoted(origin.label()) + ", \"id\": " + quoted(origin.id()));
+        out.write(origin.offset().isEmpty() ? ",\n" : ", \"offset\": " + quoted(origin.offset()) + ",\n");
         out.write(" \"classes\": " + array(model.classes().stream().map(JsonModelWriter::quoted)) + ",\n");
         if (model.features() instanceof NamedFeatures named
                 && !named.missingWords().isEmpty()) {
@@ -38,6 +42,13 @@ final class JsonModelWriter {
             out.write(spread(model.features(), feature) + "}");
         }
         out.write("\n ]}\n");
+    }
+
+    private static int version(FittedModel model) {
+        if (model.family().hasLogLink() || !model.origin().offset().isEmpty()) {
+            return VERSION;
+        }
+        return model.features() instanceof NamedFeatures ? VERSION_OF_TABLES : VERSION_OF_INDICES;
     }
 
     private static String name(Features features, int number) {

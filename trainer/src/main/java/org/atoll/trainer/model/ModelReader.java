@@ -77,7 +77,11 @@ public final class ModelReader {
         double[] intercepts = weights(solver, bias < 0 ? 0 : outputs, outputs);
         Arrays.setAll(intercepts, k -> intercepts[k] * bias);
         Features.Range range = new Features.Range(indexBase(), features);
-        return new FittedModel(solver, classes, range, weights, intercepts, origin());
+        FittedModel.Origin origin = origin(solver);
+        if (solver == Solver.TWEEDIE_LOG_LINK && !origin.isOfLogLink()) {
+            throw refusal("its last line lacks the loss or the power, or they do not suit each other");
+        }
+        return new FittedModel(solver, classes, range, weights, intercepts, origin);
     }
 
     /** Of two, the file has the positive one first. */
@@ -128,10 +132,18 @@ public final class ModelReader {
     }
 
     /** Reads the rest of that line, which older models lack. */
-    private FittedModel.Origin origin() throws IOException {
-        return wordOrEnd().equals("loss")
-                ? new FittedModel.Origin(word(), number(valueOf("lambda")), number(valueOf("l1")), "", "")
-                : FittedModel.Origin.UNKNOWN;
+    private FittedModel.Origin origin(Solver solver) throws IOException {
+        if (!wordOrEnd().equals("loss")) {
+            return FittedModel.Origin.UNKNOWN;
+        }
+        return new FittedModel.Origin(
+                word(),
+                number(valueOf("lambda")),
+                number(valueOf("l1")),
+                solver == Solver.TWEEDIE_LOG_LINK ? number(valueOf("power")) : 0,
+                "",
+                "",
+                "");
     }
 
     private Solver solver(String name) {

@@ -43,6 +43,7 @@ public final class ModelWriter {
         if (!origin.loss().isEmpty()) {
             text.write(" loss " + origin.loss() + " lambda " + Numbers.text(origin.lambda()));
             text.write(" l1 " + Numbers.text(origin.l1()));
+            text.write(origin.power() == 0 ? "" : " power " + Numbers.text(origin.power()));
         }
         text.write('\n');
     }

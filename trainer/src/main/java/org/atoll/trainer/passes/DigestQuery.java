@@ -35,13 +35,17 @@ public record DigestQuery() implements Query {
                 .sum();
     }
 
-    /** Returns a hash of each row's label and pairs. */
+    /** Returns a hash of each row's label, pairs and offset. */
     static long[] rowHashes(Block block) {
         long[] pairs = new long[block.rows()];
         for (Tile tile : block.tiles()) {
             for (int i = 0; i < tile.size(); i++) {
                 pairs[tile.row(i)] += mix(Double.doubleToRawLongBits(tile.value(i)) + MULTIPLIER * tile.index(i));
             }
+        }
+        for (int row = 0; row < block.offsets().length; row++) {
+            // It counts as a pair whose index is -1. Like a pair, it is left out if it is 0.
+            pairs[row] += block.offset(row) == 0 ? 0 : mix(Double.doubleToRawLongBits(block.offset(row)) - MULTIPLIER);
         }
         return IntStream.range(0, block.rows())
                 .mapToLong(row -> mix(mix(pairs[row] + MULTIPLIER) + Double.doubleToRawLongBits(block.labels()[row])))

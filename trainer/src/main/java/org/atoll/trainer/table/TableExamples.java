@@ -21,6 +21,9 @@ public final class TableExamples implements Examples {
     /** From here on, a double cannot tell one whole number from the next. */
     private static final double INEXACT = 0x1p53;
 
+    /** Squares of scores up to this size can be added up. */
+    private static final double MAX_OFFSET = 1e100;
+
     private final Table table;
     private final List<FeatureColumn> columns;
     private final int[] places;
@@ -28,13 +31,14 @@ public final class TableExamples implements Examples {
     private final int weight;
     private final int id;
     private final int group;
+    private final int offset;
     private final SparseRow row = new SparseRow();
     private final CellCounts counts = new CellCounts();
     private boolean isStrict;
 
     /**
      * Takes over the stream. Of the options it uses the dialect, and the label, weight, id and group, where the table
-     * has them.
+     * has them. The table must have their offset.
      *
      * @param required the columns that it must have beside the features'
      */
@@ -42,7 +46,9 @@ public final class TableExamples implements Examples {
             InputStream content, String file, NamedFeatures features, TableOptions options, List<String> required)
             throws IOException {
         columns = List.copyOf(features.columns());
-        List<String> wanted = Stream.concat(columns.stream().map(FeatureColumn::name), required.stream())
+        List<String> wanted = Stream.of(
+                        columns.stream().map(FeatureColumn::name), required.stream(), Stream.of(options.offset()))
+                .flatMap(names -> names)
                 .filter(name -> !name.isEmpty())
                 .toList();
         table = Table.open(content, file, options.dialect().withMissingWords(features.missingWords()), wanted);
@@ -60,6 +66,7 @@ public final class TableExamples implements Examples {
         weight = byName.getOrDefault(options.weight(), NONE);
         id = byName.getOrDefault(options.id(), NONE);
         group = byName.getOrDefault(options.foldBy(), NONE);
+        offset = byName.getOrDefault(options.offset(), NONE);
     }
 
     /** Refuses a row with a blank or a new level, which otherwise gets its column's mean effect. */
@@ -75,6 +82,18 @@ public final class TableExamples implements Examples {
             throw table.refusal(column, "a row's --weight must be a number of 0 or more");
         }
         return weight;
+    }
+
+    /** Returns a row's offset. A blank is refused, since any guess would change what the label means. */
+    static double offset(Table table, int column) {
+        double offset = Cells.number(table.cell(column));
+        if (!(Math.abs(offset) <= MAX_OFFSET)) {
+            throw table.refusal(
+                    column,
+                    "a row's --offset must be a finite number, of at most 1e100. It is added to the score, so for an"
+                            + " exposure it is the logarithm. Write 0 for none, and remove a row whose exposure is 0");
+        }
+        return offset + 0.0;
     }
 
     @Override
@@ -115,6 +134,11 @@ public final class TableExamples implements Examples {
     @Override
     public double weight() {
         return table.isEmptyRow() ? 0 : weight == NONE ? 1 : weight(table, weight);
+    }
+
+    @Override
+    public double offset() {
+        return offset == NONE ? 0 : offset(table, offset);
     }
 
     /** Tells whether the table has the column of the rows' ids. */

@@ -10,6 +10,7 @@ import org.atoll.trainer.libsvm.Excerpt;
  *
  * @param weight empty for none, as is the id
  * @param foldBy the column whose equal values keep rows in one fold; empty for none
+ * @param offset the column that is added to the score; empty for none
  */
 public record TableOptions(
         String label,
@@ -20,7 +21,8 @@ public record TableOptions(
         List<String> numeric,
         Scaling scaling,
         Dialect dialect,
-        String foldBy) {
+        String foldBy,
+        String offset) {
     /** Which numeric columns are penalised as if their deviation were 1. */
     public enum Scaling {
         NONE,
@@ -29,29 +31,24 @@ public record TableOptions(
         STANDARD
     }
 
-    /** For a table whose rows are in no groups. */
-    public TableOptions(
-            String label,
-            String weight,
-            String id,
-            List<String> ignored,
-            List<String> categorical,
-            List<String> numeric,
-            Scaling scaling,
-            Dialect dialect) {
-        this(label, weight, id, ignored, categorical, numeric, scaling, dialect, "");
-    }
-
     /** For a table whose columns are to be taken as they come. */
     public TableOptions(String label, String weight, String id, Dialect dialect) {
-        this(label, weight, id, List.of(), List.of(), List.of(), Scaling.NONE, dialect);
+        this(label, weight, id, List.of(), List.of(), List.of(), Scaling.NONE, dialect, "", "");
+    }
+
+    public TableOptions withOffset(String column) {
+        return new TableOptions(label, weight, id, ignored, categorical, numeric, scaling, dialect, foldBy, column);
     }
 
     /** Returns the columns that must be there. */
     List<String> named() {
         // A column that is no feature anyway may be that of the groups too.
         String group = foldBy.equals(id) || ignored.contains(foldBy) ? "" : foldBy;
-        return Stream.of(Stream.of(label, weight, id, group), ignored.stream(), categorical.stream(), numeric.stream())
+        return Stream.of(
+                        Stream.of(label, weight, id, group, offset),
+                        ignored.stream(),
+                        categorical.stream(),
+                        numeric.stream())
                 .flatMap(names -> names)
                 .filter(name -> !name.isEmpty())
                 .toList();
@@ -64,13 +61,14 @@ public record TableOptions(
             if (names.indexOf(name) != names.lastIndexOf(name)) {
                 throw new BadInputException(
                         "The column " + Excerpt.of(name) + " is named twice among --label, --weight,"
-                                + " --id, --fold-by, --ignore, --categorical and --numeric. Give it one role.");
+                                + " --offset, --id, --fold-by, --ignore, --categorical and --numeric. Give it one role.");
             }
         }
     }
 
     boolean isFeature(String column) {
         return !ignored.contains(column)
-                && (column.isEmpty() || !List.of(label, weight, id, foldBy).contains(column));
+                && (column.isEmpty()
+                        || !List.of(label, weight, id, foldBy, offset).contains(column));
     }
 }

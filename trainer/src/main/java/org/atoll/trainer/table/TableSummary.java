@@ -20,8 +20,10 @@ import java.util.stream.IntStream;
 import org.atoll.tasks.BadInputException;
 import org.atoll.trainer.libsvm.Excerpt;
 import org.atoll.trainer.model.Cells;
+import org.atoll.trainer.model.Family;
 import org.atoll.trainer.model.Feature;
 import org.atoll.trainer.model.FittedModel;
+import org.jspecify.annotations.Nullable;
 
 /** What a first reading finds in some files of a table: all that is needed to give its columns their features. */
 public final class TableSummary {
@@ -46,21 +48,22 @@ public final class TableSummary {
     /**
      * Reads a whole file, and closes the stream.
      *
-     * @param regression whether a label is a number, and no class
+     * @param family null if a label is a class
      * @param memory hears of the bytes that this takes, and that the rows will
      */
     public static TableSummary of(
-            InputStream content, String file, TableOptions options, boolean regression, LongConsumer memory)
+            InputStream content, String file, TableOptions options, @Nullable Family family, LongConsumer memory)
             throws IOException {
         TableSummary summary = new TableSummary();
         try (Table table = Table.open(content, file, options.dialect(), options.named())) {
-            summary.read(table, options, regression, memory);
+            summary.read(table, options, family, memory);
             summary.notes.addAll(table.notes());
         }
         return summary;
     }
 
-    private void read(Table table, TableOptions options, boolean regression, LongConsumer memory) throws IOException {
+    private void read(Table table, TableOptions options, @Nullable Family family, LongConsumer memory)
+            throws IOException {
         List<String> names = Table.speltAs(options.named(), table.columns());
         int[] used = IntStream.range(0, names.size())
                 .filter(place -> options.isFeature(names.get(place)) && !skipsIndex(table, place, options))
@@ -70,6 +73,7 @@ public final class TableSummary {
                 .toList();
         int label = names.indexOf(options.label());
         int weight = options.weight().isEmpty() ? -1 : names.indexOf(options.weight());
+        int offset = options.offset().isEmpty() ? -1 : names.indexOf(options.offset());
         while (table.next()) {
             double copies = weight < 0 ? 1 : TableExamples.weight(table, weight);
             rows++;
@@ -77,8 +81,11 @@ public final class TableSummary {
             if (copies == 0) {
                 continue;
             }
-            addLabel(table, label, regression);
-            long bytes = 0;
+            addLabel(table, label, family);
+            if (offset >= 0) {
+                checkOffset(table, offset, family);
+            }
+            long bytes = offset < 0 ? 0 : Double.BYTES;
             for (int i = 0; i < used.length; i++) {
                 if (names.get(used[i]).isEmpty() && !table.text(used[i]).isBlank()) {
                     throw table.refusal(used[i], "the column has no name. Name it, or leave it out with --ignore ''");
@@ -108,15 +115,29 @@ public final class TableSummary {
         return skipped;
     }
 
-    private void addLabel(Table table, int column, boolean regression) {
+    private void addLabel(Table table, int column, @Nullable Family family) {
         String cell = table.cell(column);
         if (table.isMissingLabel(column)) {
             throw table.refusal(
                     column, "the row has no label. Give it one or remove the row, or quote a class of this name");
-        } else if (regression && Double.isNaN(Cells.number(cell))) {
-            throw table.refusal(column, "--loss squaredError needs a number as the label. See also --decimal-comma");
-        } else if (!regression && classes.size() <= FittedModel.MAX_CLASSES) {
+        } else if (family != null) {
+            double label = Cells.number(cell);
+            Optional<String> objection = Double.isNaN(label)
+                    ? Optional.of("--loss " + family.loss() + " needs a number as the label. See also --decimal-comma")
+                    : family.objectionToLabel(label);
+            if (objection.isPresent()) {
+                throw table.refusal(column, objection.get());
+            }
+        } else if (classes.size() <= FittedModel.MAX_CLASSES) {
             classes.add(Cells.label(cell));
+        }
+    }
+
+    private static void checkOffset(Table table, int column, @Nullable Family family) {
+        double offset = TableExamples.offset(table, column);
+        Optional<String> objection = family == null ? Optional.empty() : family.objectionToOffset(offset);
+        if (objection.isPresent()) {
+            throw table.refusal(column, objection.get());
         }
     }
 

@@ -72,7 +72,7 @@ final class ModelMapping {
         System.arraycopy(scores, 0, weights, 0, scores.length - kept);
         boolean lasso = settings.lambda() == 0 && settings.l1() > 0;
         FittedModel model = new FittedModel(
-                classes.isEmpty() ? Solver.L2R_L2LOSS_SVR : lasso ? Solver.L1R_LR : Solver.L2R_LR,
+                classes.isEmpty() ? Solver.ofRegression(settings.power()) : lasso ? Solver.L1R_LR : Solver.L2R_LR,
                 classes,
                 features,
                 weights,
@@ -81,8 +81,10 @@ final class ModelMapping {
                         settings.loss().toString(),
                         settings.lambda(),
                         settings.l1(),
+                        settings.power(),
                         table == null ? "" : table.label(),
-                        table == null ? "" : table.id()));
+                        table == null ? "" : table.id(),
+                        table == null ? "" : table.offset()));
         if (features instanceof SparseIndices && (long) everyIndex.count() * kept < MAX_TEXT_WEIGHTS) {
             return withWeightsFor(everyIndex, model, model.intercepts());
         }
@@ -151,6 +153,10 @@ final class ModelMapping {
                 || featuresIn(model) == 0) {
             throw new BadInputException("The --initial-model has none of this input's features, or none of its classes."
                     + " Check that it is the right model, or leave that option out.");
+        } else if (model.family().hasLogLink() != (problem.settings().power() != 0)) {
+            throw new BadInputException("The --initial-model cannot start --loss "
+                    + problem.settings().loss()
+                    + ": the score of one is the mean, and that of the other is its logarithm. Leave that option out.");
         }
         int width = problem.columns().width();
         double[] vector = new double[(width + 1) * outputs];

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.atoll.trainer.input.ShardLoader;
 import org.atoll.trainer.libsvm.IndexRange;
-import org.atoll.trainer.passes.Loss;
 import org.atoll.trainer.table.TableOptions;
 import org.jspecify.annotations.Nullable;
 
@@ -27,17 +26,6 @@ public record Plan(
         int folds,
         boolean validates,
         double holdout) {
-    /** For a job that holds out no share of its rows. */
-    public Plan(
-            Settings settings,
-            @Nullable TableOptions table,
-            List<Double> lambdas,
-            List<Double> l1s,
-            int folds,
-            boolean validates) {
-        this(settings, table, lambdas, l1s, folds, validates, 0);
-    }
-
     /** Tells whether it compares fits, or else makes just one. */
     public boolean searches() {
         return heldOutFolds() > 0 || validates;
@@ -55,7 +43,7 @@ public record Plan(
     /** Returns a reader of its shards, each of whose threads has so much work space. */
     public ShardLoader loader(long workBytes) {
         IndexRange range = settings.indices(settings.indexBase().orElse(1));
-        return new ShardLoader(table, settings.loss() == Loss.SQUARED_ERROR, range, workBytes);
+        return new ShardLoader(table, settings.family(), range, workBytes);
     }
 
     /** Returns each pair of penalties. A stronger comes first, since its model is the better start for a weaker. */

@@ -246,6 +246,9 @@ public final class Preparation {
         if (!foldBy().isEmpty()) {
             all.put("--fold-by", foldBy());
         }
+        if (plan.table() != null && !plan.table().offset().isEmpty()) {
+            all.put("--offset", plan.table().offset());
+        }
         if (plan.validates()) {
             all.put(
                     "--validate",

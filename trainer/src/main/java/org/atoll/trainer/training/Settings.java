@@ -2,7 +2,9 @@ package org.atoll.trainer.training;
 
 import java.util.OptionalInt;
 import org.atoll.trainer.libsvm.IndexRange;
+import org.atoll.trainer.model.Family;
 import org.atoll.trainer.passes.Loss;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The options on which a model depends.
@@ -29,17 +31,17 @@ public record Settings(
     public static final double DEFAULT_EPS = 1e-6;
 
     public Settings {
-        power = switch (loss) {
-            case POISSON -> 1;
-            case GAMMA -> 2;
-            case TWEEDIE -> power;
-            case LOGISTIC, WEIGHTED_LOGISTIC, SOFTMAX, SQUARED_ERROR -> 0;
-        };
+        power = loss.power(power);
     }
 
     /** Tells whether a row has one score and the objective is smooth, as {@link Training} needs. */
     public boolean hasNewtonSteps() {
         return loss != Loss.SOFTMAX && l1 == 0;
+    }
+
+    /** Returns null unless the labels are numbers. */
+    public @Nullable Family family() {
+        return loss.family(power);
     }
 
     Settings withPenalties(double otherLambda, double otherL1) {

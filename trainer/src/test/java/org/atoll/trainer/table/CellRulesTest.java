@@ -39,7 +39,7 @@ class CellRulesTest {
     }
 
     private static TableOptions options(String label, Scaling scaling, Dialect dialect, String... categorical) {
-        return new TableOptions(label, "", "", List.of(), List.of(categorical), List.of(), scaling, dialect);
+        return new TableOptions(label, "", "", List.of(), List.of(categorical), List.of(), scaling, dialect, "", "");
     }
 
     /** With the defaults of a command that names no penalty. */
@@ -120,8 +120,8 @@ class CellRulesTest {
 
     @Test
     void aRowThatWeighsNothingHasNoPartInTheScaling() throws Exception {
-        TableOptions options =
-                new TableOptions("y", "w", "", List.of(), List.of(), List.of(), Scaling.STANDARD, Dialect.DEFAULT);
+        TableOptions options = new TableOptions(
+                "y", "w", "", List.of(), List.of(), List.of(), Scaling.STANDARD, Dialect.DEFAULT, "", "");
         assertThat(train(table("zerow.csv"), Loss.SQUARED_ERROR, options)
                         .model()
                         .weights()[0])

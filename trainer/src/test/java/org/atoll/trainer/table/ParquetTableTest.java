@@ -136,7 +136,7 @@ class ParquetTableTest {
     }
 
     private static List<String> features(InputStream content, String file) throws IOException {
-        return TableSummary.of(content, file, InMemoryJob.label("y"), false, bytes -> {}).features().stream()
+        return TableSummary.of(content, file, InMemoryJob.label("y"), null, bytes -> {}).features().stream()
                 .map(Feature::column)
                 .toList();
     }

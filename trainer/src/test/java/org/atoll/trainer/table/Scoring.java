@@ -14,7 +14,8 @@ record Scoring(List<Double> scores, Evaluation evaluation) {
     static Scoring of(FittedModel model, Path table, Dialect dialect) throws IOException {
         Evaluation evaluation = new Evaluation(model, Evaluation.Labels.OPTIONAL);
         DoubleStream.Builder scores = DoubleStream.builder();
-        TableOptions options = new TableOptions(model.origin().label(), "", "", dialect);
+        TableOptions options = new TableOptions(model.origin().label(), "", "", dialect)
+                .withOffset(model.origin().offset());
         evaluation.addAll(
                 new TableExamples(
                         Files.newInputStream(table),

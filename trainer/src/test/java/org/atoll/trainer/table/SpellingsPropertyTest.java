@@ -125,7 +125,7 @@ class SpellingsPropertyTest {
 
     private static InMemoryJob.Outcome train(Written form, Loss loss, Scaling scaling, String weight) throws Exception {
         TableOptions options =
-                new TableOptions("y", weight, "", List.of(), List.of(), List.of(), scaling, form.dialect);
+                new TableOptions("y", weight, "", List.of(), List.of(), List.of(), scaling, form.dialect, "", "");
         return new InMemoryJob(InMemoryJob.settings(loss, 1e-2, 0), options).train(1, form.file);
     }
 

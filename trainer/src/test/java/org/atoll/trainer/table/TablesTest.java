@@ -154,7 +154,9 @@ class TablesTest {
                         List.of(),
                         List.of(),
                         TableOptions.Scaling.STANDARD,
-                        Dialect.DEFAULT));
+                        Dialect.DEFAULT,
+                        "",
+                        ""));
         assertThat(job.train(1, Needs.data("penguins_raw.csv")).fit().ending()).contains(Training.Ending.CONVERGED);
         assertThat(job.report).contains("Column \"Body Mass (g)\": numeric, 2 cells missing");
         assertThat(job.warnings).singleElement().asString().contains("Individual ID");

@@ -114,7 +114,7 @@ class FoldsTest {
     @Test
     void rowsForValidationThatWeighNothingAreRefusedBeforeTraining() throws Exception {
         Plan plan =
-                new Plan(InMemoryJob.settings(Loss.LOGISTIC, 1, 0), weighted(), List.of(1.0), List.of(0.0), 0, true);
+                new Plan(InMemoryJob.settings(Loss.LOGISTIC, 1, 0), weighted(), List.of(1.0), List.of(0.0), 0, true, 0);
         InMemoryJob job = new InMemoryJob(plan);
         Path rows = file("x,y,w\na,yes,1\nb,no,2\n");
         Path heldOut = file("x,y,w\na,yes,0\n");
@@ -125,7 +125,7 @@ class FoldsTest {
     }
 
     private static TableOptions options(String weight, TableOptions.Scaling scaling) {
-        return new TableOptions("y", weight, "", List.of(), List.of(), List.of(), scaling, Dialect.DEFAULT);
+        return new TableOptions("y", weight, "", List.of(), List.of(), List.of(), scaling, Dialect.DEFAULT, "", "");
     }
 
     private static TableOptions weighted() {
@@ -134,7 +134,7 @@ class FoldsTest {
 
     private Search search(Loss loss, @Nullable TableOptions table, String... shards) throws Exception {
         Plan plan = new Plan(
-                InMemoryJob.settings(loss, 10, 0), table, List.of(10.0, 1.0, 0.1, 0.01), List.of(0.0), 5, false);
+                InMemoryJob.settings(loss, 10, 0), table, List.of(10.0, 1.0, 0.1, 0.01), List.of(0.0), 5, false, 0);
         Path[] files = new Path[shards.length];
         for (int i = 0; i < files.length; i++) {
             files[i] = file(shards[i]);

@@ -65,7 +65,7 @@ public final class InMemoryJob implements Input {
     }
 
     public InMemoryJob(Settings settings, @Nullable TableOptions table) {
-        this(new Plan(settings, table, List.of(settings.lambda()), List.of(settings.l1()), 0, false));
+        this(new Plan(settings, table, List.of(settings.lambda()), List.of(settings.l1()), 0, false, 0));
     }
 
     /** With an intercept. */

@@ -34,7 +34,7 @@ class PackedVectorsTest {
             files[file] = write(file, features + (file == 4 ? 20 : 0), loss == Loss.SOFTMAX ? 3 : 2, random);
         }
         Settings settings = InMemory.settings(loss, true, method, 40).withPenalties(0.01, l1);
-        Plan plan = new Plan(settings, null, List.of(0.01), List.of(l1), folds, validates);
+        Plan plan = new Plan(settings, null, List.of(0.01), List.of(l1), folds, validates, 0);
 
         InMemoryJob.Outcome whole = new InMemoryJob(plan).train(1, files);
         InMemoryJob.Outcome packed = new InMemoryJob(plan).packed().train(4, files);

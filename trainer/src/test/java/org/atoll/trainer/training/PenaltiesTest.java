@@ -118,7 +118,13 @@ class PenaltiesTest {
     void foldsGiveTheSameBytesInAnyOrderAndThroughCheckpoints() throws Exception {
         List<String> rows = new ArrayList<>(Files.readAllLines(Needs.data("heart_scale")));
         Plan plan = new Plan(
-                InMemoryJob.settings(Loss.LOGISTIC, 1e-4, 1), null, List.of(1e-4), List.of(0.005, 1.0, 0.0), 3, false);
+                InMemoryJob.settings(Loss.LOGISTIC, 1e-4, 1),
+                null,
+                List.of(1e-4),
+                List.of(0.005, 1.0, 0.0),
+                3,
+                false,
+                0);
         InMemoryJob.Outcome first = new InMemoryJob(plan).train(1, Needs.data("heart_scale"));
         Collections.shuffle(rows, new Random(1));
         InMemoryJob.Outcome second = new InMemoryJob(plan)
@@ -145,7 +151,8 @@ class PenaltiesTest {
                         List.of(1e-2, 1e-4),
                         List.of(0.0),
                         3,
-                        false));
+                        false,
+                        0));
     }
 
     @Test
@@ -159,7 +166,8 @@ class PenaltiesTest {
                         List.of(1e-4, 1e-6, 1e-8),
                         List.of(0.0),
                         3,
-                        false));
+                        false,
+                        0));
     }
 
     private static void assertResumesAsAFreshJob(Path rows, int higherLimit, IntFunction<Plan> plans) throws Exception {
@@ -178,7 +186,7 @@ class PenaltiesTest {
     @Test
     void validationChoosesByTheFiguresThatPredictGives() throws Exception {
         Plan plan = new Plan(
-                InMemoryJob.settings(Loss.LOGISTIC, 1e4, 0), null, List.of(1e4, 1e-2, 10.0), List.of(0.0), 0, true);
+                InMemoryJob.settings(Loss.LOGISTIC, 1e4, 0), null, List.of(1e4, 1e-2, 10.0), List.of(0.0), 0, true, 0);
         Path test = Needs.data("svmguide1.t");
         InMemoryJob.Outcome outcome = new InMemoryJob(plan).interrupted().train(2, Needs.data("svmguide1"), test);
         Search.Result chosen = ((Search) outcome.fit()).chosen();
@@ -226,7 +234,9 @@ class PenaltiesTest {
                 List.of(),
                 List.of(),
                 standardize ? TableOptions.Scaling.STANDARD : TableOptions.Scaling.NONE,
-                Dialect.DEFAULT);
+                Dialect.DEFAULT,
+                "",
+                "");
         InMemoryJob.Outcome first = new InMemoryJob(settings, options).train(1, Needs.data("penguins.csv"));
         FittedModel saved = ModelReader.read(file(first.text()).toString());
         Fit again = new InMemoryJob(settings, options)

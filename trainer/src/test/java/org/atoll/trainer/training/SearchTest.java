@@ -252,7 +252,16 @@ class SearchTest {
 
     private static TableOptions options(String weight, String foldBy) {
         return new TableOptions(
-                "y", weight, "", List.of(), List.of(), List.of(), TableOptions.Scaling.NONE, Dialect.DEFAULT, foldBy);
+                "y",
+                weight,
+                "",
+                List.of(),
+                List.of(),
+                List.of(),
+                TableOptions.Scaling.NONE,
+                Dialect.DEFAULT,
+                foldBy,
+                "");
     }
 
     private static List<String> rows(int count, IntFunction<String> row) {
