@@ -70,16 +70,27 @@ public final class ShowCommand implements Subcommand {
 
     private static void printText(FittedModel model, List<Effect> effects, Terminal terminal) {
         boolean isScaled = Effect.isScaled(model);
-        TextTable table = new TextTable("FEATURE", "CLASS", "WEIGHT", "EFFECT");
+        TextTable table = new TextTable("FEATURE", "CLASS", "WEIGHT", "FACTOR", "EFFECT");
         effects.forEach(each -> table.add(
-                each.name(), each.className(), rounded(each.weight()), isScaled ? rounded(each.effect()) : ""));
-        intercepts(model).forEach(each -> table.add(each.name(), each.className(), rounded(each.weight()), ""));
+                each.name(),
+                each.className(),
+                rounded(each.weight()),
+                factor(each, model),
+                isScaled ? rounded(each.effect()) : ""));
+        intercepts(model)
+                .forEach(each ->
+                        table.add(each.name(), each.className(), rounded(each.weight()), factor(each, model), ""));
         terminal.out(table.toString());
         terminal.out("\n" + Effect.explanation(model));
-        if (effects.size() < model.weights().length) {
-            terminal.out("These are " + effects.size() + " of " + model.weights().length
-                    + " weights. --top N, --csv and --json print more.");
+        long all = Effect.fitted(model).count();
+        if (effects.size() < all) {
+            terminal.out(
+                    "These are " + effects.size() + " of " + all + " weights. --top N, --csv and --json print more.");
         }
+    }
+
+    private static String factor(Effect each, FittedModel model) {
+        return model.family().hasLogLink() ? rounded(model.family().mean(each.weight())) : "";
     }
 
     private static void printCsv(FittedModel model, List<Effect> effects, Terminal terminal) {
@@ -111,6 +122,12 @@ public final class ShowCommand implements Subcommand {
         Map<String, Object> fields = new LinkedHashMap<>();
         fields.put("classes", model.classes());
         fields.put("intercept", intercepts(model).map(Effect::weight).toList());
+        if (model.family().hasLogLink()) {
+            fields.put("link", "log");
+        }
+        if (!model.origin().offset().isEmpty()) {
+            fields.put("offset", model.origin().offset());
+        }
         fields.put("order", isScaled ? "effect" : "weight");
         fields.put("coefficients", new AbstractList<Map<String, Object>>() {
             @Override

@@ -48,18 +48,18 @@ class ShowCommandTest {
                         each.get("name").asText(), each.get("effect").asDouble()));
 
         assertThat(shown.get("order").asText()).isEqualTo("effect");
-        assertThat(effects.keySet()).startsWith("grams", "tonnes is missing");
+        assertThat(effects.keySet()).startsWith("grams", "tonnes is missing").hasSize(5);
         Map.of(
                         "grams", -0.005 * 1000,
                         "tonnes is missing", 6 * 0.5,
                         "plan = a", 4 * Math.sqrt(0.25 * 0.75),
                         "plan = b", -4 * Math.sqrt(0.25 * 0.75),
-                        "tonnes", 100 * 0.01,
-                        "plan has a new level", 0.0,
-                        "grams is missing", 0.0)
+                        "tonnes", 100 * 0.01)
                 .forEach(
                         (name, effect) -> assertThat(effects.get(name)).as(name).isCloseTo(effect, within(1e-4)));
-        assertThat(show(model, "--top=1")).containsPattern("grams +-0.00500000 +-5.00000\n\\(intercept\\)");
+        assertThat(show(model, "--top=1"))
+                .containsPattern("grams +-0.00500000 +-5.00000\n\\(intercept\\)")
+                .contains("1 of 5 weights");
     }
 
     @Test
@@ -86,6 +86,19 @@ class ShowCommandTest {
         assertThat(show(model, "--json", "--top=1"))
                 .isEqualToIgnoringNewLines("{\"classes\":[],\"intercept\":[0.0],\"order\":\"weight\",\"coefficients\":"
                         + "[{\"name\":\"feature 2000000000\",\"column\":\"2000000000\",\"weight\":-2.0}]}");
+    }
+
+    @Test
+    void aLogLinksWeightsAreFactorsOfTheMean() throws IOException {
+        String model = """
+                {"format": "atoll-model", "version": 3, "loss": "gamma", "power": 2, "label": "y", "offset": "o",
+                 "intercept": [0], "features": [{"column": "x", "weights": [1]}]}
+                """;
+
+        assertThat(show(model))
+                .containsPattern("x +1.00000 +2.71828\n")
+                .contains("\"o\" is added to the score", "logarithm of the predicted mean");
+        assertThat(show(model, "--json")).contains("\"link\":\"log\",\"offset\":\"o\"");
     }
 
     @Test

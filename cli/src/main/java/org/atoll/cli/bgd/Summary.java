@@ -1,6 +1,5 @@
 package org.atoll.cli.bgd;
 
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -53,7 +52,9 @@ record Summary(
                 model.classes().size(),
                 model.origin().lambda(),
                 model.origin().l1(),
-                Arrays.stream(model.weights()).filter(weight -> weight != 0).count(),
+                Effect.fitted(model)
+                        .filter(place -> model.weights()[place] != 0)
+                        .count(),
                 modelChecksum,
                 fit instanceof Search search ? search.results() : List.of(),
                 Effect.largest(model, MAX_EFFECTS),

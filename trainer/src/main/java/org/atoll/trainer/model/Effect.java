@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.stream.IntStream;
+import org.atoll.trainer.libsvm.Excerpt;
 import org.atoll.trainer.model.NamedFeatures.Spreads;
 
 /**
@@ -30,13 +31,37 @@ public record Effect(String name, String column, String className, double weight
                 ? "An effect is how far the score moves for one standard deviation of the feature in training."
                 : "The order is by the size of the weight, which depends on the feature's units: this model does not"
                         + " record how much its features vary.";
-        if (model.classes().isEmpty()) {
-            return order + " The score is the predicted value.";
+        String offset = model.origin().offset().isEmpty()
+                ? ""
+                : " The column " + Excerpt.of(model.origin().offset()) + " is added to the score as it is.";
+        if (model.family().hasLogLink()) {
+            return order + offset + " The score is the logarithm of the predicted mean, so a weight w multiplies the"
+                    + " mean by exp(w) for each unit.";
+        } else if (model.classes().isEmpty()) {
+            return order + offset + " The score is the predicted value.";
         }
-        return order + " A higher score favours "
+        return order + offset + " A higher score favours "
                 + (model.outputs() == 1
                         ? "the class " + Figures.name(model.classes().get(1))
                         : "its class") + ".";
+    }
+
+    /**
+     * Returns the places of the weights that were fitted. The others only stand in for a blank or a new level, where
+     * training met none.
+     */
+    public static IntStream fitted(FittedModel model) {
+        IntStream all = IntStream.range(0, model.weights().length);
+        if (!(model.features() instanceof NamedFeatures named)
+                || named.spreads().isEmpty()) {
+            return all;
+        }
+        double[] shares = named.spreads().orElseThrow().means();
+        return all.filter(place -> {
+            int number = place / model.outputs();
+            Feature.Kind kind = named.list().get(number).kind();
+            return shares[number] > 0 || (kind != Feature.Kind.MISSING && kind != Feature.Kind.OTHER);
+        });
     }
 
     /**
@@ -52,12 +77,12 @@ public record Effect(String name, String column, String className, double weight
         PriorityQueue<Integer> kept =
                 new PriorityQueue<>(Comparator.<Integer>comparingDouble(place -> Math.abs(effects[place]))
                         .thenComparing(Comparator.reverseOrder()));
-        for (int place = 0; place < effects.length; place++) {
+        fitted(model).forEach(place -> {
             kept.add(place);
             if (kept.size() > limit) {
                 kept.remove();
             }
-        }
+        });
         int[] places = new int[kept.size()];
         for (int rank = places.length - 1; rank >= 0; rank--) {
             places[rank] = kept.remove();
