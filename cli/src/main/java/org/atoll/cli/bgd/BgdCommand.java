@@ -26,7 +26,6 @@ import org.atoll.parameters.SuccessProbability;
 import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.DataFiles;
 import org.atoll.tasks.JobInfo;
-import org.atoll.tasks.Reporter;
 import org.atoll.trainer.model.Evaluation;
 import org.atoll.trainer.model.Family;
 import org.atoll.trainer.model.ModelReader;
@@ -412,7 +411,7 @@ public final class BgdCommand implements Subcommand {
 
     private static void showProgress(JobEvent event, TrainingProgress progress, Terminal terminal) {
         if (event instanceof JobEvent.Described described) {
-            progress.enter(described.labels().getOrDefault(Reporter.STAGE, ""));
+            Stage.of(described.labels()).ifPresent(progress::enter);
         } else if (terminal.isInteractive() && event instanceof JobEvent.Series series) {
             progress.advance(series.iteration(), series.values().getOrDefault(IterationLine.GRADIENT, 1.0));
             terminal.progress(progress.bar());

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedOutputStream;
@@ -38,7 +39,8 @@ final class MasterTask implements Task {
     private final String initialPath;
     private final TestCheck test;
     private final TrainingProgress progress;
-    private @Nullable String stage;
+    private @Nullable Stage stage;
+    private boolean isDescribed;
 
     @Inject
     MasterTask(
@@ -120,36 +122,37 @@ final class MasterTask implements Task {
     }
 
     private void endIteration(Fit fit) {
-        String now = fit instanceof Search search
-                ? TrainingProgress.stage(search.fitNumber(), search.fitCount(), search.fitName())
-                : "";
-        if (!now.equals(stage)) {
+        Stage now = fit instanceof Search search
+                ? new Stage(search.fitNumber(), search.fitCount(), search.fitName())
+                : null;
+        if (!isDescribed || !Objects.equals(now, stage)) {
             describe(now);
         }
         reporter.iteration(fit.iteration(), fit.objective());
         reporter.series(fit.iteration(), Map.of(IterationLine.GRADIENT, fit.gradientRatio()));
         progress.advance(fit.iteration(), fit.gradientRatio());
         reporter.progress(progress.fraction());
-        reporter.err(new IterationLine(fit.iteration(), fit.objective(), fit.gradientRatio()).toString());
+        reporter.err(new IterationLine(fit.iteration(), fit.objective(), fit.gradientRatio(), stage).toString());
         slaves.endIteration(fit.iteration());
     }
 
-    /** Takes the stage that begins, which is empty unless there is a search. */
-    private void describe(String next) {
+    /** Takes the stage that begins, which is null unless there is a search. */
+    private void describe(@Nullable Stage next) {
+        isDescribed = true;
         stage = next;
         Map<String, String> labels = new HashMap<>(Map.of(
                 IterationLine.GRADIENT,
                 "Gradient, relative to the first",
                 SlaveTask.PASSES,
                 "Passes of a worker through its rows"));
-        if (!next.isEmpty()) {
-            labels.put(Reporter.STAGE, next);
+        if (next != null) {
+            labels.putAll(next.labels());
             progress.enter(next);
         }
         double eps = plan.settings().eps();
         reporter.describe(
                 // Each fit of a search has the limit to itself.
-                next.isEmpty() ? plan.settings().iterations() : 0,
+                next == null ? plan.settings().iterations() : 0,
                 eps > 0 ? Map.of(IterationLine.GRADIENT, eps) : Map.of(),
                 labels);
     }

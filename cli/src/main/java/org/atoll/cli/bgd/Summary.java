@@ -4,9 +4,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import org.atoll.trainer.model.Cells;
 import org.atoll.trainer.model.Effect;
+import org.atoll.trainer.model.Family;
 import org.atoll.trainer.model.FittedModel;
 import org.atoll.trainer.model.Numbers;
 import org.atoll.trainer.training.Fit;
@@ -32,15 +34,15 @@ record Summary(
         double objective,
         Training.Ending ending,
         int classes,
-        double lambda,
-        double l1,
         long nonZeros,
         long modelChecksum,
         List<Search.Result> path,
         List<Effect> effects,
         String effectsNote,
-        List<String> classNames) {
+        List<String> classNames,
+        FittedModel.Origin origin) {
     private static final int MAX_EFFECTS = 10;
+    private static final int LEAST_PENALTY_WIDTH = 10;
 
     static Summary of(Problem problem, Fit fit, FittedModel model, long modelChecksum) {
         return new Summary(
@@ -50,8 +52,6 @@ record Summary(
                 fit.objective(),
                 fit.ending().orElseThrow(),
                 model.classes().size(),
-                model.origin().lambda(),
-                model.origin().l1(),
                 Effect.fitted(model)
                         .filter(place -> model.weights()[place] != 0)
                         .count(),
@@ -59,7 +59,26 @@ record Summary(
                 fit instanceof Search search ? search.results() : List.of(),
                 Effect.largest(model, MAX_EFFECTS),
                 Effect.explanation(model),
-                model.classes().size() == 2 ? Cells.sorted(model.classes()) : List.of());
+                model.classes().size() == 2 ? Cells.sorted(model.classes()) : List.of(),
+                model.origin());
+    }
+
+    double lambda() {
+        return origin.lambda();
+    }
+
+    double l1() {
+        return origin.l1();
+    }
+
+    boolean hasLogLink() {
+        return origin.power() != 0;
+    }
+
+    /** Returns the options that say what a row costs. */
+    String objectiveOptions() {
+        return new Family(origin.loss(), origin.power()).options()
+                + (origin.offset().isEmpty() ? "" : " --offset " + origin.offset());
     }
 
     Map<String, Object> figures() {
@@ -69,8 +88,8 @@ record Summary(
         figures.put("iterations", iterations);
         figures.put("objective", objective);
         figures.put("converged", ending == Training.Ending.CONVERGED);
-        figures.put("lambda", lambda);
-        figures.put("l1", l1);
+        figures.put("lambda", lambda());
+        figures.put("l1", l1());
         figures.put("nonzeros", nonZeros);
         if (!path.isEmpty()) {
             figures.put("path", path.stream().map(this::figures).toList());
@@ -94,18 +113,19 @@ record Summary(
     }
 
     boolean isChosen(Search.Result result) {
-        return result.lambda() == lambda && result.l1() == l1;
+        return result.lambda() == lambda() && result.l1() == l1();
     }
 
     /** Returns the table of results, a line each; none unless penalties were compared. */
     List<String> pathLines() {
-        String format = "%-10s %-10s %14s %9s %9s %10s%s";
+        String format =
+                "%-" + width(Search.Result::lambda) + "s %-" + width(Search.Result::l1) + "s %14s %9s %9s %10s%s";
         Stream<String> lines = path.stream()
                 .map(each -> String.format(
                         Locale.ROOT,
                         format,
-                        Numbers.text(each.lambda()),
-                        Numbers.text(each.l1()),
+                        Numbers.penalty(each.lambda()),
+                        Numbers.penalty(each.l1()),
                         String.format(Locale.ROOT, "%.6g", each.loss()),
                         classes == 0 ? "-" : String.format(Locale.ROOT, "%.2f%%", 100 * each.accuracy()),
                         each.nonZeros(),
@@ -118,6 +138,12 @@ record Summary(
                 : Stream.concat(Stream.of(heading), lines).toList();
     }
 
+    private int width(ToDoubleFunction<Search.Result> penalty) {
+        return path.stream()
+                .mapToInt(each -> Numbers.penalty(penalty.applyAsDouble(each)).length())
+                .reduce(LEAST_PENALTY_WIDTH, Math::max);
+    }
+
     @Override
     public String toString() {
         return String.format(
@@ -128,6 +154,6 @@ record Summary(
                 objective,
                 rows,
                 features,
-                l1 > 0 ? ", with " + nonZeros + " weights that are not zero" : "");
+                l1() > 0 ? ", with " + nonZeros + " weights that are not zero" : "");
     }
 }

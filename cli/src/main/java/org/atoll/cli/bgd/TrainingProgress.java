@@ -1,14 +1,10 @@
 package org.atoll.cli.bgd;
 
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-
 /**
  * How far training has come. The master reports it, and the client draws the same from the job's events. Each fit of a
  * search has an equal share.
  */
 final class TrainingProgress {
-    private static final Pattern STAGE = Pattern.compile("Fit (\\d{1,9}) of (\\d{1,9}):.*");
     private static final int BAR_WIDTH = 30;
     /** A small gradient does not yet show convergence, so only its end completes a fit. */
     private static final double UNFINISHED = 0.99;
@@ -27,20 +23,12 @@ final class TrainingProgress {
         this.eps = eps;
     }
 
-    /** Returns the name of a search's stage. */
-    static String stage(int fitNumber, int fitCount, String fitName) {
-        return "Fit " + fitNumber + " of " + fitCount + ": " + fitName;
-    }
-
-    /** Takes what {@link #stage} gave, for the fit that begins with the next iteration. */
-    void enter(String stage) {
-        Matcher numbers = STAGE.matcher(stage);
-        if (numbers.matches()) {
-            fitNumber = Integer.parseInt(numbers.group(1));
-            fitCount = Integer.parseInt(numbers.group(2));
-            entering = true;
-            ofFit = 0;
-        }
+    /** Takes the fit that begins with the next iteration. */
+    void enter(Stage stage) {
+        fitNumber = stage.number();
+        fitCount = stage.count();
+        entering = true;
+        ofFit = 0;
     }
 
     /** Measures the fit by its iterations or by its gradient's digits, whichever is further. */

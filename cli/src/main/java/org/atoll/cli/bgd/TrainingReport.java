@@ -17,6 +17,7 @@ import org.atoll.driver.command.ReportSection.Line;
 import org.atoll.driver.command.ReportSection.Point;
 import org.atoll.trainer.model.Effect;
 import org.atoll.trainer.model.Evaluation;
+import org.atoll.trainer.model.Numbers;
 import org.atoll.trainer.training.Search;
 import org.jspecify.annotations.Nullable;
 
@@ -50,12 +51,15 @@ record TrainingReport(Summary summary) {
                 .ifPresent(best -> facts.add(new Fact(
                         "Held-out loss",
                         number(best.loss()),
-                        summary.classes() > 0 ? "accuracy " + percent(best.accuracy()) : "")));
+                        summary.classes() > 0
+                                ? "accuracy " + percent(best.accuracy())
+                                : summary.hasLogLink() ? "half the mean deviance" : "")));
         if (test != null) {
             facts.addAll(test.headline());
         }
-        String size = "The model was trained on " + whole(summary.rows()) + " rows of " + whole(summary.features())
-                + " features. " + whole(summary.nonZeros()) + " of its weights are not zero.";
+        String size = "The model was trained with " + summary.objectiveOptions() + " on " + whole(summary.rows())
+                + " rows of " + whole(summary.features()) + " features. " + whole(summary.nonZeros())
+                + " of its weights are not zero.";
         return new ReportSection.Facts("Result", size + (test == null ? " It was not tested." : ""), facts);
     }
 
@@ -71,7 +75,7 @@ record TrainingReport(Summary summary) {
     }
 
     private String penalty() {
-        return "lambda " + number(summary.lambda()) + (hasL1() ? ", l1 " + number(summary.l1()) : "");
+        return "lambda " + Numbers.penalty(summary.lambda()) + (hasL1() ? ", l1 " + Numbers.penalty(summary.l1()) : "");
     }
 
     private boolean hasL1() {
@@ -92,8 +96,8 @@ record TrainingReport(Summary summary) {
             }
         }
         List<Line> lines = new ArrayList<>();
-        points.forEach(
-                (other, line) -> lines.add(new Line((byLambda ? "l1 " : "lambda ") + number(other), line, false)));
+        points.forEach((other, line) ->
+                lines.add(new Line((byLambda ? "l1 " : "lambda ") + Numbers.penalty(other), line, false)));
         return new ReportSection.Plot(
                 "Held-out loss by penalty",
                 "This is the mean loss on rows that the fit did not see. Lower is better.",
@@ -117,8 +121,8 @@ record TrainingReport(Summary summary) {
         List<List<String>> rows = new ArrayList<>();
         summary.path().stream().sorted(bestFirst).forEach(result -> {
             List<String> row = new ArrayList<>(List.of(
-                    number(result.lambda()),
-                    number(result.l1()),
+                    Numbers.penalty(result.lambda()),
+                    Numbers.penalty(result.l1()),
                     number(result.loss()),
                     whole(result.nonZeros()),
                     result.converged() ? "yes" : "no"));

@@ -9,7 +9,7 @@ class TrainingProgressTest {
 
     @Test
     void eachFitOfASearchHasItsShareAndItsOwnLimit() {
-        progress.enter(TrainingProgress.stage(7, 20, "lambda 0.1"));
+        Stage.of(new Stage(7, 20, "lambda 0.1").labels()).ifPresent(progress::enter);
         progress.advance(5000, 1);
         assertThat(progress.fraction()).isEqualTo(0.3);
 

@@ -55,7 +55,7 @@ public record Family(String loss, double power) {
         } else if (!hasLogLink() || label > 0 || (label == 0 && power < 2)) {
             return Optional.empty();
         }
-        return Optional.of(name() + " needs a label " + (power < 2 ? "of 0 or more" : "above 0")
+        return Optional.of(options() + " needs a label " + (power < 2 ? "of 0 or more" : "above 0")
                 + ". Correct or remove the row, or train with "
                 + (label == 0 ? "--loss tweedie and a --power below 2" : "--loss squaredError"));
     }
@@ -64,7 +64,7 @@ public record Family(String loss, double power) {
     public Optional<String> objectionToOffset(double offset) {
         return !hasLogLink() || Math.abs(offset) <= MAX_LOG_OFFSET
                 ? Optional.empty()
-                : Optional.of(name() + " adds the offset to the logarithm of the mean, and " + Numbers.text(offset)
+                : Optional.of(options() + " adds the offset to the logarithm of the mean, and " + Numbers.text(offset)
                         + " is outside -" + MAX_LOG_OFFSET + " to " + MAX_LOG_OFFSET
                         + ". Give the logarithm of the exposure, and not the exposure itself");
     }
@@ -79,7 +79,7 @@ public record Family(String loss, double power) {
     }
 
     /** Returns the options that name it. */
-    String name() {
+    public String options() {
         return "--loss " + loss + (loss.equals(FittedModel.TWEEDIE) ? " --power " + Numbers.text(power) : "");
     }
 }

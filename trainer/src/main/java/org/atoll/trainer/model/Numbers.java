@@ -1,6 +1,7 @@
 package org.atoll.trainer.model;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
+import java.math.BigDecimal;
 
 /** Writes numbers for files and messages. */
 public final class Numbers {
@@ -12,5 +13,13 @@ public final class Numbers {
      */
     public static String text(double value) {
         return value == (int) value ? Integer.toString((int) value) : NumberOutput.toString(value, true);
+    }
+
+    /** Returns a penalty for people. It has no exponent, so that all of a list have one form, unless it is extreme. */
+    public static String penalty(double value) {
+        String shortest = text(value);
+        return value >= 1e-15 && value <= 1e15
+                ? new BigDecimal(shortest).stripTrailingZeros().toPlainString()
+                : shortest;
     }
 }

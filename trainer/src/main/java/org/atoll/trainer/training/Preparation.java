@@ -171,7 +171,8 @@ public final class Preparation {
         // However light a row is, it is one observation.
         double observations = Math.max((double) problem.columns().rows(), weight(training) / unitWeight);
         List<Double> path = PenaltyPath.of(problem, training, observations);
-        report.accept("--lambda auto tries " + path.stream().map(Numbers::text).collect(Collectors.joining(", ")));
+        report.accept(
+                "--lambda auto tries " + path.stream().map(Numbers::penalty).collect(Collectors.joining(", ")));
         return path;
     }
 
