@@ -12,6 +12,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
@@ -110,7 +111,8 @@ class SpellingsPropertyTest {
             weighted.add(line + delimiter + copies);
             repeated.addAll(Collections.nCopies(copies, line));
         }
-        for (Loss loss : Loss.values()) {
+        // Gamma refuses these labels of 0, and Tweedie needs a power.
+        for (Loss loss : EnumSet.complementOf(EnumSet.of(Loss.GAMMA, Loss.TWEEDIE))) {
             double[][] scores = new double[2][];
             for (int side = 0; side < 2; side++) {
                 Written form = new Written(
