@@ -7,7 +7,7 @@ import org.atoll.tasks.BadInputException;
  * The distribution of a regression's labels, whose variance grows as a power of their mean.
  *
  * @param loss its name among the values of {@code --loss}
- * @param power 0 for the squared error, whose score is the mean; otherwise 1 to 2, and the score is the mean's logarithm
+ * @param power 0 for the squared error, whose score is the mean; otherwise 1 to 2, with a log link
  */
 public record Family(String loss, double power) {
     /** No exposure has so large a logarithm, and sums of such means are still far from overflow. */
