@@ -186,7 +186,9 @@ class BgdIT {
         Run run = atoll.job("bgd", "--input", input, "--memory", 256, "--workers", 1)
                 .exits(2);
 
-        assertThat(run.err()).contains("does not fit", "--memory", "--workers").doesNotContain("OutOfMemoryError");
+        assertThat(run.err())
+                .contains("does not fit", "Raise --memory or --workers")
+                .doesNotContain("OutOfMemoryError");
     }
 
     @ParameterizedTest
