@@ -106,7 +106,7 @@ final class JsonModelReader {
                 texts.getOrDefault("id", ""),
                 texts.getOrDefault("offset", ""));
         require(
-                classes.isEmpty() && !loss.equals("squaredError") ? origin.isOfLogLink() : origin.power() == 0,
+                (classes.isEmpty() && !loss.equals("squaredError")) ? origin.isOfLogLink() : origin.power() == 0,
                 "its power is missing, or does not suit its loss");
         FittedModel model = new FittedModel(
                 classes.isEmpty() ? Solver.ofRegression(origin.power()) : Solver.L2R_LR,
