@@ -244,8 +244,7 @@ public final class BgdCommand implements Subcommand {
         TrainingProgress progress = new TrainingProgress(iterations, eps);
         Workload workload = new Workload(
                 Workload.Kind.TRAINING,
-                Stream.concat(inputs.stream(), validations.stream()).toList(),
-                /* wholeFiles= */ false);
+                Stream.concat(inputs.stream(), validations.stream()).toList());
         Optional<Summary> summary = options.run(
                         job, workload, terminal, event -> showProgress(event, progress, terminal))
                 .map(results -> Wire.decode(Objects.requireNonNull(results.get(JobInfo.MASTER)), Summary.class));
@@ -398,7 +397,7 @@ public final class BgdCommand implements Subcommand {
         inputs.forEach(job::input);
         validations.forEach(path -> job.input(path, name -> name + " (for validation)"));
         if (table != null) {
-            job.wholeFiles(true);
+            job.byteRanges();
             job.set(BgdParameters.TableSpec.class, Wire.toText(table));
         }
         if (initialModel != null) {

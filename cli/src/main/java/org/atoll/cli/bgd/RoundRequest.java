@@ -4,6 +4,7 @@ import javax.inject.Inject;
 import org.apache.reef.io.serialization.Codec;
 import org.atoll.trainer.passes.Columns;
 import org.atoll.trainer.passes.Wire;
+import org.atoll.trainer.table.Cuts;
 import org.jspecify.annotations.Nullable;
 
 /** The control message with which the master begins a round. */
@@ -16,6 +17,7 @@ sealed interface RoundRequest {
      * @param header the query, less its columns and vectors
      * @param vectors how many models follow
      * @param columns null unless a slave may lack them
+     * @param cuts those of a table; null unless a slave may lack them
      * @param encoded whether the query is about the rows under the master's encoding
      * @param encoding empty unless a slave may lack it
      */
@@ -26,6 +28,7 @@ sealed interface RoundRequest {
             int vectors,
             Routing routing,
             @Nullable Columns columns,
+            @Nullable Cuts cuts,
             boolean encoded,
             byte[] encoding)
             implements RoundRequest {}

@@ -21,12 +21,15 @@ import org.atoll.tasks.Shard;
 import org.atoll.tasks.Shards;
 import org.atoll.trainer.input.Encoding;
 import org.atoll.trainer.input.ShardLoader;
+import org.atoll.trainer.input.TableLoader;
 import org.atoll.trainer.libsvm.Rows;
 import org.atoll.trainer.passes.Aggregate;
 import org.atoll.trainer.passes.Columns;
 import org.atoll.trainer.passes.Query;
 import org.atoll.trainer.passes.QueryParts;
 import org.atoll.trainer.passes.WorkerThreads;
+import org.atoll.trainer.table.Cuts;
+import org.atoll.trainer.table.TableShard;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,12 +45,14 @@ final class SlaveTask implements Task {
     private final Footprint footprint;
     private final TaskSettings settings;
     private final ShardLoader loader;
+    private final @Nullable TableLoader tables;
     private final JobInfo job;
     private final Reporter reporter;
     private final int cores;
     private int features;
     private @Nullable Columns columns;
     private @Nullable Encoding encoding;
+    private Cuts cuts = Cuts.UNKNOWN;
 
     @Inject
     SlaveTask(
@@ -69,6 +74,7 @@ final class SlaveTask implements Task {
         this.cores = cores;
         this.settings = settings;
         loader = settings.plan().loader(footprint.loadingBytes() / cores);
+        tables = settings.plan().tableLoader(footprint.loadingBytes() / cores);
     }
 
     @Override
@@ -94,6 +100,9 @@ final class SlaveTask implements Task {
             encoding = Encoding.fromBytes(ask.encoding());
         } else if (encoding == null) {
             throw new IllegalStateException("The query came without its encoding");
+        }
+        if (ask.cuts() != null) {
+            cuts = ask.cuts();
         }
         if (ask.columns() != null) {
             columns = ask.columns();
@@ -133,11 +142,32 @@ final class SlaveTask implements Task {
 
     private Map<Integer, Rows> load() throws IOException, InterruptedException {
         shards.capacity(footprint.rowBytes(features));
+        if (tables != null) {
+            return loadTable(tables);
+        }
         Encoding numbering = encoding;
         // Every master of a job arrives at the same encoding, so the keys need not tell one from another.
         return numbering == null
                 ? shards.load(Rows.class, "as written", shard -> loader.read(part(shard)))
                 : shards.load(Rows.class, "encoded", shard -> loader.read(part(shard), numbering));
+    }
+
+    private Map<Integer, Rows> loadTable(TableLoader table) throws IOException, InterruptedException {
+        Encoding numbering = encoding;
+        Cuts known = cuts;
+        table.keepOnly(shards.current().stream().map(Shard::number).toList());
+        if (numbering == null) {
+            return shards.load(Rows.class, known, shard -> table.summarise(tablePart(shard), known));
+        }
+        Map<Integer, Rows> rows =
+                shards.load(Rows.class, "encoded", shard -> table.read(tablePart(shard), known, numbering));
+        // A new master has had the shards read again, though their rows may still be here.
+        table.keepOnly(List.of());
+        return rows;
+    }
+
+    private TableLoader.Part tablePart(Shard shard) {
+        return new TableLoader.Part(TableShard.of(shard), settings.isForValidation(shard), shard::reserve);
     }
 
     private ShardLoader.Part part(Shard shard) throws IOException {

@@ -22,6 +22,7 @@ import org.atoll.trainer.passes.Columns;
 import org.atoll.trainer.passes.Query;
 import org.atoll.trainer.passes.QueryParts;
 import org.atoll.trainer.passes.UsageQuery;
+import org.atoll.trainer.table.Cuts;
 import org.atoll.trainer.training.Input;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +47,8 @@ final class Slaves implements Input {
     /** Those that every slave has. Only an update of the topology adds slaves. */
     private @Nullable Columns sentColumns;
 
+    private boolean cutsSent;
+    private Cuts cuts = Cuts.UNKNOWN;
     private boolean encodingSent;
     private byte[] encoding = {};
 
@@ -87,6 +90,12 @@ final class Slaves implements Input {
         vectors.renumbered();
         encoding = next.toBytes();
         encodingSent = false;
+    }
+
+    @Override
+    public void use(Cuts next) {
+        cuts = next;
+        cutsSent = false;
     }
 
     /** Lets newcomers in, if it is time to, and draws the next iteration's injected failure. */
@@ -133,8 +142,10 @@ final class Slaves implements Input {
                 query.vectors().size(),
                 routing,
                 unsent,
+                cutsSent ? null : cuts,
                 encoding.length > 0,
                 encodingSent ? new byte[0] : encoding));
+        cutsSent = true;
         encodingSent = true;
         vectors.send(routing, query.vectors());
         if (unsent != null) {
@@ -165,6 +176,7 @@ final class Slaves implements Input {
         group.updateTopology();
         vectors.topologyUpdated();
         sentColumns = null;
+        cutsSent = false;
         encodingSent = false;
     }
 }

@@ -178,15 +178,16 @@ public final class PredictCommand implements Subcommand {
         DataFiles.checkOutsideInputs(output + "/" + ScoreTask.partName(0), inputs);
         ResultFolder folder = ResultFolder.claim(output);
         Job job = Job.of(ScoreTask.class)
-                .wholeFiles(scorer.readsTables())
                 .inputFile(ScoreTask.ModelPath.class, modelPath)
                 .sharedFolder(ScoreTask.Folder.class, output)
                 .set(ScoreTask.FolderKey.class, folder.key())
                 .set(ScoreTask.Asked.class, Wire.toText(asked));
         inputs.forEach(job::input);
+        if (scorer.readsTables()) {
+            job.byteRanges();
+        }
         try {
-            return options.run(
-                    job, new Workload(Workload.Kind.SCORING, inputs, scorer.readsTables()), terminal, event -> {});
+            return options.run(job, new Workload(Workload.Kind.SCORING, inputs), terminal, event -> {});
         } catch (IOException | RuntimeException failure) {
             try {
                 folder.release();

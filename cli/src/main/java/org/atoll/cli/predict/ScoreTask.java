@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import javax.inject.Inject;
@@ -25,9 +26,13 @@ import org.atoll.tasks.Reporter;
 import org.atoll.tasks.ResultFolder;
 import org.atoll.tasks.Shard;
 import org.atoll.tasks.Shards;
+import org.atoll.trainer.model.CellCounts;
 import org.atoll.trainer.model.Evaluation;
+import org.atoll.trainer.model.Examples;
 import org.atoll.trainer.model.ModelReader;
 import org.atoll.trainer.passes.Wire;
+import org.atoll.trainer.table.Cuts;
+import org.atoll.trainer.table.TableShard;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,8 +58,10 @@ final class ScoreTask implements Task {
     private final Reporter reporter;
     private final JobInfo job;
     private final Scorer scorer;
+    private final CutFinder cutFinder;
     private final ResultFolder folder;
     private final Map<Integer, Evaluation.Totals> scored = new HashMap<>();
+    private final Map<Integer, CellCounts> cellCounts = new HashMap<>();
 
     @Inject
     ScoreTask(
@@ -75,6 +82,7 @@ final class ScoreTask implements Task {
         this.folder = new ResultFolder(folder, key);
         this.job = job;
         scorer = new Scorer(ModelReader.read(model), Wire.fromText(asked, Scorer.Options.class));
+        cutFinder = new CutFinder(group, scorer);
     }
 
     static String partName(int shard) {
@@ -95,10 +103,16 @@ final class ScoreTask implements Task {
             if (group.rank() == 0 && job.jobId().isPresent()) {
                 folder.recordJob(job.jobId().get());
             }
+            List<Shard> share = shards.current();
+            Optional<Cuts> cuts =
+                    scorer.readsTables() ? cutFinder.find(share, job.shardCount()) : Optional.of(Cuts.UNKNOWN);
+            if (cuts.isEmpty()) {
+                return true;
+            }
             Sums sums = new Sums(totals.length + 1);
             List<Evaluation.Totals> own = new ArrayList<>();
-            for (Shard shard : shards.current()) {
-                Evaluation.Totals part = score(shard);
+            for (Shard shard : share) {
+                Evaluation.Totals part = score(shard, cuts.get());
                 own.add(part);
                 double[] terms = part.terms();
                 IntStream.range(0, terms.length).forEach(i -> sums.add(i, terms[i]));
@@ -110,6 +124,9 @@ final class ScoreTask implements Task {
             double mean = sumOverAll(own, part -> part.exposure() == 0 ? 0 : part.exposure() / exposure * part.mean());
             meanAndDeviance[0] = mean;
             meanAndDeviance[1] = sumOverAll(own, part -> part.devianceAbout(mean, scorer.family()));
+            if (scorer.readsTables()) {
+                warnOfCells(share);
+            }
             return sums.get(totals.length) < job.shardCount();
         });
         elastic.once(folder::markWhole);
@@ -125,25 +142,43 @@ final class ScoreTask implements Task {
         return sum.get(0);
     }
 
-    private Evaluation.Totals score(Shard shard) throws IOException {
+    /** The first member speaks for all. */
+    private void warnOfCells(List<Shard> share) {
+        CellCounts own = new CellCounts();
+        share.forEach(shard -> own.addAll(Objects.requireNonNull(cellCounts.get(shard.number()))));
+        CellCounts all = new CellCounts();
+        group.allGatherObjects(own).forEach(all::addAll);
+        if (group.rank() == 0) {
+            all.warning().ifPresent(reporter::warn);
+        }
+    }
+
+    private Evaluation.Totals score(Shard shard, Cuts cuts) throws IOException {
         if (!scored.containsKey(shard.number())) {
             folder.write(partName(shard.number()), out -> {
                 Evaluation evaluation = scorer.newEvaluation();
                 Scorer.Lines lines = Scorer.linesOf(out);
-                try {
-                    scorer.score(shard.open(), shard.file(), evaluation, lines, lines);
-                } catch (BadInputException e) {
-                    // Only a reader that starts at the top knows the line's number in the file.
-                    scorer.score(
-                            DataFiles.open(shard.file()), shard.file(), scorer.newEvaluation(), line -> {}, line -> {});
-                    throw e;
+                if (scorer.readsTables()) {
+                    Examples rows = scorer.open(TableShard.of(shard), cuts.of(shard.number()));
+                    scorer.score(rows, evaluation, lines, lines);
+                    cellCounts.put(shard.number(), rows.counts());
+                } else {
+                    scoreLibsvm(shard, evaluation, lines);
                 }
-                evaluation
-                        .warning()
-                        .ifPresent(warning -> reporter.warn("in a part of " + shard.file() + ": " + warning));
                 scored.put(shard.number(), evaluation.totals());
             });
         }
         return Objects.requireNonNull(scored.get(shard.number()));
+    }
+
+    private void scoreLibsvm(Shard shard, Evaluation evaluation, Scorer.Lines lines) throws IOException {
+        try {
+            scorer.score(shard.open(), shard.file(), evaluation, lines, lines);
+        } catch (BadInputException e) {
+            // Only a reader that starts at the top knows the line's number in the file.
+            scorer.score(DataFiles.open(shard.file()), shard.file(), scorer.newEvaluation(), line -> {}, line -> {});
+            throw e;
+        }
+        evaluation.warning().ifPresent(warning -> reporter.warn("in a part of " + shard.file() + ": " + warning));
     }
 }

@@ -21,9 +21,11 @@ import org.atoll.trainer.model.FittedModel;
 import org.atoll.trainer.model.LibsvmExamples;
 import org.atoll.trainer.model.NamedFeatures;
 import org.atoll.trainer.model.Numbers;
+import org.atoll.trainer.table.Cut;
 import org.atoll.trainer.table.Dialect;
 import org.atoll.trainer.table.TableExamples;
 import org.atoll.trainer.table.TableOptions;
+import org.atoll.trainer.table.TableShard;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a file's rows into lines of predictions, in a command or in a task. */
@@ -112,7 +114,11 @@ final class Scorer {
      * @param header first takes the names of the columns, if the user has asked for them
      */
     void score(InputStream content, String file, Evaluation evaluation, Lines header, Lines lines) throws IOException {
-        Examples rows = open(content, file);
+        score(open(content, file), evaluation, header, lines);
+    }
+
+    /** Does the same for rows that have been opened. */
+    void score(Examples rows, Evaluation evaluation, Lines header, Lines lines) throws IOException {
         if (options.header) {
             header.accept(header(rows instanceof TableExamples table && table.hasIds()));
         }
@@ -123,13 +129,19 @@ final class Scorer {
         return line -> out.write((line + "\n").getBytes(StandardCharsets.UTF_8));
     }
 
+    /** Opens a shard of a table, if it {@link #readsTables}. */
+    TableExamples open(TableShard shard, Cut cut) throws IOException {
+        TableOptions table = new TableOptions(model.origin().label(), options.weight, idColumn(), options.dialect)
+                .withOffset(model.origin().offset());
+        return new TableExamples(
+                        shard, cut, (NamedFeatures) model.features(), table, List.of(options.id, options.weight))
+                .strict(options.strict)
+                .withEmptyRows();
+    }
+
     private Examples open(InputStream content, String file) throws IOException {
-        if (model.features() instanceof NamedFeatures named) {
-            TableOptions table = new TableOptions(model.origin().label(), options.weight, idColumn(), options.dialect)
-                    .withOffset(model.origin().offset());
-            return new TableExamples(content, file, named, table, List.of(options.id, options.weight))
-                    .strict(options.strict)
-                    .withEmptyRows();
+        if (readsTables()) {
+            return open(TableShard.of(content, file), Cut.START_OF_FILE);
         }
         IndexRange indices = options.indexBase == 1
                 ? IndexRange.ANY.withoutZero("index 0 contradicts --index-base 1. Leave that option out")

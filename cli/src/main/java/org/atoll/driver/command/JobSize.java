@@ -83,11 +83,10 @@ record JobSize(int workers, int cores, int memoryMb, int workerHeapMb, int maste
                     .filter(file -> Compression.of(file.path()).isEmpty())
                     .toList();
             long plain = isParquet(uncompressed) ? 0 : bytes(uncompressed);
-            boolean whole = workload.wholeFiles() || uncompressed.isEmpty();
             return new Input(
                     divideUp(plain, 1 << 20),
                     divideUp(bytes(files) - plain, 1 << 20),
-                    whole ? Math.max(1, files.size()) : Integer.MAX_VALUE);
+                    uncompressed.isEmpty() ? Math.max(1, files.size()) : Integer.MAX_VALUE);
         }
 
         /** Such files need have no suffix, so the start of the largest speaks for all. A pipe is never opened. */

@@ -7,9 +7,8 @@ import java.util.List;
  * its workers.
  *
  * @param inputs files, folders and globs
- * @param wholeFiles whether one worker reads all of a file, even if that is not compressed
  */
-public record Workload(Kind kind, List<String> inputs, boolean wholeFiles) {
+public record Workload(Kind kind, List<String> inputs) {
     /** How the workers treat their rows. */
     public enum Kind {
         /** They keep them in memory and work on all their cores, beside a master. */

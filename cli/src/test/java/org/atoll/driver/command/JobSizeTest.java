@@ -112,14 +112,12 @@ class JobSizeTest {
         Files.write(folder.resolve("b.csv.gz"), new byte[2 << 20]);
         Path parquet = Files.writeString(folder.resolve("_000"), "PAR1");
 
-        assertThat(Input.of(new Workload(Kind.TRAINING, List.of(folder.toString()), false)))
+        assertThat(Input.of(new Workload(Kind.TRAINING, List.of(folder.toString()))))
                 .isEqualTo(new Input(1, 2, Integer.MAX_VALUE));
-        assertThat(Input.of(new Workload(Kind.SCORING, List.of(folder.toString()), true)))
-                .isEqualTo(new Input(1, 2, 2));
-        assertThat(Input.of(new Workload(Kind.TRAINING, List.of(folder + "/*.gz"), false)))
+        assertThat(Input.of(new Workload(Kind.TRAINING, List.of(folder + "/*.gz"))))
                 .isEqualTo(new Input(0, 2, 1));
-        assertThat(Input.of(new Workload(Kind.TRAINING, List.of(parquet.toString()), true)))
-                .isEqualTo(new Input(0, 1, 1));
+        assertThat(Input.of(new Workload(Kind.TRAINING, List.of(parquet.toString()))))
+                .isEqualTo(new Input(0, 1, Integer.MAX_VALUE));
     }
 
     private static Input plain(long megabytes) {

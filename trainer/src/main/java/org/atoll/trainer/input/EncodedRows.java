@@ -29,10 +29,6 @@ final class EncodedRows implements RowSource {
     @Override
     public boolean next() throws IOException {
         boolean more = examples.next();
-        // A row that weighs nothing is no row, and its levels and its class may have no number.
-        while (more && examples.weight() == 0) {
-            more = examples.next();
-        }
         for (int i = 0; more && encoding.scalesValues() && i < size(); i++) {
             values()[i] = (values()[i] - encoding.centres()[indices()[i]]) / encoding.scales()[indices()[i]] + 0.0;
         }

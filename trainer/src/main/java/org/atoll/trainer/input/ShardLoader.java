@@ -2,7 +2,6 @@ package org.atoll.trainer.input;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
 import java.util.function.LongConsumer;
 import org.atoll.trainer.libsvm.IndexRange;
 import org.atoll.trainer.libsvm.RowLoader;
@@ -11,15 +10,10 @@ import org.atoll.trainer.libsvm.Rows;
 import org.atoll.trainer.model.Examples;
 import org.atoll.trainer.model.Family;
 import org.atoll.trainer.model.LibsvmExamples;
-import org.atoll.trainer.model.NamedFeatures;
-import org.atoll.trainer.table.TableExamples;
-import org.atoll.trainer.table.TableOptions;
-import org.atoll.trainer.table.TableSummary;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a training job's shards. Safe for many threads. */
+/** Reads a training job's shards of LIBSVM text. Safe for many threads. */
 public final class ShardLoader {
-    private final @Nullable TableOptions table;
     private final @Nullable Family family;
     private final IndexRange range;
     private final RowLoader loader;
@@ -33,20 +27,15 @@ public final class ShardLoader {
      */
     public record Part(InputStream content, String file, boolean validation, LongConsumer memory) {}
 
-    /** Takes no options for LIBSVM text, and no family for classes. Each thread's work space is at most {@code workBytes}. */
-    public ShardLoader(@Nullable TableOptions table, @Nullable Family family, IndexRange range, long workBytes) {
-        this.table = table;
+    /** Takes no family for classes. Each thread's work space is at most {@code workBytes}. */
+    public ShardLoader(@Nullable Family family, IndexRange range, long workBytes) {
         this.family = family;
         this.range = range;
         loader = new RowLoader(workBytes);
     }
 
-    /** Returns LIBSVM rows as they are, or a table's summary with no rows. */
+    /** Returns the rows as they are. */
     public Rows read(Part part) throws IOException {
-        if (table != null) {
-            TableSummary summary = TableSummary.of(part.content, part.file, table, family, part.memory);
-            return new Rows(part.file, List.of(), false, -1, part.validation, new long[0], summary.toBytes());
-        }
         NarrowRows source = new NarrowRows(part.content, part.file, range, family);
         Rows rows = loader.read(source, part.file, part.memory);
         long[] wide = source.wideIndices.toArray();
@@ -57,11 +46,8 @@ public final class ShardLoader {
 
     /** Returns the rows under an encoding. */
     public Rows read(Part part, Encoding encoding) throws IOException {
-        Examples examples = table != null && encoding.features() instanceof NamedFeatures named
-                ? new TableExamples(
-                        part.content, part.file, named, table, List.of(table.label(), table.weight(), table.foldBy()))
-                : new LibsvmExamples(
-                        new RowReader(part.content, part.file, range).allowWideIndices(), encoding.features());
+        Examples examples = new LibsvmExamples(
+                new RowReader(part.content, part.file, range).allowWideIndices(), encoding.features());
         Rows rows = loader.read(new EncodedRows(examples, encoding), part.file, part.memory);
         return new Rows(part.file, rows.blocks(), true, rows.highestIndex(), part.validation, new long[0], new byte[0]);
     }

@@ -1,5 +1,5 @@
 /**
- * Turns a job's shards into rows of numbers. Plain LIBSVM rows are kept as they are. Tables and hashed indices are read
- * twice: once to find the features of the whole input, and once more under the {@code Encoding} that numbers them.
+ * Turns a job's shards into rows of numbers. Plain LIBSVM rows are kept as they are. Tables and hashed indices need an
+ * {@code Encoding} of the whole input first. Hashed indices are then read again, and a table's cells have been kept.
  */
 package org.atoll.trainer.input;

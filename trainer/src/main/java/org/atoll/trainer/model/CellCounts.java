@@ -1,19 +1,20 @@
 package org.atoll.trainer.model;
 
+import java.io.Serializable;
 import java.util.Map;
 import java.util.Optional;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.atoll.trainer.libsvm.Excerpt;
 
 /** How many cells of each column were scored by their column's mean effect: new levels, and blanks. */
-public final class CellCounts {
+public final class CellCounts implements Serializable {
+    private static final long serialVersionUID = 1L;
     private static final int MAX_COLUMNS_NAMED = 10;
 
-    private final SortedMap<String, Long> newLevels = new TreeMap<>();
-    private final SortedMap<String, Long> blanks = new TreeMap<>();
+    private final TreeMap<String, Long> newLevels = new TreeMap<>();
+    private final TreeMap<String, Long> blanks = new TreeMap<>();
 
     public void add(String column, FeatureColumn.Reading reading) {
         if (reading != FeatureColumn.Reading.KNOWN) {
@@ -21,7 +22,7 @@ public final class CellCounts {
         }
     }
 
-    void addAll(CellCounts other) {
+    public void addAll(CellCounts other) {
         other.newLevels.forEach((column, count) -> newLevels.merge(column, count, Long::sum));
         other.blanks.forEach((column, count) -> blanks.merge(column, count, Long::sum));
     }
@@ -35,7 +36,7 @@ public final class CellCounts {
         }
     }
 
-    Optional<String> warning() {
+    public Optional<String> warning() {
         String counts = Stream.concat(
                         describe("levels that training never saw", newLevels), describe("blank cells", blanks))
                 .collect(Collectors.joining(", and "));

@@ -40,7 +40,10 @@ public final class Cells {
                             "."))
             .collect(Collectors.toUnmodifiableSet());
 
-    public static final int LONGEST_MISSING_WORD = 8;
+    private static final int LONGEST_MISSING_WORD = 8;
+
+    /** From here on, a double cannot tell one whole number from the next. */
+    public static final double INEXACT = 0x1p53;
 
     /** Each word for false is followed by its word for true. */
     public static final List<String> BOOLEAN_WORDS = List.of("false", "true", "f", "t", "no", "yes", "n", "y");

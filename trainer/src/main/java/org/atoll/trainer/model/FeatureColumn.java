@@ -62,6 +62,17 @@ public final class FeatureColumn {
         return levels.isEmpty() ? encodeValue(cell, row) : encodeLevel(cell, isQuoted, row);
     }
 
+    /** Returns that of its value, or {@code LEVEL}. */
+    public Feature.Kind kind() {
+        return levels.isEmpty() ? valueKind : Feature.Kind.LEVEL;
+    }
+
+    /** Adds the feature of a cell that is known to have this value, of the column's {@link #kind}. */
+    public Reading encode(double number, SparseRow row) {
+        row.add(value, number);
+        return valueKind == Feature.Kind.BOOLEAN && number != 0 && number != 1 ? Reading.NEW_LEVEL : Reading.KNOWN;
+    }
+
     void add(Feature feature, int number, double featureMean) {
         mean = feature.kind() == Feature.Kind.MISSING ? mean : featureMean;
         boolean repeated = find(feature) != UNKNOWN;
@@ -100,9 +111,7 @@ public final class FeatureColumn {
             if (valueKind.isTime() && Times.isTimeOfDay(cell) != (valueKind == Feature.Kind.TIME_OF_DAY)) {
                 return Reading.OTHER_KIND_OF_TIME;
             }
-            row.add(value, number);
-            boolean isNew = valueKind == Feature.Kind.BOOLEAN && number != 0 && number != 1;
-            return isNew ? Reading.NEW_LEVEL : Reading.KNOWN;
+            return encode(number, row);
         } else if (!Cells.isMissingValue(cell)) {
             return valueKind.isTime() ? Reading.NO_TIME : Reading.NO_NUMBER;
         } else if (!Double.isNaN(mean)) {

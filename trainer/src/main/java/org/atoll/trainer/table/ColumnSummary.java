@@ -13,6 +13,7 @@ import org.atoll.tasks.BadInputException;
 import org.atoll.trainer.libsvm.Excerpt;
 import org.atoll.trainer.model.Cells;
 import org.atoll.trainer.model.Feature;
+import org.atoll.trainer.model.Numbers;
 import org.atoll.trainer.model.Times;
 import org.jspecify.annotations.Nullable;
 
@@ -23,10 +24,11 @@ final class ColumnSummary {
     /** A column of words may have so many numbers and times among its levels without being named categorical. */
     private static final int MAX_VALUE_LEVELS = 100;
 
-    /** So many runs of digits are remembered, in case that one with a leading zero shows them to be codes. */
+    /** So many whole numbers are remembered, in case that one with a leading zero shows them to be codes. */
     private static final int MAX_POSSIBLE_CODES = 5000;
 
     private static final int BYTES_PER_LEVEL = 180;
+    private static final int MAX_MEANINGS = 1 << 14;
 
     /** What the user has said of the column. */
     enum Role {
@@ -60,18 +62,29 @@ final class ColumnSummary {
 
     /** How many cells have a look, and where the first is. */
     private static final class Count {
-        private final String first;
+        private Location first;
         private long cells;
 
-        Count(String first, long cells) {
+        Count(Location first, long cells) {
             this.first = first;
             this.cells = cells;
         }
 
         Count plus(Count other) {
-            return new Count(first.compareTo(other.first) <= 0 ? first : other.first, cells + other.cells);
+            return new Count(
+                    Location.ORDER.compare(first, other.first) <= 0 ? first : other.first, cells + other.cells);
         }
     }
+
+    /**
+     * What a cell with a certain text adds to.
+     *
+     * @param value NaN if it has none
+     * @param level null for a value that cannot be a level
+     * @param word what a {@link KeptTable} has for it
+     */
+    private record Meaning(
+            Count count, double value, @Nullable ExactSum level, long word) {}
 
     private final Role role;
     private final Map<Look, Count> counts = new EnumMap<>(Look.class);
@@ -80,6 +93,14 @@ final class ColumnSummary {
     private final Map<String, ExactSum> words = new HashMap<>();
     private final Map<String, ExactSum> values = new HashMap<>();
     private boolean lacksValues;
+    private final boolean expectsCodes;
+
+    /** Whether some value is not a whole number of 0 or more. */
+    private boolean hasOtherValues;
+
+    // By the cells' texts. Most columns of words have few.
+    private Map<String, Meaning> meanings = new HashMap<>();
+    private Map<String, Meaning> quotedMeanings = new HashMap<>();
 
     /** A bit for each of {@link Cells#BOOLEAN_WORDS} that occurs. */
     private int booleanWords;
@@ -87,82 +108,170 @@ final class ColumnSummary {
     private final Moments moments;
     private @Nullable BigDecimal totalWeight;
 
-    ColumnSummary(Role role) {
-        this(role, new Moments());
+    /** With {@code expectsCodes}, the numbers are kept as levels however many there are. */
+    ColumnSummary(Role role, boolean expectsCodes) {
+        this(role, expectsCodes, new Moments());
     }
 
-    private ColumnSummary(Role role, Moments moments) {
+    private ColumnSummary(Role role, boolean expectsCodes, Moments moments) {
+        this.expectsCodes = expectsCodes;
         this.role = role;
         this.moments = moments;
     }
 
-    /** Counts a table's current cell, and returns the bytes by which this has grown. */
-    long add(Table table, int column, double weight) {
-        String cell = table.cell(column);
-        boolean isNull = Cells.isNull(cell) && (cell.isEmpty() || !table.isQuoted(column));
-        Look look = isNull ? Look.NULL : role == Role.CATEGORICAL ? Look.WORD : examine(cell, weight);
-        Count count = counts.get(look);
-        if (count == null) {
-            counts.put(look, new Count(table.where(column), 1));
-        } else {
-            count.cells++;
-        }
-        boolean isValue = look == Look.ZERO_OR_ONE
-                || look == Look.NUMBER
-                || look == Look.CODE
-                || look == Look.TIME
-                || look == Look.TIME_OF_DAY;
-        if (isValue && lacksValues) {
+    /** Counts a table's current cell, sets it among those that are kept, and returns the bytes by which this grew. */
+    long add(Table table, int column, double weight, KeptTable kept, int keptColumn) {
+        double number = lacksValues ? table.number(column) : Double.NaN;
+        if (!Double.isNaN(number)) {
+            count(lookOf(number), table, column).cells++;
+            moments.add(number, weight);
+            kept.set(keptColumn, kept.word(keptColumn, number, Feature.Kind.VALUE, false));
             return 0;
         }
-        Map<String, ExactSum> levels = isValue ? values : words;
-        int before = levels.size();
-        levels.computeIfAbsent(isNull ? "" : Cells.level(cell), level -> new ExactSum())
-                .add(weight);
-        if (levels.size() == before) {
-            return 0;
+        String text = table.text(column);
+        Map<String, Meaning> known = table.isQuoted(column) ? quotedMeanings : meanings;
+        Meaning meaning = known.get(text);
+        long bytes = 0;
+        if (meaning == null) {
+            int before = levelsThatStay();
+            meaning = examine(table, column, kept, keptColumn);
+            bytes = levelsThatStay() > before ? BYTES_PER_LEVEL + 2L * text.length() : 0;
+            if (meaning.level != null && known.size() < MAX_MEANINGS) {
+                known.put(text, meaning);
+            }
         }
-        int most = Cells.isDigits(cell) ? MAX_POSSIBLE_CODES : MAX_VALUE_LEVELS;
-        if (isValue && values.size() > most && !hasCodes()) {
-            lacksValues = true;
-            values.clear();
+        meaning.count.cells++;
+        if (!Double.isNaN(meaning.value)) {
+            moments.add(meaning.value, weight);
         }
-        checkLevels(table.columns().get(column));
-        return isValue && !hasCodes() ? 0 : BYTES_PER_LEVEL + 2L * cell.length();
+        if (meaning.level != null) {
+            meaning.level.add(weight);
+        }
+        kept.set(keptColumn, meaning.word);
+        return bytes;
     }
 
-    private Look examine(String cell, double weight) {
+    /** Frees what only the adding of cells needs. */
+    void finish() {
+        meanings = new HashMap<>();
+        quotedMeanings = new HashMap<>();
+    }
+
+    /** Makes up for lines above the cells that were not known when those were added. */
+    void lowerBy(long lines) {
+        counts.values().forEach(count -> count.first = count.first.lowerBy(lines));
+    }
+
+    private Meaning examine(Table table, int column, KeptTable kept, int keptColumn) {
+        String cell = table.cell(column);
+        boolean isQuoted = table.isQuoted(column);
+        boolean isNull = Cells.isNull(cell) && (cell.isEmpty() || !isQuoted);
+        double value = isNull || role == Role.CATEGORICAL ? Double.NaN : valueOf(cell);
+        Look look = isNull ? Look.NULL : role == Role.CATEGORICAL ? Look.WORD : lookOf(cell, value);
+        Count count = count(look, table, column);
+        boolean isValue = !Double.isNaN(value) && look != Look.BOOLEAN;
+        ExactSum level = isValue && lacksValues
+                ? null
+                : (isValue ? values : words).computeIfAbsent(isNull ? "" : Cells.level(cell), name -> new ExactSum());
+        if (isValue && values.size() > mostValues() && !hasCodes() && !expectsCodes) {
+            lacksValues = true;
+            values.clear();
+            finish();
+        }
+        checkLevels(table.columns().get(column));
+        Feature.Kind kind = look == Look.TIME
+                ? Feature.Kind.TIME
+                : look == Look.TIME_OF_DAY ? Feature.Kind.TIME_OF_DAY : Feature.Kind.VALUE;
+        boolean isUsualText = isValue && !lacksValues && Numbers.text(value).equals(cell);
+        boolean mayBeLevel = !lacksValues && (values.size() <= MAX_VALUE_LEVELS || hasCodes() || expectsCodes);
+        long word = isValue && (isUsualText || !mayBeLevel)
+                ? kept.word(keptColumn, value, kind, isUsualText)
+                : kept.word(cell, isQuoted);
+        return new Meaning(count, value, level, word);
+    }
+
+    private Count count(Look look, Table table, int column) {
+        Count count = counts.get(look);
+        if (count == null) {
+            count = new Count(table.locate(column), 0);
+            counts.put(look, count);
+        }
+        return count;
+    }
+
+    private static double valueOf(String cell) {
         double number = Cells.number(cell);
-        if (!Double.isNaN(number)) {
-            moments.add(number, weight);
-            if (Cells.isCode(cell) && role != Role.NUMERIC) {
-                return Look.CODE;
+        if (!Double.isNaN(number) || Cells.isMissingValue(cell)) {
+            return number;
+        }
+        int word = Cells.booleanWord(cell);
+        return word >= 0 ? word % 2 : Times.days(cell);
+    }
+
+    private Look lookOf(String cell, double value) {
+        if (Double.isNaN(value)) {
+            if (Cells.isMissingValue(cell)) {
+                return Look.MISSING_VALUE;
             }
-            return number == 0 || number == 1 ? Look.ZERO_OR_ONE : Look.NUMBER;
-        } else if (Cells.isMissingValue(cell)) {
-            return Look.MISSING_VALUE;
+            return Cells.isAmbiguousNumber(cell)
+                    ? Look.AMBIGUOUS_NUMBER
+                    : Times.isAmbiguous(cell) ? Look.AMBIGUOUS_TIME : Look.WORD;
+        } else if (!Double.isNaN(Cells.number(cell))) {
+            return Cells.isCode(cell) && role != Role.NUMERIC ? Look.CODE : lookOf(value);
         }
         int word = Cells.booleanWord(cell);
         if (word >= 0) {
             booleanWords |= 1 << word;
-            moments.add(word % 2, weight);
             return Look.BOOLEAN;
         }
-        double days = Times.days(cell);
-        if (!Double.isNaN(days)) {
-            moments.add(days, weight);
-            return Times.isTimeOfDay(cell) ? Look.TIME_OF_DAY : Look.TIME;
-        }
-        return Cells.isAmbiguousNumber(cell)
-                ? Look.AMBIGUOUS_NUMBER
-                : Times.isAmbiguous(cell) ? Look.AMBIGUOUS_TIME : Look.WORD;
+        hasOtherValues = true;
+        return Times.isTimeOfDay(cell) ? Look.TIME_OF_DAY : Look.TIME;
+    }
+
+    private Look lookOf(double number) {
+        hasOtherValues = hasOtherValues || number < 0 || number != Math.rint(number);
+        return number == 0 || number == 1 ? Look.ZERO_OR_ONE : Look.NUMBER;
+    }
+
+    private int levelsThatStay() {
+        return words.size() + (hasCodes() || expectsCodes ? values.size() : 0);
+    }
+
+    /** Returns how many values a column may have, and still be taken for codes because of one leading zero. */
+    private int mostValues() {
+        return hasOtherValues ? MAX_VALUE_LEVELS : MAX_POSSIBLE_CODES;
+    }
+
+    /** Tells whether leading zeros are so rare among so many numbers that they may be slips. */
+    private boolean hasStrayCodes() {
+        return hasCodes()
+                && (lacksValues || values.size() > mostValues())
+                && cells(Look.CODE) * mostValues() < cells(Look.ZERO_OR_ONE, Look.NUMBER, Look.CODE);
+    }
+
+    boolean lacksValues() {
+        return lacksValues;
+    }
+
+    /** Tells whether it has codes, and some shard has dropped its numbers before it met one. */
+    boolean lacksCodes() {
+        return lacksValues
+                && role == Role.UNSTATED
+                && hasCodes()
+                && !hasStrayCodes()
+                && cells(Look.TIME, Look.TIME_OF_DAY, Look.AMBIGUOUS_NUMBER, Look.AMBIGUOUS_TIME) == 0;
     }
 
     void merge(ColumnSummary other) {
         other.counts.forEach((look, count) -> counts.merge(look, count, Count::plus));
         other.words.forEach((level, weight) -> words.merge(level, weight, ExactSum::merge));
-        other.values.forEach((level, weight) -> values.merge(level, weight, ExactSum::merge));
         lacksValues |= other.lacksValues;
+        if (lacksValues) {
+            values.clear();
+        } else {
+            other.values.forEach((level, weight) -> values.merge(level, weight, ExactSum::merge));
+        }
+        hasOtherValues |= other.hasOtherValues;
         booleanWords |= other.booleanWords;
         moments.merge(other.moments);
     }
@@ -207,7 +316,7 @@ final class ColumnSummary {
         }
         boolean isCodes = hasCodes() && typed == numbers;
         boolean isWords = others > typed && values.size() <= MAX_VALUE_LEVELS;
-        if (role == Role.NUMERIC || lacksValues || !(isCodes || isWords)) {
+        if (role == Role.NUMERIC || lacksValues || hasStrayCodes() || !(isCodes || isWords)) {
             throw new BadInputException(objection());
         }
         return Feature.Kind.LEVEL;
@@ -228,7 +337,7 @@ final class ColumnSummary {
             return first(Look.AMBIGUOUS_NUMBER) + ": its mark may be a decimal one, or may mark thousands."
                     + " Give --decimal-comma only if the file's commas are decimal marks. Otherwise remove the marks"
                     + " for thousands, or name the column in --categorical.";
-        } else if (hasCodes() && lacksValues) {
+        } else if (hasStrayCodes()) {
             return first(Look.CODE)
                     + ": a leading zero among many numbers. Name the column in --categorical if they are"
                     + " codes, and otherwise in --numeric.";
@@ -288,7 +397,7 @@ final class ColumnSummary {
         out.writeInt(counts.size());
         for (Map.Entry<Look, Count> count : counts.entrySet()) {
             out.writeUTF(count.getKey().name());
-            out.writeUTF(count.getValue().first);
+            count.getValue().first.writeTo(out);
             out.writeLong(count.getValue().cells);
         }
         for (Map<String, ExactSum> levels : List.of(words, values)) {
@@ -299,13 +408,14 @@ final class ColumnSummary {
             }
         }
         out.writeBoolean(lacksValues);
+        out.writeBoolean(hasOtherValues);
         out.writeInt(booleanWords);
     }
 
     static ColumnSummary readFrom(DataInput in) throws IOException {
-        ColumnSummary column = new ColumnSummary(Role.valueOf(in.readUTF()), Moments.readFrom(in));
+        ColumnSummary column = new ColumnSummary(Role.valueOf(in.readUTF()), false, Moments.readFrom(in));
         for (int left = in.readInt(); left > 0; left--) {
-            column.counts.put(Look.valueOf(in.readUTF()), new Count(in.readUTF(), in.readLong()));
+            column.counts.put(Look.valueOf(in.readUTF()), new Count(Location.readFrom(in), in.readLong()));
         }
         for (Map<String, ExactSum> levels : List.of(column.words, column.values)) {
             for (int left = in.readInt(); left > 0; left--) {
@@ -313,6 +423,7 @@ final class ColumnSummary {
             }
         }
         column.lacksValues = in.readBoolean();
+        column.hasOtherValues = in.readBoolean();
         column.booleanWords = in.readInt();
         return column;
     }
@@ -330,7 +441,7 @@ final class ColumnSummary {
 
     private String first(Look look) {
         Count count = counts.get(look);
-        return count == null ? "" : count.first;
+        return count == null ? "" : count.first.toString();
     }
 
     private static BigDecimal total(Stream<ExactSum> weights) {

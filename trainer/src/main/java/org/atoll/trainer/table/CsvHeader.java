@@ -1,6 +1,5 @@
 package org.atoll.trainer.table;
 
-import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -25,7 +24,7 @@ record CsvHeader(List<String> names, char delimiter, int linesAbove, int lines) 
     private static final String DELIMITERS = ",;\t";
 
     /** Returns the header, or failing that the row that comes closest, which has no names in an empty file. */
-    static CsvHeader find(BufferedReader in, String file, Dialect dialect, List<String> wanted) throws IOException {
+    static CsvHeader find(CsvScanner in, String file, Dialect dialect, List<String> wanted) throws IOException {
         CsvHeader closest = new CsvHeader(List.of(), ',', 0, 0);
         List<String> lines = new ArrayList<>();
         // Where the row began, if its quotes have not been closed.

@@ -1,25 +1,18 @@
 package org.atoll.trainer.table;
 
-import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
-import org.apache.commons.csv.CSVException;
-import org.apache.commons.csv.CSVParser;
-import org.apache.commons.csv.CSVRecord;
-import org.apache.commons.csv.QuoteMode;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 import org.atoll.tasks.BadInputException;
+import org.atoll.tasks.files.FilePart;
 import org.atoll.trainer.libsvm.Excerpt;
 import org.atoll.trainer.model.Cells;
 
@@ -29,34 +22,68 @@ final class CsvTable extends Table {
             "\\(?[-+]?\\p{Sc}?\\h*-?(\\d*|\\d{1,3}(\\.\\d{3})+),\\d+([eE][-+]?\\d+)?\\h*[%\\p{Sc}]?\\)?");
 
     private final Dialect dialect;
-    private final LimitedReader limited;
     private final CsvHeader header;
-    private final CSVParser parser;
-    private final Iterator<CSVRecord> records;
-    private String[] cells = {};
+    private final CsvScanner scanner;
+
+    /** As far as they are known. */
+    private final long linesAbove;
+
+    private long skip;
+
+    /** What is to be skipped beyond a part in which no row starts. */
+    private long laterSkip;
+
     private long line = 1;
     private long repeatedHeaders;
     private boolean keepsEmptyRows;
-    private boolean isBlankLine;
+    private boolean isEmptyRow;
 
-    CsvTable(InputStream content, String file, Dialect dialect, List<String> wanted) throws IOException {
-        super(file);
+    /** Takes over a stream that is at the file's start. */
+    CsvTable(InputStream content, TableShard shard, Cut cut, Dialect dialect, List<String> wanted) throws IOException {
+        super(shard.file());
         this.dialect = dialect;
+        linesAbove = Math.max(0, cut.linesAbove());
         BOMInputStream bytes = BOMInputStream.builder()
                 .setInputStream(content)
                 .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
                 .get();
         Charset charset = Charset.forName(Objects.requireNonNullElse(bytes.getBOMCharsetName(), dialect.encoding()));
-        limited = new LimitedReader(new InputStreamReader(bytes, charset), this::where);
-        BufferedReader text = new BufferedReader(limited);
-        header = CsvHeader.find(text, file, dialect, wanted);
-        parser = CSVParser.parse(
-                new QuoteMarker(text),
-                dialect.format(header.delimiter())
-                        .builder()
-                        .setQuoteMode(QuoteMode.ALL_NON_NULL)
-                        .get());
-        records = parser.iterator();
+        CsvScanner top = new CsvScanner(new InputStreamReader(bytes, charset), null, this::where);
+        FilePart part = shard.part();
+        scanner = part == null
+                ? top
+                : scannerOf(part, charset, bytes.hasBOM() ? bytes.getBOM().length() : 0);
+        try {
+            header = CsvHeader.find(shard.startsFile() ? scanner : top, file, dialect, wanted);
+            scanner.use(header.delimiter(), dialect.backslashEscapes());
+            if (part != null) {
+                top.close();
+            }
+            if (!shard.startsFile()) {
+                skipTo(cut);
+            }
+        } catch (IOException | RuntimeException e) {
+            scanner.close();
+            throw e;
+        }
+    }
+
+    private CsvScanner scannerOf(FilePart part, Charset charset, int markBytes) throws IOException {
+        LineRange lines = LineRange.of(part, charset, markBytes);
+        return new CsvScanner(
+                new InputStreamReader(part.open(lines.start(), lines.end() - lines.start()), charset),
+                () -> new InputStreamReader(part.open(lines.end()), charset),
+                this::where);
+    }
+
+    private void skipTo(Cut cut) throws IOException {
+        if (cut.equals(Cut.IN_QUOTES)) {
+            scanner.skipQuotedRow();
+            skip = scanner.characters();
+        } else {
+            laterSkip = scanner.skip(cut.skip());
+            skip = cut.skip();
+        }
     }
 
     @Override
@@ -67,14 +94,14 @@ final class CsvTable extends Table {
     @Override
     boolean next() throws IOException {
         while (readRecord()) {
+            isEmptyRow = scanner.isBlankRow();
             if (isHeader()) {
                 repeatedHeaders++;
-            } else if (!Arrays.stream(cells).allMatch(String::isBlank)) {
+            } else if (!isEmptyRow) {
                 checkLength();
                 checkInchMarks();
                 return true;
-            } else if (keepsEmptyRows && !isBlankLine) {
-                cells = Collections.nCopies(columns().size(), "").toArray(String[]::new);
+            } else if (keepsEmptyRows && !isBlankLine()) {
                 return true;
             }
         }
@@ -88,17 +115,23 @@ final class CsvTable extends Table {
 
     @Override
     boolean isEmptyRow() {
-        return keepsEmptyRows && Arrays.stream(cells).allMatch(String::isBlank);
+        return isEmptyRow;
     }
 
     @Override
     String text(int column) {
-        return cells[column].replace(QuoteMarker.MARK, "");
+        return isEmptyRow ? "" : scanner.text(column);
     }
 
     @Override
+    double plainNumber(int column) {
+        return isEmptyRow || dialect.decimalComma() ? Double.NaN : scanner.number(column);
+    }
+
+    /** Quotes around blanks and a word say nothing of the word. */
+    @Override
     boolean isQuoted(int column) {
-        return cells[column].startsWith(QuoteMarker.MARK);
+        return !isEmptyRow && scanner.isQuoted(column) && Cells.isMissingValue(text(column));
     }
 
     @Override
@@ -115,55 +148,46 @@ final class CsvTable extends Table {
     }
 
     @Override
-    String where() {
-        return file + ", line " + line;
+    Location row() {
+        return new Location(file + ", line ", line, "");
+    }
+
+    @Override
+    Extent extent(TableShard shard) {
+        return new Extent(shard.number(), shard.startsFile(), skip, scanner.overrun() + laterSkip, scanner.lineEnds());
     }
 
     @Override
     List<String> notes() {
-        List<String> notes = new ArrayList<>();
-        if (header.linesAbove() > 0) {
-            notes.add(file + ": the header is in line " + header.lines() + ", and what is above it was skipped");
-        }
-        if (repeatedHeaders > 0) {
-            notes.add(file + ": " + repeatedHeaders + " repeats of the header were skipped");
-        }
-        return notes;
+        return header.linesAbove() == 0
+                ? List.of()
+                : List.of(file + ": the header is in line " + header.lines() + ", and what is above it was skipped");
+    }
+
+    @Override
+    long repeatedHeaders() {
+        return repeatedHeaders;
     }
 
     @Override
     public void close() throws IOException {
-        parser.close();
+        scanner.close();
     }
 
     private boolean readRecord() throws IOException {
-        limited.startRow();
-        line = header.lines() + parser.getCurrentLineNumber() + 1;
-        try {
-            boolean more = records.hasNext();
-            if (more) {
-                cells = records.next().values();
-                // The quote mode gives null for an empty cell with no quotes.
-                isBlankLine = cells.length == 1 && cells[0] == null;
-                Arrays.setAll(cells, i -> Objects.requireNonNullElse(cells[i], ""));
-            }
-            return more;
-        } catch (UncheckedIOException e) {
-            if (e.getCause() instanceof CSVException) {
-                throw new BadInputException(
-                        where() + ": a quote is never closed, or text follows it. Double a quote inside quotes; or, if"
-                                + " a backslash comes before it as in Spark's files, give --backslash-escapes.",
-                        e);
-            }
-            throw new IOException(e);
-        }
+        line = linesAbove + scanner.lineEnds() + 1;
+        return scanner.nextRow();
+    }
+
+    private boolean isBlankLine() {
+        return scanner.cells() == 1 && !scanner.isQuoted(0) && scanner.text(0).isEmpty();
     }
 
     private boolean isHeader() {
-        boolean same = cells.length == columns().size();
-        for (int i = 0; same && i < cells.length; i++) {
+        boolean same = scanner.cells() == columns().size();
+        for (int i = 0; same && i < scanner.cells(); i++) {
             // After a byte-order mark, a quote is no longer at the start of its cell.
-            String name = CsvHeader.name(cells[i]);
+            String name = CsvHeader.name(scanner.text(i));
             same = name.equals(columns().get(i))
                     || (i == 0 && name.equals('"' + columns().get(0) + '"'));
         }
@@ -172,13 +196,13 @@ final class CsvTable extends Table {
 
     /** Those who write tabs often do not quote, and two inch marks then make one cell of all the rows between them. */
     private void checkInchMarks() {
-        for (int column = 0; header.delimiter() == '\t' && column < cells.length; column++) {
-            String cell = cells[column];
+        int cells = scanner.cells();
+        for (int column = 0; header.delimiter() == '\t' && scanner.hasLineFeed() && column < cells; column++) {
+            String cell = scanner.text(column);
             long lineEnds = cell.indexOf('\n') < 0
                     ? 0
                     : cell.chars().filter(c -> c == '\n').count();
-            if (lineEnds > 0
-                    && cell.chars().filter(c -> c == '\t').count() >= lineEnds * Math.max(1, cells.length - 1)) {
+            if (lineEnds > 0 && cell.chars().filter(c -> c == '\t').count() >= lineEnds * Math.max(1, cells - 1)) {
                 throw refusal(
                         column,
                         "its quotes enclose whole rows. Quote a cell that begins with a quote, and double that");
@@ -188,10 +212,14 @@ final class CsvTable extends Table {
 
     private void checkLength() {
         int wanted = columns().size();
-        if (cells.length != wanted) {
-            throw new BadInputException(where() + ", column " + (Math.min(cells.length, wanted) + 1) + ", "
-                    + Excerpt.of(String.join(String.valueOf(header.delimiter()), cells)) + ": the row has "
-                    + cells.length + " cells, and the header " + wanted + ". Give every row a cell for each column, and"
+        int cells = scanner.cells();
+        if (cells != wanted) {
+            String row = IntStream.range(0, cells)
+                    .mapToObj(scanner::text)
+                    .collect(Collectors.joining(String.valueOf(header.delimiter())));
+            throw new BadInputException(where() + ", column " + (Math.min(cells, wanted) + 1) + ", "
+                    + Excerpt.of(row) + ": the row has "
+                    + cells + " cells, and the header " + wanted + ". Give every row a cell for each column, and"
                     + " quote one that holds the delimiter; or see --delimiter and --backslash-escapes.");
         }
     }

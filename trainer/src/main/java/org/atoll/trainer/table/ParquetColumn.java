@@ -1,5 +1,6 @@
 package org.atoll.trainer.table;
 
+import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -10,11 +11,13 @@ import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.JulianFields;
 import java.util.Locale;
+import java.util.function.DoubleSupplier;
 import java.util.function.Supplier;
 import org.apache.parquet.column.ColumnReader;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DateLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.IntLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnotation;
 import org.apache.parquet.schema.PrimitiveType;
 import org.atoll.trainer.model.Numbers;
@@ -29,16 +32,37 @@ final class ParquetColumn {
 
     private final ColumnReader values;
     private final Supplier<String> format;
+    private final DoubleSupplier number;
+    private final int definedLevel;
     private long position;
     private @Nullable String text;
 
-    ParquetColumn(ColumnReader values) {
+    /** Takes the number in the row group of the first of the values. */
+    ParquetColumn(ColumnReader values, long firstRow) {
         this.values = values;
+        position = firstRow;
+        definedLevel = values.getDescriptor().getMaxDefinitionLevel();
+        number = number(values);
         format = format(values);
     }
 
     /** Returns the cell of a row, counted from the group's first, or nothing for a null. Rows cannot go back. */
     String text(long row) {
+        moveTo(row);
+        if (text == null) {
+            text = hasValue() ? format.get() : "";
+        }
+        return text;
+    }
+
+    /** Returns the number that a cell's text would spell, if the cell is stored as one, and otherwise NaN. */
+    double number(long row) {
+        moveTo(row);
+        double value = hasValue() ? number.getAsDouble() : Double.NaN;
+        return Double.isFinite(value) ? value + 0.0 : Double.NaN;
+    }
+
+    private void moveTo(long row) {
         for (; position < row; position++) {
             if (hasValue()) {
                 values.skip();
@@ -46,17 +70,32 @@ final class ParquetColumn {
             values.consume();
             text = null;
         }
-        if (text == null) {
-            text = hasValue() ? format.get() : "";
-        }
-        return text;
     }
 
     private boolean hasValue() {
-        return values.getCurrentDefinitionLevel() == values.getDescriptor().getMaxDefinitionLevel();
+        return values.getCurrentDefinitionLevel() == definedLevel;
+    }
+
+    private static DoubleSupplier number(ColumnReader values) {
+        PrimitiveType type = values.getDescriptor().getPrimitiveType();
+        LogicalTypeAnnotation meaning = type.getLogicalTypeAnnotation();
+        if (meaning != null && !(meaning instanceof IntLogicalTypeAnnotation whole && whole.isSigned())) {
+            return () -> Double.NaN;
+        }
+        return switch (type.getPrimitiveTypeName()) {
+            case DOUBLE -> values::getDouble;
+            case FLOAT -> () -> widen(values.getFloat());
+            case INT32 -> values::getInteger;
+            case INT64 -> () -> (double) values.getLong();
+            default -> () -> Double.NaN;
+        };
     }
 
     /** A {@code float} has the digits that a text file would give it. */
+    private static double widen(float value) {
+        return JavaDoubleParser.parseDouble(NumberOutput.toString(value, true));
+    }
+
     private static Supplier<String> format(ColumnReader values) {
         PrimitiveType type = values.getDescriptor().getPrimitiveType();
         LogicalTypeAnnotation meaning = type.getLogicalTypeAnnotation();
@@ -72,7 +111,7 @@ final class ParquetColumn {
         }
         return switch (type.getPrimitiveTypeName()) {
             case DOUBLE -> () -> Numbers.text(values.getDouble());
-            case FLOAT -> () -> Numbers.text(Double.parseDouble(NumberOutput.toString(values.getFloat(), true)));
+            case FLOAT -> () -> Numbers.text(widen(values.getFloat()));
             case BOOLEAN -> () -> Boolean.toString(values.getBoolean());
             case INT32 -> () -> type.stringifier().stringify(values.getInteger());
             case INT64 -> () -> type.stringifier().stringify(values.getLong());

@@ -6,11 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.PushbackInputStream;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -30,27 +27,29 @@ import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
-import org.apache.parquet.io.InputFile;
-import org.apache.parquet.io.LocalInputFile;
 import org.apache.parquet.io.SeekableInputStream;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.Type;
 import org.atoll.tasks.BadInputException;
+import org.atoll.tasks.files.FilePart;
 import org.atoll.trainer.libsvm.Excerpt;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Parquet table. Its footer is at its end, so the stream is first copied to a temporary file. That serves any file
- * system and a pipe alike, and the job's check of its input covers what is read. A column is read only once a cell of
- * it is asked for, so the others take no memory, and may be of any kind.
+ * A Parquet table. A part of the file has the same share of its rows as of its bytes. The footer is at the file's end,
+ * so a stream is first copied to a temporary file. A column is read only once a cell of it is asked for, so the others
+ * take no memory, and may be of any kind.
  */
 final class ParquetTable extends Table {
     /** The most bytes that {@link #isAtStartOf} pushes back. */
     static final int START_BYTES = 8;
 
-    /** A row group's columns are read whole, so they may take this share of the heap. */
+    /** The pages that a part has of a row group's columns are read whole, so they may take this share of the heap. */
     private static final int HEAP_PARTS = 4;
+
+    /** Both parts decode the dictionary and the page at a cut, which a part of few rows would not repay. */
+    private static final int CUT_ROWS = 1 << 16;
 
     private static final int MAGIC_BYTES = 4;
 
@@ -64,8 +63,7 @@ final class ParquetTable extends Table {
             .usePageChecksumVerification()
             .build();
     private final long maxGroupBytes;
-    private final InputFile copy;
-    private final SeekableInputStream stream;
+    private final FilePart part;
     private final FileMetaData metadata;
     private final List<BlockMetaData> groups;
     private final List<String> columns;
@@ -77,40 +75,49 @@ final class ParquetTable extends Table {
     private final boolean[] used;
     private final long[] usedBytesByGroup;
     private final @Nullable ParquetColumn[] loaded;
-    private int group = -1;
-    private long rowInGroup;
-    private long number;
 
-    ParquetTable(InputStream content, String file) throws IOException {
-        this(content, file, Runtime.getRuntime().maxMemory() / HEAP_PARTS);
+    /** The number in the file of each row group's first row, and then the number of rows. */
+    private final long[] groupStarts;
+
+    // The part's rows are those from the one up to the other.
+    private final long firstRow;
+    private final long endRow;
+
+    private int group;
+    private long row;
+
+    /** Takes over a stream that is at the start of a shard's file. */
+    static ParquetTable open(InputStream content, TableShard shard) throws IOException {
+        try (content) {
+            FilePart part = shard.part() == null ? TemporaryCopy.of(content) : shard.part();
+            return new ParquetTable(part, shard.file(), Runtime.getRuntime().maxMemory() / HEAP_PARTS, CUT_ROWS);
+        }
     }
 
-    ParquetTable(InputStream content, String file, long maxGroupBytes) throws IOException {
+    /** Cuts a row group only at a multiple of {@code cutRows}. */
+    ParquetTable(FilePart part, String file, long maxGroupBytes, int cutRows) throws IOException {
         super(file);
         this.maxGroupBytes = maxGroupBytes;
-        Path path = Files.createTempFile("atoll-", ".parquet");
-        try (content;
-                OutputStream out = Files.newOutputStream(path)) {
-            content.transferTo(out);
-            copy = new LocalInputFile(path);
-            // This keeps the length, which cannot be found once the file has no name.
-            copy.getLength();
-            stream = copy.newStream();
-        } finally {
-            // The stream has it open, so nothing is left behind however this process ends.
-            Files.delete(path);
-        }
-        try {
-            ParquetMetadata footer = ParquetFileReader.readFooter(copy, options, stream);
+        this.part = part;
+        ParquetInput input = new ParquetInput(part.fileBytes(), part::open);
+        try (SeekableInputStream stream = input.newStream()) {
+            ParquetMetadata footer = ParquetFileReader.readFooter(input, options, stream);
             metadata = footer.getFileMetaData();
             groups = footer.getBlocks().stream()
                     .filter(block -> block.getRowCount() > 0)
                     .toList();
             pandasIndex = pandasIndex(metadata);
         } catch (IOException | RuntimeException e) {
-            stream.close();
+            close();
             throw unreadable(e);
         }
+        groupStarts = new long[groups.size() + 1];
+        for (int i = 0; i < groups.size(); i++) {
+            groupStarts[i + 1] = groupStarts[i] + groups.get(i).getRowCount();
+        }
+        firstRow = rowAt(part.start(), cutRows);
+        endRow = rowAt(part.end(), cutRows);
+        row = firstRow - 1;
         columns = metadata.getSchema().getFields().stream()
                 .map(field -> field.getName().strip())
                 .toList();
@@ -168,30 +175,30 @@ final class ParquetTable extends Table {
 
     @Override
     boolean next() {
-        if (group >= 0 && rowInGroup + 1 < groups.get(group).getRowCount()) {
-            rowInGroup++;
-        } else if (group + 1 < groups.size()) {
-            group++;
-            rowInGroup = 0;
-            Arrays.fill(loaded, null);
-        } else {
+        if (row + 1 == endRow) {
             return false;
         }
-        number++;
+        row++;
+        while (row >= groupStarts[group + 1]) {
+            group++;
+            Arrays.fill(loaded, null);
+        }
         return true;
     }
 
     @Override
     String text(int column) {
         try {
-            ParquetColumn cells = loaded[column];
-            if (cells == null) {
-                cells = load(column);
-                loaded[column] = cells;
-            }
-            return cells.text(rowInGroup);
-        } catch (BadInputException e) {
-            throw e;
+            return cells(column).text(row - groupStarts[group]);
+        } catch (IOException | RuntimeException e) {
+            throw unreadable(e);
+        }
+    }
+
+    @Override
+    double plainNumber(int column) {
+        try {
+            return cells(column).number(row - groupStarts[group]);
         } catch (IOException | RuntimeException e) {
             throw unreadable(e);
         }
@@ -204,14 +211,42 @@ final class ParquetTable extends Table {
     }
 
     @Override
-    String where() {
-        return file + ", row " + number;
+    Location row() {
+        return new Location(file + ", row ", row + 1, "");
     }
 
     @Override
     public void close() throws IOException {
         options.getCodecFactory().release();
-        stream.close();
+        if (part instanceof TemporaryCopy copy) {
+            copy.close();
+        }
+    }
+
+    /** Returns the row that stands for an offset. It never falls as the offset rises, so parts cannot overlap. */
+    private long rowAt(long offset, int cutRows) {
+        long rows = groupStarts[groups.size()];
+        if (offset == part.fileBytes()) {
+            return rows;
+        }
+        long even = (long) ((double) offset / (double) part.fileBytes() * (double) rows);
+        int found = Arrays.binarySearch(groupStarts, even);
+        long start = groupStarts[found < 0 ? -found - 2 : found];
+        return start + (even - start) / cutRows * cutRows;
+    }
+
+    /** Returns a row of the file as one of a row group, or the nearest that the group has. */
+    private long inGroup(long rowInFile, int number) {
+        return Math.max(0, Math.min(rowInFile, groupStarts[number + 1]) - groupStarts[number]);
+    }
+
+    private ParquetColumn cells(int column) throws IOException {
+        ParquetColumn cells = loaded[column];
+        if (cells == null) {
+            cells = load(column);
+            loaded[column] = cells;
+        }
+        return cells;
     }
 
     /** A reader's every call takes time by the columns in its footer, so it gets a footer with only this chunk. */
@@ -224,19 +259,28 @@ final class ParquetTable extends Table {
             checkChunks(column, chunk);
             used[column] = true;
         }
+        ParquetPages pages = ParquetPages.of(
+                part,
+                groups.get(group).getColumns().get(chunk),
+                inGroup(firstRow, group),
+                inGroup(endRow, group),
+                metadata.getCreatedBy());
         BlockMetaData block = new BlockMetaData();
-        block.setRowCount(groups.get(group).getRowCount());
-        block.addColumn(groups.get(group).getColumns().get(chunk));
+        block.setRowCount(pages.rows());
+        block.addColumn(pages.description());
         MessageType schema = new MessageType(metadata.getSchema().getName(), field);
         ParquetMetadata footer =
                 new ParquetMetadata(new FileMetaData(schema, Map.of(), metadata.getCreatedBy()), List.of(block));
-        // The reader holds only the stream and the codecs, which this table closes.
-        ColumnReadStoreImpl store = new ColumnReadStoreImpl(
-                ParquetFileReader.open(copy, footer, options, stream).readNextRowGroup(),
-                new DummyRecordConverter(schema).getRootConverter(),
-                schema,
-                metadata.getCreatedBy());
-        return new ParquetColumn(store.getColumnReader(schema.getColumns().get(0)));
+        ParquetInput input = pages.input(part);
+        // The reader holds only the stream, and the codecs, which this table closes.
+        try (SeekableInputStream stream = input.newStream()) {
+            ColumnReadStoreImpl store = new ColumnReadStoreImpl(
+                    ParquetFileReader.open(input, footer, options, stream).readNextRowGroup(),
+                    new DummyRecordConverter(schema).getRootConverter(),
+                    schema,
+                    metadata.getCreatedBy());
+            return new ParquetColumn(store.getColumnReader(schema.getColumns().get(0)), pages.firstRow());
+        }
     }
 
     /** Looks at every row group, so that a refusal comes with the first row. */
@@ -249,7 +293,9 @@ final class ParquetTable extends Table {
                 throw new BadInputException(file + " is compressed with the codec " + chunk.getCodec()
                         + ", which Atoll cannot read. Write it with Snappy, Zstandard, gzip or LZ4.");
             }
-            usedBytesByGroup[i] += chunk.getTotalSize();
+            double share = (double) (inGroup(endRow, i) - inGroup(firstRow, i))
+                    / (double) groups.get(i).getRowCount();
+            usedBytesByGroup[i] += (long) (share * (double) chunk.getTotalSize());
             if (usedBytesByGroup[i] > maxGroupBytes) {
                 throw new BadInputException(file + " has a row group whose columns in use take more than "
                         + (maxGroupBytes >> 20) + " MiB, a quarter of the heap. Raise --memory, --ignore some columns,"
@@ -265,7 +311,9 @@ final class ParquetTable extends Table {
 
     private BadInputException unreadable(Exception cause) {
         String reason;
-        if (cause instanceof ParquetCryptoRuntimeException) {
+        if (cause instanceof BadInputException refusal) {
+            return refusal;
+        } else if (cause instanceof ParquetCryptoRuntimeException) {
             reason = "It is encrypted, and Atoll takes no keys. Write it without encryption.";
         } else if (cause instanceof UnsupportedOperationException) {
             reason = "It uses a feature that Atoll cannot read: " + Excerpt.of(String.valueOf(cause.getMessage()));

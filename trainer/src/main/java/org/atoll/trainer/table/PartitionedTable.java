@@ -74,8 +74,23 @@ final class PartitionedTable extends Table {
     }
 
     @Override
-    String where() {
-        return stored.where();
+    double plainNumber(int column) {
+        return column < storedColumns ? stored.plainNumber(column) : Double.NaN;
+    }
+
+    @Override
+    Location row() {
+        return stored.row();
+    }
+
+    @Override
+    Extent extent(TableShard shard) {
+        return stored.extent(shard);
+    }
+
+    @Override
+    long repeatedHeaders() {
+        return stored.repeatedHeaders();
     }
 
     @Override

@@ -13,12 +13,14 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.DataFiles;
+import org.atoll.tasks.files.FilePart;
 import org.atoll.trainer.libsvm.Excerpt;
 import org.atoll.trainer.model.Cells;
+import org.atoll.trainer.model.Feature;
 import org.jspecify.annotations.Nullable;
 
 /** A cursor over a table's rows, whose cells are text whatever the kind of file. */
-abstract sealed class Table implements Closeable permits CsvTable, ParquetTable, PartitionedTable {
+abstract sealed class Table implements Closeable permits CsvTable, KeptTable, ParquetTable, PartitionedTable {
     static final int MAX_COLUMNS = 100_000;
 
     /** Of a name, or a cell that is used. */
@@ -32,6 +34,7 @@ abstract sealed class Table implements Closeable permits CsvTable, ParquetTable,
     final String file;
 
     private List<String> missingWords = List.of();
+    private double[] missingNumbers = {};
     private @Nullable DateFormat dateFormat;
 
     Table(String file) {
@@ -39,22 +42,26 @@ abstract sealed class Table implements Closeable permits CsvTable, ParquetTable,
     }
 
     /**
-     * Opens a file's content, and takes over the stream. One that is empty has neither columns nor rows.
+     * Opens a shard's rows. A file that is empty has neither columns nor rows.
      *
      * @param wanted columns that it must have, by which a header is told from a title above it
      */
-    static Table open(InputStream content, String file, Dialect dialect, List<String> wanted) throws IOException {
+    static Table open(TableShard shard, Cut cut, Dialect dialect, List<String> wanted) throws IOException {
+        FilePart part = shard.part();
+        InputStream content = part == null ? shard.whole().open() : part.open(0);
         Closeable opened = content;
         try {
             PushbackInputStream in = new PushbackInputStream(content, ParquetTable.START_BYTES);
-            Map<String, String> partition = DataFiles.partitionOf(file);
+            Map<String, String> partition = DataFiles.partitionOf(shard.file());
             Table stored = ParquetTable.isAtStartOf(in)
-                    ? new ParquetTable(in, file)
-                    : new CsvTable(in, file, dialect, PartitionedTable.inFile(wanted, partition));
+                    ? ParquetTable.open(in, shard)
+                    : new CsvTable(in, shard, cut, dialect, PartitionedTable.inFile(wanted, partition));
             Table table = partition.isEmpty() ? stored : new PartitionedTable(stored, partition);
             opened = table;
             table.checkColumns(wanted);
             table.missingWords = dialect.missingWords();
+            table.missingNumbers =
+                    dialect.missingWords().stream().mapToDouble(Cells::number).toArray();
             table.dateFormat = dialect.dateFormat().isEmpty() ? null : new DateFormat(dialect.dateFormat());
             return table;
         } catch (IOException | RuntimeException e) {
@@ -81,14 +88,56 @@ abstract sealed class Table implements Closeable permits CsvTable, ParquetTable,
     abstract String text(int column);
 
     /** Names the file and the row. */
-    abstract String where();
+    abstract Location row();
+
+    /**
+     * Returns a cell's value if that can be had without its text, and otherwise NaN. Digits with a leading zero may be a
+     * code, so they need their text.
+     */
+    abstract double plainNumber(int column);
+
+    /** Returns what {@link Cells#number} makes of the {@link #cell}, or NaN where that needs the text. */
+    final double number(int column) {
+        double number = dateFormat == null ? plainNumber(column) : Double.NaN;
+        for (double missing : missingNumbers) {
+            if (number == missing) {
+                return Double.NaN;
+            }
+        }
+        return number;
+    }
+
+    /** Returns what {@link Cells#number} makes of the {@link #cell}. */
+    final double anyNumber(int column) {
+        double number = number(column);
+        return Double.isNaN(number) ? Cells.number(cell(column)) : number;
+    }
+
+    /** Does as {@link #number} does, for a cell of a feature of any kind. */
+    double value(int column, Feature.Kind kind) {
+        return kind.isValue() && !kind.isTime() ? number(column) : Double.NaN;
+    }
+
+    /** Says where the rows of a shard have been found, once all have been read. */
+    Extent extent(TableShard shard) {
+        return new Extent(shard.number(), shard.startsFile(), 0, 0, 0);
+    }
+
+    /** Returns how often the header has come again so far. */
+    long repeatedHeaders() {
+        return 0;
+    }
+
+    final String where() {
+        return row().toString();
+    }
 
     /** Tells whether a column is the index of a pandas frame, which names the rows and often follows their label. */
     boolean isIndex(int column) {
         return PANDAS_INDEX.matcher(columns().get(column)).matches();
     }
 
-    /** Says what has been skipped so far, other than blank lines. */
+    /** Says what has been skipped above the header, other than blank lines. */
     List<String> notes() {
         return List.of();
     }
@@ -159,8 +208,14 @@ abstract sealed class Table implements Closeable permits CsvTable, ParquetTable,
 
     /** Names a cell, with its text. */
     final String where(int column) {
-        return where() + ", column " + (column + 1) + " " + Excerpt.of(columns().get(column)) + ", "
-                + Excerpt.of(text(column));
+        return locate(column).toString();
+    }
+
+    final Location locate(int column) {
+        Location row = row();
+        String name = Excerpt.of(columns().get(column));
+        return new Location(
+                row.before(), row.line(), ", column " + (column + 1) + " " + name + ", " + Excerpt.of(text(column)));
     }
 
     final BadInputException refusal(int column, String reason) {

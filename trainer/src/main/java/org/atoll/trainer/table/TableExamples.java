@@ -10,22 +10,23 @@ import java.util.stream.Stream;
 import org.atoll.trainer.model.CellCounts;
 import org.atoll.trainer.model.Cells;
 import org.atoll.trainer.model.Examples;
+import org.atoll.trainer.model.Feature;
 import org.atoll.trainer.model.FeatureColumn;
 import org.atoll.trainer.model.NamedFeatures;
+import org.atoll.trainer.model.Numbers;
 import org.atoll.trainer.model.SparseRow;
 
 /** A table's rows, as a model's features. Columns that the model does not use are passed over. */
 public final class TableExamples implements Examples {
     private static final int NONE = -1;
 
-    /** From here on, a double cannot tell one whole number from the next. */
-    private static final double INEXACT = 0x1p53;
-
     /** Squares of scores up to this size can be added up. */
     private static final double MAX_OFFSET = 1e100;
 
+    private final TableShard shard;
     private final Table table;
-    private final List<FeatureColumn> columns;
+    private final FeatureColumn[] columns;
+    private final Feature.Kind[] kinds;
     private final int[] places;
     private final int label;
     private final int weight;
@@ -35,6 +36,7 @@ public final class TableExamples implements Examples {
     private final SparseRow row = new SparseRow();
     private final CellCounts counts = new CellCounts();
     private boolean isStrict;
+    private boolean skipsWeightless;
 
     /**
      * Takes over the stream. Of the options it uses the dialect, and the label, weight, id and group, where the table
@@ -45,13 +47,29 @@ public final class TableExamples implements Examples {
     public TableExamples(
             InputStream content, String file, NamedFeatures features, TableOptions options, List<String> required)
             throws IOException {
-        columns = List.copyOf(features.columns());
-        List<String> wanted = Stream.of(
-                        columns.stream().map(FeatureColumn::name), required.stream(), Stream.of(options.offset()))
-                .flatMap(names -> names)
-                .filter(name -> !name.isEmpty())
-                .toList();
-        table = Table.open(content, file, options.dialect().withMissingWords(features.missingWords()), wanted);
+        this(TableShard.of(content, file), Cut.START_OF_FILE, features, options, required);
+    }
+
+    /** Does the same for the rows of a shard. */
+    public TableExamples(TableShard shard, Cut cut, NamedFeatures features, TableOptions options, List<String> required)
+            throws IOException {
+        this(
+                shard,
+                Table.open(
+                        shard,
+                        cut,
+                        options.dialect().withMissingWords(features.missingWords()),
+                        wanted(features, options, required)),
+                features,
+                options,
+                wanted(features, options, required));
+    }
+
+    TableExamples(TableShard shard, Table table, NamedFeatures features, TableOptions options, List<String> wanted) {
+        this.shard = shard;
+        this.table = table;
+        columns = features.columns().toArray(FeatureColumn[]::new);
+        kinds = Stream.of(columns).map(FeatureColumn::kind).toArray(Feature.Kind[]::new);
         Map<String, Integer> byName = new HashMap<>();
         List<String> names = Table.speltAs(
                 Stream.concat(wanted.stream(), options.named().stream()).toList(), table.columns());
@@ -59,7 +77,7 @@ public final class TableExamples implements Examples {
             byName.put(names.get(place), place);
         }
         byName.remove("");
-        places = columns.stream()
+        places = Stream.of(columns)
                 .mapToInt(column -> byName.getOrDefault(column.name(), NONE))
                 .toArray();
         label = byName.getOrDefault(options.label(), NONE);
@@ -69,15 +87,41 @@ public final class TableExamples implements Examples {
         offset = byName.getOrDefault(options.offset(), NONE);
     }
 
+    /** Returns all the columns that a table must have. */
+    static List<String> wanted(NamedFeatures features, TableOptions options, List<String> required) {
+        return Stream.of(
+                        features.columns().stream().map(FeatureColumn::name),
+                        required.stream(),
+                        Stream.of(options.offset()))
+                .flatMap(names -> names)
+                .filter(name -> !name.isEmpty())
+                .toList();
+    }
+
+    /** Passes over the rows of weight 0, whatever their cells are. Training has given those no features or classes. */
+    public TableExamples withoutWeightlessRows() {
+        skipsWeightless = true;
+        return this;
+    }
+
     /** Refuses a row with a blank or a new level, which otherwise gets its column's mean effect. */
     public TableExamples strict(boolean strict) {
         isStrict = strict;
         return this;
     }
 
+    /** Returns a row's label, which is empty if it is missing. */
+    static String label(Table table, int column) {
+        double number = table.number(column);
+        if (!Double.isNaN(number)) {
+            return Numbers.text(number);
+        }
+        return table.isMissingLabel(column) ? "" : Cells.label(table.cell(column));
+    }
+
     /** Returns a row's weight, which must be a number of 0 or more. */
     static double weight(Table table, int column) {
-        double weight = Cells.number(table.cell(column));
+        double weight = table.anyNumber(column);
         if (Double.isNaN(weight) || weight < 0) {
             throw table.refusal(column, "a row's --weight must be a number of 0 or more");
         }
@@ -86,7 +130,7 @@ public final class TableExamples implements Examples {
 
     /** Returns a row's offset. A blank is refused, since any guess would change what the label means. */
     static double offset(Table table, int column) {
-        double offset = Cells.number(table.cell(column));
+        double offset = table.anyNumber(column);
         if (!(Math.abs(offset) <= MAX_OFFSET)) {
             throw table.refusal(
                     column,
@@ -98,22 +142,43 @@ public final class TableExamples implements Examples {
 
     @Override
     public boolean next() throws IOException {
-        if (!table.next()) {
-            return false;
-        }
+        do {
+            if (!table.next()) {
+                return false;
+            }
+        } while (skipsWeightless && weight() == 0);
         row.clear();
         for (int i = 0; i < places.length; i++) {
-            String cell = table.cell(places[i]);
-            FeatureColumn.Reading reading =
-                    columns.get(i).encode(cell, !cell.isEmpty() && table.isQuoted(places[i]), row);
-            if (reading.objection().isPresent()) {
-                throw table.refusal(places[i], reading.objection().get());
-            } else if (isStrict && reading != FeatureColumn.Reading.KNOWN) {
-                throw table.refusal(places[i], "--strict refuses a blank, and a level that training never saw");
+            double value = table.value(places[i], kinds[i]);
+            FeatureColumn.Reading reading = Double.isNaN(value) ? encodeText(i) : columns[i].encode(value, row);
+            if (reading != FeatureColumn.Reading.KNOWN) {
+                countOrRefuse(i, reading);
             }
-            counts.add(columns.get(i).name(), reading);
         }
         return true;
+    }
+
+    private FeatureColumn.Reading encodeText(int column) {
+        String cell = table.cell(places[column]);
+        return columns[column].encode(cell, !cell.isEmpty() && table.isQuoted(places[column]), row);
+    }
+
+    private void countOrRefuse(int column, FeatureColumn.Reading reading) {
+        if (reading.objection().isPresent()) {
+            throw table.refusal(places[column], reading.objection().get());
+        } else if (isStrict) {
+            throw table.refusal(places[column], "--strict refuses a blank, and a level that training never saw");
+        }
+        counts.add(columns[column].name(), reading);
+    }
+
+    /** Passes over all the rows, and says where they were. */
+    Extent skipAll() throws IOException {
+        boolean more = true;
+        while (more) {
+            more = table.next();
+        }
+        return table.extent(shard);
     }
 
     @Override
@@ -128,7 +193,7 @@ public final class TableExamples implements Examples {
 
     @Override
     public String label() {
-        return label == NONE || table.isMissingLabel(label) ? "" : Cells.label(table.cell(label));
+        return label == NONE ? "" : label(table, label);
     }
 
     @Override
@@ -160,7 +225,7 @@ public final class TableExamples implements Examples {
                     group, "the row has no value for --fold-by. Give it one, or quote a group of this name");
         }
         String cell = table.cell(group);
-        return Optional.of(Math.abs(Cells.number(cell)) >= INEXACT ? cell : Cells.label(cell));
+        return Optional.of(Math.abs(Cells.number(cell)) >= Cells.INEXACT ? cell : Cells.label(cell));
     }
 
     @Override

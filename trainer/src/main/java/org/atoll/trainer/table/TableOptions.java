@@ -54,6 +54,13 @@ public record TableOptions(
                 .toList();
     }
 
+    /** Returns the columns other than features whose cells training uses. */
+    public List<String> trainedWith() {
+        return Stream.of(label, weight, foldBy, offset)
+                .filter(name -> !name.isEmpty())
+                .toList();
+    }
+
     /** Refuses a column that has two roles. */
     public void check() {
         List<String> names = named();

@@ -2,10 +2,8 @@ package org.atoll.trainer.table;
 
 import java.io.DataInput;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +15,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.atoll.tasks.BadInputException;
 import org.atoll.trainer.libsvm.Excerpt;
 import org.atoll.trainer.model.Cells;
@@ -25,12 +24,14 @@ import org.atoll.trainer.model.Feature;
 import org.atoll.trainer.model.FittedModel;
 import org.jspecify.annotations.Nullable;
 
-/** What a first reading finds in some files of a table: all that is needed to give its columns their features. */
+/** What a reading finds in some shards of a table: all that is needed to give its columns their features. */
 public final class TableSummary {
     private static final int MAX_NOTES = 10;
 
     /** As a block of rows keeps them. */
     private static final int BYTES_PER_VALUE = 12;
+
+    private static final int BYTES_PER_RESERVATION = 1 << 16;
 
     /** A column draws a warning if it has this many levels, and more than half as many as it has cells. */
     private static final int MANY_LEVELS = 20;
@@ -41,39 +42,58 @@ public final class TableSummary {
     private final Map<String, ColumnSummary> columns = new TreeMap<>();
     private final NavigableSet<String> classes = new TreeSet<>();
     private final NavigableSet<String> notes = new TreeSet<>();
+    private final NavigableMap<String, Long> repeatedHeaders = new TreeMap<>();
+    private final List<Extent> extents = new ArrayList<>();
     private long rows;
     private double largestWeight;
     private double leastWeight = Double.POSITIVE_INFINITY;
 
-    /**
-     * Reads a whole file, and closes the stream.
-     *
-     * @param family null if a label is a class
-     * @param memory hears of the bytes that this takes, and that the rows will
-     */
-    public static TableSummary of(
-            InputStream content, String file, TableOptions options, @Nullable Family family, LongConsumer memory)
-            throws IOException {
+    /** Returns one that only says where a shard's rows are. */
+    static TableSummary of(Extent extent) {
         TableSummary summary = new TableSummary();
-        try (Table table = Table.open(content, file, options.dialect(), options.named())) {
-            summary.read(table, options, family, memory);
-            summary.notes.addAll(table.notes());
-        }
+        summary.extents.add(extent);
         return summary;
     }
 
-    private void read(Table table, TableOptions options, @Nullable Family family, LongConsumer memory)
+    /**
+     * Reads all the rows of a table into this empty summary, and returns the cells that training needs.
+     *
+     * @param family null if a label is a class
+     * @param codeColumns as in {@link Cuts}
+     * @param memory hears of the bytes that this takes, and that the rows will
+     */
+    KeptTable read(
+            Table table, TableOptions options, @Nullable Family family, List<String> codeColumns, LongConsumer memory)
             throws IOException {
         List<String> names = Table.speltAs(options.named(), table.columns());
-        int[] used = IntStream.range(0, names.size())
+        int[] features = IntStream.range(0, names.size())
                 .filter(place -> options.isFeature(names.get(place)) && !skipsIndex(table, place, options))
                 .toArray();
-        List<ColumnSummary> summaries = Arrays.stream(used)
-                .mapToObj(place -> new ColumnSummary(ColumnSummary.Role.of(names.get(place), options)))
-                .toList();
+        int[] unnamed = IntStream.of(features)
+                .filter(place -> names.get(place).isEmpty())
+                .toArray();
+        int[] used = IntStream.of(features)
+                .filter(place -> !names.get(place).isEmpty())
+                .toArray();
+        int[] others = options.trainedWith().stream()
+                .mapToInt(names::indexOf)
+                .filter(place -> place >= 0)
+                .toArray();
+        ColumnSummary[] summaries = new ColumnSummary[used.length];
+        for (int i = 0; i < used.length; i++) {
+            String name = names.get(used[i]);
+            summaries[i] = new ColumnSummary(ColumnSummary.Role.of(name, options), codeColumns.contains(name));
+            columns.put(name, summaries[i]);
+        }
+        KeptTable kept = new KeptTable(
+                table.file,
+                IntStream.concat(IntStream.of(used), IntStream.of(others))
+                        .mapToObj(names::get)
+                        .toList());
         int label = names.indexOf(options.label());
         int weight = options.weight().isEmpty() ? -1 : names.indexOf(options.weight());
         int offset = options.offset().isEmpty() ? -1 : names.indexOf(options.offset());
+        long bytes = 0;
         while (table.next()) {
             double copies = weight < 0 ? 1 : TableExamples.weight(table, weight);
             rows++;
@@ -85,24 +105,71 @@ public final class TableSummary {
             if (offset >= 0) {
                 checkOffset(table, offset, family);
             }
-            long bytes = offset < 0 ? 0 : Double.BYTES;
-            for (int i = 0; i < used.length; i++) {
-                if (names.get(used[i]).isEmpty() && !table.text(used[i]).isBlank()) {
-                    throw table.refusal(used[i], "the column has no name. Name it, or leave it out with --ignore ''");
-                }
-                bytes += summaries.get(i).add(table, used[i], copies);
-                bytes += table.text(used[i]).equals("0") ? 0 : BYTES_PER_VALUE;
+            checkBlank(table, unnamed);
+            bytes += addCells(table, used, summaries, others, copies, kept);
+            if (bytes >= BYTES_PER_RESERVATION) {
+                memory.accept(bytes);
+                bytes = 0;
             }
-            memory.accept(bytes);
         }
+        memory.accept(bytes);
+        finish(table);
+        return kept;
+    }
+
+    /** Returns the bytes that the row takes. */
+    private static long addCells(
+            Table table, int[] used, ColumnSummary[] summaries, int[] others, double copies, KeptTable kept) {
+        long bytes = 0;
         for (int i = 0; i < used.length; i++) {
-            if (!names.get(used[i]).isEmpty()) {
-                columns.put(names.get(used[i]), summaries.get(i));
+            bytes += summaries[i].add(table, used[i], copies, kept, i);
+        }
+        for (int i = 0; i < others.length; i++) {
+            kept.copy(used.length + i, table, others[i]);
+        }
+        return bytes + (long) BYTES_PER_VALUE * kept.addRow();
+    }
+
+    private static void checkBlank(Table table, int[] unnamed) {
+        for (int place : unnamed) {
+            if (!table.text(place).isBlank()) {
+                throw table.refusal(place, "the column has no name. Name it, or leave it out with --ignore ''");
             }
         }
-        if (!names.isEmpty()) {
+    }
+
+    private void finish(Table table) {
+        columns.values().forEach(ColumnSummary::finish);
+        if (!table.columns().isEmpty()) {
             layouts.put(columns.size(), table.file);
         }
+        notes.addAll(table.notes());
+        if (table.repeatedHeaders() > 0) {
+            repeatedHeaders.put(table.file, table.repeatedHeaders());
+        }
+    }
+
+    /** Makes up for lines above the rows that were not known when those were read. */
+    void lowerBy(long lines) {
+        columns.values().forEach(column -> column.lowerBy(lines));
+    }
+
+    boolean lacksValues(String name) {
+        ColumnSummary column = columns.get(name);
+        return column != null && column.lacksValues();
+    }
+
+    /** Returns the columns of codes that some shard took for numbers. It must read them again to have their levels. */
+    public List<String> columnsThatLackCodes() {
+        return columns.entrySet().stream()
+                .filter(column -> column.getValue().lacksCodes())
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    /** Returns those of the shards whose cuts are not settled. */
+    public List<Extent> extents() {
+        return List.copyOf(extents);
     }
 
     /** An index is a feature only if the user has said how to read it. */
@@ -116,12 +183,11 @@ public final class TableSummary {
     }
 
     private void addLabel(Table table, int column, @Nullable Family family) {
-        String cell = table.cell(column);
-        if (table.isMissingLabel(column)) {
+        if (Double.isNaN(table.number(column)) && table.isMissingLabel(column)) {
             throw table.refusal(
                     column, "the row has no label. Give it one or remove the row, or quote a class of this name");
         } else if (family != null) {
-            double label = Cells.number(cell);
+            double label = table.anyNumber(column);
             Optional<String> objection = Double.isNaN(label)
                     ? Optional.of("--loss " + family.loss() + " needs a number as the label. See also --decimal-comma")
                     : family.objectionToLabel(label);
@@ -129,7 +195,7 @@ public final class TableSummary {
                 throw table.refusal(column, objection.get());
             }
         } else if (classes.size() <= FittedModel.MAX_CLASSES) {
-            classes.add(Cells.label(cell));
+            classes.add(TableExamples.label(table, column));
         }
     }
 
@@ -158,6 +224,11 @@ public final class TableSummary {
         while (notes.size() > MAX_NOTES) {
             notes.pollLast();
         }
+        other.repeatedHeaders.forEach((file, count) -> repeatedHeaders.merge(file, count, Long::sum));
+        while (repeatedHeaders.size() > MAX_NOTES) {
+            repeatedHeaders.pollLastEntry();
+        }
+        extents.addAll(other.extents);
         rows += other.rows;
         largestWeight = Math.max(largestWeight, other.largestWeight);
         leastWeight = Math.min(leastWeight, other.leastWeight);
@@ -214,7 +285,10 @@ public final class TableSummary {
 
     /** Says how each column was read, and what was skipped, a line each. */
     public List<String> report() {
-        List<String> lines = new ArrayList<>(notes);
+        Stream<String> repeats = repeatedHeaders.entrySet().stream()
+                .map(file -> file.getKey() + ": " + file.getValue() + " repeats of the header were skipped");
+        List<String> lines = new ArrayList<>(
+                Stream.concat(notes.stream(), repeats).sorted().limit(MAX_NOTES).toList());
         columns.forEach((name, column) -> lines.add("Column " + Excerpt.of(name) + ": " + column.describe(name)));
         return lines;
     }
@@ -259,6 +333,14 @@ public final class TableSummary {
             }
             Texts.write(classes, out);
             Texts.write(notes, out);
+            Texts.write(repeatedHeaders.keySet(), out);
+            for (long count : repeatedHeaders.values()) {
+                out.writeLong(count);
+            }
+            out.writeInt(extents.size());
+            for (Extent extent : extents) {
+                extent.writeTo(out);
+            }
             out.writeLong(rows);
             out.writeDouble(largestWeight);
             out.writeDouble(leastWeight);
@@ -277,6 +359,12 @@ public final class TableSummary {
             }
             summary.classes.addAll(Texts.read(in));
             summary.notes.addAll(Texts.read(in));
+            for (String file : Texts.read(in)) {
+                summary.repeatedHeaders.put(file, in.readLong());
+            }
+            for (int left = in.readInt(); left > 0; left--) {
+                summary.extents.add(Extent.readFrom(in));
+            }
             summary.rows = in.readLong();
             summary.largestWeight = in.readDouble();
             summary.leastWeight = in.readDouble();

@@ -4,6 +4,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.atoll.trainer.input.ShardLoader;
+import org.atoll.trainer.input.TableLoader;
 import org.atoll.trainer.libsvm.IndexRange;
 import org.atoll.trainer.table.TableOptions;
 import org.jspecify.annotations.Nullable;
@@ -40,10 +41,15 @@ public record Plan(
         return new Plan(settings, table, others, l1s, folds, validates, holdout);
     }
 
-    /** Returns a reader of its shards, each of whose threads has so much work space. */
+    /** Returns a reader of shards of LIBSVM text, each of whose threads has so much work space. */
     public ShardLoader loader(long workBytes) {
         IndexRange range = settings.indices(settings.indexBase().orElse(1));
-        return new ShardLoader(table, settings.family(), range, workBytes);
+        return new ShardLoader(settings.family(), range, workBytes);
+    }
+
+    /** Does the same for a table, if the input is one. */
+    public @Nullable TableLoader tableLoader(long workBytes) {
+        return table == null ? null : new TableLoader(table, settings.family(), workBytes);
     }
 
     /** Returns each pair of penalties. A stronger comes first, since its model is the better start for a weaker. */

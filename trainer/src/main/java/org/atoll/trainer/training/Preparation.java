@@ -33,7 +33,6 @@ import org.atoll.trainer.passes.Loss;
 import org.atoll.trainer.passes.RowStatistics;
 import org.atoll.trainer.passes.RowStatisticsQuery;
 import org.atoll.trainer.passes.Subset;
-import org.atoll.trainer.passes.TableQuery;
 import org.atoll.trainer.passes.WeightsQuery;
 import org.atoll.trainer.table.TableOptions;
 import org.atoll.trainer.table.TableSummary;
@@ -86,7 +85,7 @@ public final class Preparation {
         training = plan.validates() ? Subset.TRAINING.of(input) : input;
         Settings given = plan.settings();
         TableOptions options = plan.table();
-        TableSummary table = options == null ? null : new TableQuery().ask(training);
+        TableSummary table = options == null ? null : TableSurvey.of(input, training);
         RowStatistics first = new RowStatisticsQuery().ask(training);
         int base = given.indexBase().orElse(first.hasIndexZero() ? 0 : 1);
         int width = Math.max(0, first.highestIndex() + 1 - base);

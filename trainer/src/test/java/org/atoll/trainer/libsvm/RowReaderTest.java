@@ -127,7 +127,7 @@ class RowReaderTest {
 
         ShardLoader.Part shard = new ShardLoader.Part(stream("1 y\n"), file.toString(), false, bytes -> {});
 
-        assertThatThrownBy(() -> new ShardLoader(null, null, IndexRange.ANY, 1 << 20).read(shard))
+        assertThatThrownBy(() -> new ShardLoader(null, IndexRange.ANY, 1 << 20).read(shard))
                 .hasMessageStartingWith(file + ", line 5001, \"1 x\"");
     }
 

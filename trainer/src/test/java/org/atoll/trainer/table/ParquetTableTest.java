@@ -13,9 +13,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.atoll.tasks.BadInputException;
 import org.atoll.tasks.DataFiles;
+import org.atoll.trainer.model.Cells;
 import org.atoll.trainer.model.Feature;
 import org.atoll.trainer.training.InMemoryJob;
 import org.junit.jupiter.api.Test;
@@ -69,11 +71,48 @@ class ParquetTableTest {
 
     @Test
     void onlyColumnsInUseCountAgainstTheLimit() throws IOException {
+        byte[] bytes = bytes("mixed");
+        BytesPart whole = new BytesPart(bytes, 0, bytes.length, count -> {});
         // A row group's cells of "wide" take 400 times 34 bytes.
-        assertThat(texts(new ParquetTable(content("mixed"), "mixed", 5000), "x"))
-                .hasSize(1000);
-        assertThatThrownBy(() -> texts(new ParquetTable(content("mixed"), "mixed", 5000), "wide"))
+        assertThat(texts(new ParquetTable(whole, "mixed", 5000, 1), "x")).hasSize(1000);
+        assertThatThrownBy(() -> texts(new ParquetTable(whole, "mixed", 5000, 1), "wide"))
                 .hasMessageContainingAll("row group", "--ignore");
+    }
+
+    /** The file has three row groups, and pages of 50 rows. Only "town" has a dictionary. */
+    @ParameterizedTest
+    @CsvSource({"x, 1", "town, 1", "wide, 1", "town, 70", "x, 1000"})
+    void thePartsOfAFileHaveEachRowOnceWithItsNumber(String column, int cutRows) throws IOException {
+        byte[] bytes = bytes("mixed");
+        List<String> whole = cellsWithPlaces(open("mixed"), column);
+        Random random = new Random(1);
+        for (int trial = 0; trial < 15; trial++) {
+            List<String> joined = new ArrayList<>();
+            int parts = 0;
+            for (TableShard shard : BytesPart.cut("mixed", bytes, random.ints(trial, 0, bytes.length))) {
+                Table part = new ParquetTable(Objects.requireNonNull(shard.part()), "mixed", Long.MAX_VALUE, cutRows);
+                parts += joined.addAll(cellsWithPlaces(part, column)) ? 1 : 0;
+            }
+
+            assertThat(joined).hasSize(1000).isEqualTo(whole);
+            assertThat(parts).isGreaterThan(cutRows < 400 ? trial / 2 : 0);
+        }
+    }
+
+    @Test
+    void aStoredNumberIsThatOfItsText() throws IOException {
+        List<String> numeric = new ArrayList<>();
+        try (Table table = open("kinds")) {
+            while (table.next()) {
+                for (int column = 0; column < table.columns().size(); column++) {
+                    if (!Double.isNaN(table.number(column))) {
+                        assertThat(table.number(column)).isEqualTo(Cells.number(table.cell(column)));
+                        numeric.add(table.columns().get(column));
+                    }
+                }
+            }
+        }
+        assertThat(numeric).containsExactly("y", "float", "y");
     }
 
     @Test
@@ -128,7 +167,7 @@ class ParquetTableTest {
         }
         String file = DataFiles.list(List.of(root.toString())).get(0);
         assertThat(features(DataFiles.open(file), file)).containsExactly("x", "year");
-        try (Table table = Table.open(DataFiles.open(file), file, Dialect.DEFAULT, List.of("year"))) {
+        try (Table table = open(DataFiles.open(file), file, "year")) {
             assertThat(table.next()).isTrue();
             assertThat(IntStream.range(0, table.columns().size()).mapToObj(table::cell))
                     .containsExactly("1", "0", "c7", "2024");
@@ -136,9 +175,11 @@ class ParquetTableTest {
     }
 
     private static List<String> features(InputStream content, String file) throws IOException {
-        return TableSummary.of(content, file, InMemoryJob.label("y"), null, bytes -> {}).features().stream()
-                .map(Feature::column)
-                .toList();
+        TableSummary summary = new TableSummary();
+        try (Table table = open(content, file, "y")) {
+            summary.read(table, InMemoryJob.label("y"), null, List.of(), bytes -> {});
+        }
+        return summary.features().stream().map(Feature::column).toList();
     }
 
     private static List<String> texts(Table table, String column) throws IOException {
@@ -151,12 +192,32 @@ class ParquetTableTest {
         }
     }
 
+    private static List<String> cellsWithPlaces(Table table, String column) throws IOException {
+        try (table) {
+            List<String> cells = new ArrayList<>();
+            while (table.next()) {
+                cells.add(table.where(table.columns().indexOf(column)));
+            }
+            return cells;
+        }
+    }
+
+    private static Table open(InputStream content, String file, String... wanted) throws IOException {
+        return Table.open(TableShard.of(content, file), Cut.START_OF_FILE, Dialect.DEFAULT, List.of(wanted));
+    }
+
+    private static byte[] bytes(String name) throws IOException {
+        try (InputStream in = content(name)) {
+            return in.readAllBytes();
+        }
+    }
+
     private static Table open(String name) throws IOException {
-        return Table.open(content(name), name, Dialect.DEFAULT, List.of());
+        return open(content(name), name);
     }
 
     private static Table open(byte[] bytes) throws IOException {
-        return Table.open(new ByteArrayInputStream(bytes), "file", Dialect.DEFAULT, List.of("y"));
+        return open(new ByteArrayInputStream(bytes), "file", "y");
     }
 
     private static InputStream content(String name) {

@@ -77,7 +77,7 @@ public final class InMemory implements Data, AutoCloseable {
         injector.bindVolatileInstance(ShardDirectory.class, directory);
         SplitReader reader = injector.getInstance(SplitReader.class);
         // The size of a block must not matter either.
-        ShardLoader loader = new ShardLoader(null, null, indices, 1_000_000 / (workers * workers));
+        ShardLoader loader = new ShardLoader(null, indices, 1_000_000 / (workers * workers));
         List<Rows> shards = new ArrayList<>();
         for (int shard = 0; shard < plan.shards().size(); shard++) {
             shards.add(loader.read(new ShardLoader.Part(reader.open(shard), reader.file(shard), false, bytes -> {})));

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -12,9 +13,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.atoll.tasks.DataFiles;
 import org.atoll.trainer.input.Encoding;
 import org.atoll.trainer.input.ShardLoader;
+import org.atoll.trainer.input.TableLoader;
 import org.atoll.trainer.libsvm.Rows;
 import org.atoll.trainer.model.FittedModel;
 import org.atoll.trainer.model.ModelWriter;
@@ -26,12 +29,15 @@ import org.atoll.trainer.passes.Query;
 import org.atoll.trainer.passes.QueryParts;
 import org.atoll.trainer.passes.Wire;
 import org.atoll.trainer.passes.WorkerThreads;
+import org.atoll.trainer.table.BytesPart;
+import org.atoll.trainer.table.Cuts;
 import org.atoll.trainer.table.Dialect;
 import org.atoll.trainer.table.TableOptions;
+import org.atoll.trainer.table.TableShard;
 import org.atoll.trainer.table.Texts;
 import org.jspecify.annotations.Nullable;
 
-/** A whole job in this thread. Each file is a shard, and they are dealt anew for every query. */
+/** A whole job in this thread. A table has a shard of each file for each worker, and a LIBSVM file is one. They are dealt anew for every query. */
 public final class InMemoryJob implements Input {
     public final List<String> report = new ArrayList<>();
     public final List<String> warnings = new ArrayList<>();
@@ -47,6 +53,10 @@ public final class InMemoryJob implements Input {
     private @Nullable FittedModel initial;
     private boolean interrupted;
     private boolean packed;
+    private boolean forgetful;
+    private @Nullable TableLoader tables;
+    private Cuts cuts = Cuts.UNKNOWN;
+    private long bytesRead;
     private Map<String, String> savedIdentity = Map.of();
     private byte[] saved = {};
 
@@ -101,9 +111,22 @@ public final class InMemoryJob implements Input {
         return this;
     }
 
+    /** Has a table's shards read afresh each time, as if their workers had died. */
+    public InMemoryJob forgetful() {
+        forgetful = true;
+        return this;
+    }
+
+    /** Returns those that have been read of a table. */
+    public long bytesRead() {
+        return bytesRead;
+    }
+
     public Outcome train(int workerCount, Path... inputs) throws IOException, InterruptedException {
         workers = workerCount;
         files = List.of(inputs);
+        cuts = Cuts.UNKNOWN;
+        tables = plan.tableLoader(4_000_000 / workers);
         load(null);
         Preparation prepared = new Preparation(this, plan, true, (statistics, outputs, renumbered) -> {}, report::add);
         warnings.addAll(prepared.warnings());
@@ -127,6 +150,16 @@ public final class InMemoryJob implements Input {
     public void use(Encoding encoding) {
         try {
             load(Encoding.fromBytes(encoding.toBytes()));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public void use(Cuts next) {
+        cuts = Wire.decode(Wire.encode(next), Cuts.class);
+        try {
+            load(null);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -167,9 +200,32 @@ public final class InMemoryJob implements Input {
                 : answer;
     }
 
+    private void loadTable(TableLoader loader, @Nullable Encoding encoding) throws IOException {
+        if (forgetful) {
+            loader.keepOnly(List.of());
+        }
+        for (int i = 0; i < files.size(); i++) {
+            byte[] bytes;
+            try (InputStream in = DataFiles.open(files.get(i).toString())) {
+                bytes = in.readAllBytes();
+            }
+            IntStream offsets = IntStream.range(1, workers).map(part -> (int) ((long) part * bytes.length / workers));
+            String name = files.get(i).getFileName().toString();
+            for (TableShard shard : BytesPart.cut(name, bytes, shards.size(), offsets, read -> bytesRead += read)) {
+                TableLoader.Part part =
+                        new TableLoader.Part(shard, plan.validates() && i == files.size() - 1, any -> {});
+                shards.add(encoding == null ? loader.summarise(part, cuts) : loader.read(part, cuts, encoding));
+            }
+        }
+    }
+
     private void load(@Nullable Encoding encoding) throws IOException {
-        ShardLoader loader = plan.loader(4_000_000 / workers);
         shards.clear();
+        if (tables != null) {
+            loadTable(tables, encoding);
+            return;
+        }
+        ShardLoader loader = plan.loader(4_000_000 / workers);
         for (Path file : files) {
             boolean heldOut = plan.validates() && shards.size() == files.size() - 1;
             ShardLoader.Part part = new ShardLoader.Part(
