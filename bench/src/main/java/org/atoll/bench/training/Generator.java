@@ -2,6 +2,7 @@ package org.atoll.bench.training;
 
 import java.io.IOException;
 import java.io.Writer;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -65,6 +66,45 @@ public final class Generator {
         }
     }
 
+    /**
+     * A table with 20 columns of numbers, and 3 of 10, 100 and 1,000 levels. No deviation is below 1, so the default
+     * penalty scales no column.
+     */
+    static void wideTable(Path file, int rows) throws IOException {
+        SplittableRandom random = new SplittableRandom(1);
+        double[] slopes = gaussians(random, 20, 0.3);
+        List<double[]> effects = IntStream.of(10, 100, 1000)
+                .mapToObj(levels -> gaussians(random, levels, 0.5))
+                .toList();
+        try (Writer out = Files.newBufferedWriter(file)) {
+            out.write(IntStream.range(0, slopes.length)
+                    .mapToObj(column -> "x" + column)
+                    .collect(Collectors.joining(",", "", ",kind,region,shop,y\n")));
+            for (int row = 0; row < rows; row++) {
+                StringBuilder cells = new StringBuilder();
+                double score = 0;
+                for (int column = 0; column < slopes.length; column++) {
+                    double standard = random.nextGaussian();
+                    score += slopes[column] * standard;
+                    double value = column % 5 + (1.5 + column % 4) * standard;
+                    cells.append(BigDecimal.valueOf(Math.round(1e6 * value), 6)).append(',');
+                }
+                for (double[] effect : effects) {
+                    int level = random.nextInt(effect.length);
+                    score += effect[level];
+                    cells.append('v').append(level).append(',');
+                }
+                out.write(cells + (random.nextDouble() < 1 / (1 + Math.exp(-score)) ? "1\n" : "0\n"));
+            }
+        }
+    }
+
+    private static double[] gaussians(SplittableRandom random, int count, double deviation) {
+        return DoubleStream.generate(() -> deviation * random.nextGaussian())
+                .limit(count)
+                .toArray();
+    }
+
     static void dense(Path file, int rows, int features) throws IOException {
         write(file, rows, features, random -> IntStream.range(0, features).toArray());
     }
@@ -72,9 +112,7 @@ public final class Generator {
     private static void write(Path file, int rows, int features, Function<SplittableRandom, int[]> pattern)
             throws IOException {
         SplittableRandom random = new SplittableRandom(1);
-        double[] hidden = DoubleStream.generate(() -> 4 * random.nextGaussian())
-                .limit(features)
-                .toArray();
+        double[] hidden = gaussians(random, features, 4);
         try (Writer out = Files.newBufferedWriter(file)) {
             for (int row = 0; row < rows; row++) {
                 int[] indices = pattern.apply(random);
