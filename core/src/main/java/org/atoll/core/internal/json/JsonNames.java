@@ -82,7 +82,7 @@ final class JsonNames {
             return Optional.empty();
         }
         for (Class<?> subtype : type.getPermittedSubclasses()) {
-            byName.put(subtype.getSimpleName(), subtype);
+            byName.putAll(subtypes(subtype).map(Subtypes::byName).orElse(Map.of(subtype.getSimpleName(), subtype)));
         }
         return Optional.of(new Subtypes("type", byName));
     }
