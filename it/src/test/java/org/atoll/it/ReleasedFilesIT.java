@@ -14,6 +14,8 @@ import org.atoll.driver.JobEvent;
 import org.atoll.driver.internal.json.Databind;
 import org.atoll.it.harness.Atoll;
 import org.atoll.it.harness.Run;
+import org.atoll.trainer.model.FittedModel;
+import org.atoll.trainer.model.ModelReader;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -77,7 +79,7 @@ class ReleasedFilesIT {
     }
 
     @Test
-    void aSearchOf1f588c8ResumesAtItsLastFitAndWritesTheSameModel() throws IOException {
+    void aSearchOf1f588c8ResumesAtItsLastFitAndFindsTheSameModel() throws IOException {
         Path folder = Files.createDirectory(atoll.folder().resolve("old"));
         copy("release-1f588c8-search", folder);
 
@@ -86,7 +88,10 @@ class ReleasedFilesIT {
                 .succeeds();
 
         assertThat(run.events(JobEvent.Iteration.class).get(0).iteration()).isEqualTo(29);
-        assertThat(atoll.folder().resolve("new")).hasSameBinaryContentAs(folder.resolve("search.model"));
+        FittedModel released = ModelReader.read(folder.resolve("search.model").toString());
+        FittedModel resumed = ModelReader.read(atoll.folder().resolve("new").toString());
+        assertThat(resumed.origin()).isEqualTo(released.origin());
+        assertThat(resumed.weights()).containsExactly(released.weights(), within(1e-5));
     }
 
     @Test

@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.atoll.driver.Job;
 import org.atoll.driver.JobEvent;
+import org.atoll.driver.command.CommandFailure;
 import org.atoll.driver.command.JobOptions;
 import org.atoll.driver.command.Subcommand;
 import org.atoll.driver.command.Terminal;
@@ -35,6 +36,7 @@ import org.atoll.trainer.passes.Wire;
 import org.atoll.trainer.table.TableOptions;
 import org.atoll.trainer.training.Method;
 import org.atoll.trainer.training.PenaltyPath;
+import org.atoll.trainer.training.Training;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -149,7 +151,7 @@ public final class BgdCommand implements Subcommand {
 
     @Option(
             names = "--optimizer",
-            paramLabel = "lbfgs|gd",
+            paramLabel = "newton|gd",
             defaultValue = BgdParameters.DEFAULT_OPTIMIZER,
             description = "gd is the steepest descent of REEF's example (default: ${DEFAULT-VALUE}).")
     private String optimizer;
@@ -157,15 +159,14 @@ public final class BgdCommand implements Subcommand {
     @Option(
             names = {"--iterations", "-iterations"},
             paramLabel = "N",
-            defaultValue = BgdParameters.DEFAULT_ITERATIONS,
-            description = "The most updates of the model (default: ${DEFAULT-VALUE}).")
-    private int iterations;
+            description = "The most updates of the model (default: " + BgdParameters.DEFAULT_ITERATIONS + ").")
+    private @Nullable Integer iterations;
 
     @Option(
             names = {"--eps", "-eps"},
             paramLabel = "E",
             defaultValue = BgdParameters.DEFAULT_EPS,
-            description = "Stops once the gradient has shrunk to this share and the optimum is shown to be near;"
+            description = "Stops once the objective is shown to be within this share of the optimum;"
                     + " 0 is off (default: ${DEFAULT-VALUE}).")
     private double eps;
 
@@ -241,7 +242,7 @@ public final class BgdCommand implements Subcommand {
             job.set(CheckpointAnyInput.class, true);
             job.set(CheckpointAnyFiles.class, BgdParameters.TestTables.class.getName());
         }
-        TrainingProgress progress = new TrainingProgress(iterations, eps);
+        TrainingProgress progress = new TrainingProgress(iterations(), eps);
         Workload workload = new Workload(
                 Workload.Kind.TRAINING,
                 Stream.concat(inputs.stream(), validations.stream()).toList());
@@ -251,7 +252,21 @@ public final class BgdCommand implements Subcommand {
         if (summary.isPresent()) {
             Evaluation test = modelPath == null || testFiles == null ? null : test(summary.get(), modelPath, testFiles);
             report(summary.get(), test, terminal);
+            checkNearOptimum(summary.get());
         }
+    }
+
+    /** A limit of the user's own may cut a fit short wherever it is. */
+    private void checkNearOptimum(Summary summary) {
+        if (summary.mayBeFar() && (iterations == null || summary.ending() != Training.Ending.OUT_OF_ITERATIONS)) {
+            throw new CommandFailure("Training has not converged, and the model may be far from the optimum."
+                    + (model == null ? "" : " It was saved to " + model + " all the same.")
+                    + " The warning above says why.");
+        }
+    }
+
+    private int iterations() {
+        return Objects.requireNonNullElse(iterations, Integer.valueOf(BgdParameters.DEFAULT_ITERATIONS));
     }
 
     private Evaluation test(Summary summary, String modelPath, TestFiles files) {
@@ -271,7 +286,7 @@ public final class BgdCommand implements Subcommand {
 
     private void checkOptions() {
         Method.named(optimizer);
-        require(iterations >= 0, "--iterations must be 0 or more, not " + iterations);
+        require(iterations() >= 0, "--iterations must be 0 or more, not " + iterations);
         require(eps >= 0, "--eps must be 0 or more, not " + eps);
         require(dimensions == null || dimensions > 0, "--dim must be 1 or more, not " + dimensions);
         require(
@@ -363,9 +378,9 @@ public final class BgdCommand implements Subcommand {
                 "--folds must be 2 to " + MAX_FOLDS + ", not " + folds);
         require(validations.isEmpty() || !inputs.isEmpty(), "--validate needs --input");
         require(
-                Method.named(optimizer) == Method.LBFGS
+                Method.named(optimizer) == Method.NEWTON
                         || (Loss.named(loss) != Loss.SOFTMAX && Collections.max(l1s) == 0),
-                "--loss softmax and --l1 need --optimizer lbfgs");
+                "--loss softmax and --l1 cannot use --optimizer gd. Leave that option out");
     }
 
     /** Standardised columns have lost their means, which only an intercept can give back. */
@@ -389,7 +404,7 @@ public final class BgdCommand implements Subcommand {
                 .set(BgdParameters.FirstValidationInput.class, validations.isEmpty() ? 0 : inputs.size())
                 .set(BgdParameters.Intercept.class, hasIntercept(table))
                 .set(BgdParameters.OptimizerName.class, optimizer)
-                .set(BgdParameters.Iterations.class, iterations)
+                .set(BgdParameters.Iterations.class, iterations())
                 .set(BgdParameters.Eps.class, eps)
                 .set(BgdParameters.IndexBase.class, Objects.requireNonNullElse(indexBase, -1))
                 .set(Dimensions.class, Objects.requireNonNullElse(dimensions, 0))

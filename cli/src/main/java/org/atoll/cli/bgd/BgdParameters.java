@@ -10,7 +10,7 @@ final class BgdParameters {
     static final String DEFAULT_POWER = "1.5";
     static final String DEFAULT_LAMBDA = "1e-4";
     static final String AUTO = "auto";
-    static final String DEFAULT_OPTIMIZER = "lbfgs";
+    static final String DEFAULT_OPTIMIZER = "newton";
     static final String DEFAULT_ITERATIONS = "1000";
     static final String DEFAULT_EPS = "" + Settings.DEFAULT_EPS;
 
@@ -46,13 +46,13 @@ final class BgdParameters {
     @NamedParameter(doc = "Whether the model has an intercept.", default_value = "false")
     static final class Intercept implements Name<Boolean> {}
 
-    @NamedParameter(doc = "The optimiser: lbfgs or gd.", default_value = DEFAULT_OPTIMIZER)
+    @NamedParameter(doc = "The optimiser: newton or gd.", default_value = DEFAULT_OPTIMIZER)
     static final class OptimizerName implements Name<String> {}
 
     @NamedParameter(doc = "The most updates of the model.", default_value = DEFAULT_ITERATIONS)
     static final class Iterations implements Name<Integer> {}
 
-    @NamedParameter(doc = "The relative gradient norm at which training may stop.", default_value = DEFAULT_EPS)
+    @NamedParameter(doc = "The relative duality gap at which training may stop.", default_value = DEFAULT_EPS)
     static final class Eps implements Name<Double> {}
 
     @NamedParameter(doc = "The index of the first feature; -1 leaves it to the data.", default_value = "-1")

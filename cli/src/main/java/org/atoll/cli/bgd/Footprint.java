@@ -28,11 +28,11 @@ final class Footprint {
 
     private static final long RUNTIME_BYTES = 24 << 20;
 
-    /** The model, its gradient, the same at a trial point, the direction, three that scale it, and two to work in. */
-    private static final int MASTER_VECTORS = 10;
+    /** Four each for the first point and the present one, and those of conjugate gradients. */
+    private static final int MASTER_VECTORS = 16;
 
-    /** For softmax and L1: the gradient at zero, the slopes, and the history of the weights that are free. */
-    private static final int VECTORS_WITHOUT_NEWTON = 4;
+    /** The first solution, and the move and the gradient of two trials. */
+    private static final int VECTORS_FOR_L1 = 5;
 
     /** A request and an answer, each decoded, encoded and in the operators' log. */
     private static final int MESSAGE_VECTORS = 8;
@@ -40,7 +40,7 @@ final class Footprint {
     /** An answer that waits to be reduced is there both encoded and decoded. */
     private static final int VECTORS_PER_CHILD = 2;
 
-    /** The first pass sums two moments of each feature. */
+    /** One pass sums two moments of each feature. */
     private static final int VECTORS_PER_LANE = 2;
 
     /** A non-zero's 12 bytes, and its part of the tiles' headers when a large model's indices are far apart. */
@@ -158,8 +158,7 @@ final class Footprint {
 
     private boolean fits(int features, long shareBytes, long heap) {
         long masterVectors = MASTER_VECTORS
-                + (settings.hasNewtonSteps() ? 0 : VECTORS_WITHOUT_NEWTON)
-                + settings.method().vectorsKept(features)
+                + (settings.l1() > 0 ? VECTORS_FOR_L1 : 0)
                 + MESSAGE_VECTORS
                 + (long) VECTORS_PER_CHILD * masterChildren;
         return masterVectors * features * Double.BYTES <= usableBytes(heap) && shareBytes <= rowBytes(features, heap);

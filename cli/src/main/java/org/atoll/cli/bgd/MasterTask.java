@@ -22,6 +22,7 @@ import org.atoll.trainer.model.ModelReader;
 import org.atoll.trainer.model.ModelWriter;
 import org.atoll.trainer.passes.Wire;
 import org.atoll.trainer.training.Fit;
+import org.atoll.trainer.training.Method;
 import org.atoll.trainer.training.Plan;
 import org.atoll.trainer.training.Preparation;
 import org.atoll.trainer.training.Problem;
@@ -153,7 +154,8 @@ final class MasterTask implements Task {
         reporter.describe(
                 // Each fit of a search has the limit to itself.
                 next == null ? plan.settings().iterations() : 0,
-                eps > 0 ? Map.of(IterationLine.GRADIENT, eps) : Map.of(),
+                // Only steepest descent waits for a small gradient before it looks at the duality gap.
+                eps > 0 && plan.settings().method() == Method.GD ? Map.of(IterationLine.GRADIENT, eps) : Map.of(),
                 labels);
     }
 }

@@ -15,7 +15,8 @@ sealed interface RoundRequest {
      * @param round counts this master's requests
      * @param victim the id of a slave that is to fail on purpose; empty for none
      * @param header the query, less its columns and vectors
-     * @param vectors how many models follow
+     * @param sameModel whether the query's first vector is that of the last query that had any, and so is not sent
+     * @param vectors how many vectors follow
      * @param columns null unless a slave may lack them
      * @param cuts those of a table; null unless a slave may lack them
      * @param encoded whether the query is about the rows under the master's encoding
@@ -25,6 +26,7 @@ sealed interface RoundRequest {
             long round,
             String victim,
             byte[] header,
+            boolean sameModel,
             int vectors,
             Routing routing,
             @Nullable Columns columns,

@@ -53,6 +53,7 @@ final class SlaveTask implements Task {
     private @Nullable Columns columns;
     private @Nullable Encoding encoding;
     private Cuts cuts = Cuts.UNKNOWN;
+    private double[] model = {};
 
     @Inject
     SlaveTask(
@@ -111,9 +112,13 @@ final class SlaveTask implements Task {
             renew(ask.routing(), Objects.requireNonNull(columns, "The query came without its columns"));
         }
         List<double[]> received = new ArrayList<>();
-        while (received.size() < ask.vectors()) {
+        if (ask.sameModel()) {
+            received.add(model);
+        }
+        for (int left = ask.vectors(); left > 0; left--) {
             received.add(vectors.receiveModel(ask.routing().route()));
         }
+        model = received.isEmpty() ? model : received.get(0);
         return new QueryParts(ask.header(), columns, received).join();
     }
 

@@ -1,6 +1,7 @@
 package org.atoll.cli.bgd;
 
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -49,6 +50,9 @@ final class Slaves implements Input {
 
     private boolean cutsSent;
     private Cuts cuts = Cuts.UNKNOWN;
+    /** The same for the model. The passes of one Newton step all have it as their first vector. */
+    private double @Nullable [] sentModel;
+
     private boolean encodingSent;
     private byte[] encoding = {};
 
@@ -135,11 +139,16 @@ final class Slaves implements Input {
 
     private void broadcast(QueryParts query, Routing routing) throws NetworkException, InterruptedException {
         Columns unsent = sentColumns != null && Objects.equals(query.columns(), sentColumns) ? null : query.columns();
+        List<double[]> all = query.vectors();
+        sentModel = routing.renews() ? null : sentModel;
+        boolean sameModel = !all.isEmpty() && Arrays.equals(all.get(0), sentModel);
+        List<double[]> toSend = all.subList(sameModel ? 1 : 0, all.size());
         requests.send(new RoundRequest.Ask(
                 ++round,
                 victim,
                 query.header(),
-                query.vectors().size(),
+                sameModel,
+                toSend.size(),
                 routing,
                 unsent,
                 cutsSent ? null : cuts,
@@ -147,7 +156,8 @@ final class Slaves implements Input {
                 encodingSent ? new byte[0] : encoding));
         cutsSent = true;
         encodingSent = true;
-        vectors.send(routing, query.vectors());
+        vectors.send(routing, toSend);
+        sentModel = all.isEmpty() ? sentModel : all.get(0);
         if (unsent != null) {
             sentColumns = unsent;
         }
@@ -177,6 +187,7 @@ final class Slaves implements Input {
         vectors.topologyUpdated();
         sentColumns = null;
         cutsSent = false;
+        sentModel = null;
         encodingSent = false;
     }
 }

@@ -33,6 +33,7 @@ record Summary(
         int iterations,
         double objective,
         Training.Ending ending,
+        boolean mayBeFar,
         int classes,
         long nonZeros,
         long modelChecksum,
@@ -51,6 +52,7 @@ record Summary(
                 fit.iteration(),
                 fit.objective(),
                 fit.ending().orElseThrow(),
+                fit.mayBeFar(),
                 model.classes().size(),
                 Effect.fitted(model)
                         .filter(place -> model.weights()[place] != 0)

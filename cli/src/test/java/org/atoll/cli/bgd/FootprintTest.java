@@ -87,7 +87,7 @@ class FootprintTest {
     private static Footprint footprint(int workers, int cores, String topology, int memoryMb) {
         long heapBytes = ((long) JvmCommand.heapMb(memoryMb) << 20) / 50 * 49;
         return new Footprint(
-                InMemory.settings(Loss.LOGISTIC, false, Method.LBFGS, 1),
+                InMemory.settings(Loss.LOGISTIC, false, Method.NEWTON, 1),
                 cores,
                 workers,
                 topology,

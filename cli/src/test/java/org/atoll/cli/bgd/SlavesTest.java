@@ -21,6 +21,7 @@ import org.atoll.tasks.Shard;
 import org.atoll.tasks.Shards;
 import org.atoll.trainer.passes.Aggregate;
 import org.atoll.trainer.passes.Columns;
+import org.atoll.trainer.passes.Expansion;
 import org.atoll.trainer.passes.MomentsQuery;
 import org.atoll.trainer.passes.Query;
 import org.atoll.trainer.passes.RowLoss;
@@ -48,7 +49,8 @@ class SlavesTest {
 
         @Override
         public byte[] call(byte[] memento) throws Exception {
-            Query query = new MomentsQuery(new Columns(1, 1, 1, new short[1]), new RowLoss.Squared(1, 1));
+            Query query = new MomentsQuery(
+                    Expansion.of(new Columns(1, 1, 1, new short[1]), new RowLoss.Squared(1, 1), new double[2]), 1);
             byte[] sums = new byte[QUERIES];
             for (int i = 0; i < QUERIES; i++) {
                 sums[i] = (byte) ((Aggregate.Sums) slaves.ask(query)).values()[0];

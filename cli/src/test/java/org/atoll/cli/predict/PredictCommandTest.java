@@ -137,7 +137,7 @@ class PredictCommandTest {
         words.addAll(List.of(Needs.data(train), theirs));
         liblinear("liblinear-train", words);
         Loss loss = train.equals("housing_scale") ? Loss.SQUARED_ERROR : Loss.LOGISTIC;
-        Settings settings = InMemory.settings(loss, options.contains("-B"), Method.LBFGS, 30);
+        Settings settings = InMemory.settings(loss, options.contains("-B"), Method.NEWTON, 30);
         Path ours =
                 file("ours", InMemory.train(Needs.data(train), settings, 1, 1).text());
 
@@ -162,7 +162,7 @@ class PredictCommandTest {
         Path digits = Needs.data("digits");
         Path theirs = folder.resolve("theirs");
         liblinear("liblinear-train", List.of("-s", 0, "-B", 1, "-c", 0.01, digits, theirs));
-        Path ours = file("ours", InMemory.jobModel(digits, InMemory.settings(Loss.SOFTMAX, true, Method.LBFGS, 9)));
+        Path ours = file("ours", InMemory.jobModel(digits, InMemory.settings(Loss.SOFTMAX, true, Method.NEWTON, 9)));
         for (Path model : List.of(theirs, ours)) {
             liblinear("liblinear-predict", List.of(digits, model, folder.resolve("expected")));
             assertThat(folder.resolve("expected")).hasContent(predict("--model", model, "--input", digits));

@@ -137,6 +137,24 @@ class BgdIT {
         }
     }
 
+    /** The second feature tells the labels apart by its last bit, which no model of doubles can use. */
+    @Test
+    void aFitThatIsFarFromItsOptimumFailsUnlessTheUsersLimitEndedIt() throws IOException {
+        String low = " 2:72000000000000000\n";
+        String high = " 2:72000000000000016\n";
+        Files.writeString(
+                atoll.folder().resolve("rows"),
+                "1 1:1" + low + "2 1:-1" + low + "1.5 1:2" + low + "7 1:1" + high + "8" + high);
+        String options = "--runtime=threads --input=rows --loss=squaredError --intercept --model=m --json";
+
+        Run stalled = atoll.job("bgd", (Object[]) options.split(" ")).exits(1);
+
+        assertThat(stalled.json().get("converged").asBoolean()).isFalse();
+        assertThat(stalled.err()).contains("The likeliest cause is feature 2", "may be far", "saved to m");
+        assertThat(atoll.folder().resolve("m")).isNotEmptyFile();
+        atoll.job("bgd", (Object[]) (options + " --iterations=0").split(" ")).succeeds();
+    }
+
     @Test
     void aSecondRunResumesFromTheCheckpointAndAnotherJobIsRefused() throws Exception {
         Path sample = sample();
@@ -256,6 +274,6 @@ class BgdIT {
     }
 
     private static String expectedModel(Path input) throws Exception {
-        return InMemory.jobModel(input, InMemory.settings(Loss.LOGISTIC, true, Method.LBFGS, 1000));
+        return InMemory.jobModel(input, InMemory.settings(Loss.LOGISTIC, true, Method.NEWTON, 1000));
     }
 }

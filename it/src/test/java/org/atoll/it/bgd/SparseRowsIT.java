@@ -6,14 +6,20 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.atoll.driver.JobEvent;
 import org.atoll.it.harness.Atoll;
 import org.atoll.it.harness.Run;
+import org.atoll.trainer.passes.Data;
 import org.atoll.trainer.passes.Loss;
 import org.atoll.trainer.training.InMemory;
 import org.atoll.trainer.training.Method;
+import org.atoll.trainer.training.Settings;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -22,8 +28,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 class SparseRowsIT {
     private static final int FEATURES = 1 << 15;
     private static final int PER_ROW = 8;
-    private static final int ITERATIONS = 12;
+    private static final int ITERATIONS = 6;
     private static final int WORKERS = 4;
+    private static final Settings SETTINGS = InMemory.settings(Loss.LOGISTIC, true, Method.NEWTON, ITERATIONS);
 
     @RegisterExtension
     final Atoll atoll = new Atoll();
@@ -39,15 +46,14 @@ class SparseRowsIT {
     @EnumSource
     void aWorkerMovesUnderHalfOfTheWholeVectorsEachWay(Sparsity sparsity) throws Exception {
         Run run = train(sparsity, 1);
+        Bytes whole = wholeVectors(write(sparsity));
 
         JsonNode tasks = atoll.run("status", run.jobFolder(), "--json").json().get("tasks");
         assertThat(tasks).hasSize(1 + WORKERS);
         for (JsonNode task : tasks) {
             if (task.toString().contains("SlaveTask")) {
-                // An iteration takes at least one model and one gradient.
-                long half = (long) ITERATIONS * FEATURES * Double.BYTES / 2;
-                assertThat(task.get("bytes_received").asLong()).isBetween(1L, half);
-                assertThat(task.get("bytes_sent").asLong()).isBetween(1L, half);
+                assertThat(task.get("bytes_received").asLong()).isBetween(1L, whole.out() / 2);
+                assertThat(task.get("bytes_sent").asLong()).isBetween(1L, whole.back() / 2);
             }
         }
     }
@@ -75,11 +81,29 @@ class SparseRowsIT {
                 .succeeds();
 
         assertThat(run.events(JobEvent.Iteration.class)).hasSize(1 + ITERATIONS);
-        String expected = InMemory.jobModel(input, InMemory.settings(Loss.LOGISTIC, true, Method.LBFGS, ITERATIONS));
+        String expected = InMemory.jobModel(input, SETTINGS);
         assertThat(Files.readString(atoll.folder().resolve("m")).equals(expected))
                 .as("whether the model is that of whole vectors")
                 .isTrue();
         return run;
+    }
+
+    private record Bytes(long out, long back) {}
+
+    /** Returns what a worker would move if each vector of the same fit travelled once, whole. */
+    private static Bytes wholeVectors(Path input) throws Exception {
+        Set<double[]> sent = Collections.newSetFromMap(new IdentityHashMap<>());
+        AtomicLong sums = new AtomicLong();
+        try (InMemory rows = new InMemory(input, SETTINGS, 1, 1)) {
+            Data data = query -> {
+                sent.addAll(query.models());
+                sums.addAndGet(query.sumsPerFeature());
+                return rows.ask(query);
+            };
+            InMemory.train(data, SETTINGS);
+        }
+        long vector = (long) FEATURES * Double.BYTES;
+        return new Bytes(sent.size() * vector, sums.get() * vector);
     }
 
     private Path write(Sparsity sparsity) throws IOException {

@@ -164,7 +164,7 @@ public final class Targets {
                 List<Rows> rows = List.of(new RowLoader(1 << 10).read(text, "file", bytes -> {}));
                 WorkerThreads lanes = new WorkerThreads(1);
                 DATA = query -> query.answer(rows, lanes);
-                PROBLEM = InMemory.survey(DATA, InMemory.settings(Loss.LOGISTIC, true, Method.LBFGS, 1000));
+                PROBLEM = InMemory.survey(DATA, InMemory.settings(Loss.LOGISTIC, true, Method.NEWTON, 1000));
             } catch (IOException | InterruptedException e) {
                 throw new IllegalStateException(e);
             }

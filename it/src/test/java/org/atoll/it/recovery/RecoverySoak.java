@@ -33,8 +33,6 @@ class RecoverySoak {
         Path input = SlowProblem.write(atoll.folder().resolve("rows"), 600, 60);
         Path model = atoll.folder().resolve("model");
         Object[] options = {
-            "--optimizer",
-            "gd",
             "--checkpoint",
             atoll.folder().resolve("checkpoints"),
             "--workers",
@@ -59,8 +57,7 @@ class RecoverySoak {
                 (int) iterations.stream().mapToLong(Iteration::iteration).max().orElseThrow() + 10;
         atoll.job("bgd", SlowProblem.arguments(input, model, last, options)).succeeds();
         Path expected = atoll.folder().resolve("expected");
-        Run calm = atoll.startJob(
-                        "bgd", SlowProblem.arguments(input, expected, last, "--optimizer", "gd", "--workers", 1))
+        Run calm = atoll.startJob("bgd", SlowProblem.arguments(input, expected, last, "--workers", 1))
                 .within(Duration.ofMinutes(30))
                 .succeeds();
         System.out.println(soak + "\n" + last + " iterations");

@@ -42,18 +42,6 @@ public final class Tile {
         return firstIndex;
     }
 
-    public int[] cells() {
-        return cells;
-    }
-
-    /** Returns the array that the tile was made with, which must not have been one of digits. */
-    public double[] values() {
-        if (digits != null) {
-            throw new IllegalStateException("This tile keeps digits, so its values are read one by one");
-        }
-        return values;
-    }
-
     public int size() {
         return cells.length;
     }

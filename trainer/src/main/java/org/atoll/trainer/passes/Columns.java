@@ -29,42 +29,50 @@ public record Columns(long rows, int longestRow, int indexBase, short[] exponent
         return powerOfTwo(-exponents[feature]);
     }
 
-    /** Returns a bound on the size of every row's score. Of the two, the second is far tighter on sparse data. */
-    public double scoreBound(double[] model) {
-        double sum = 0;
-        double largest = 0;
-        for (int feature = 0; feature < width(); feature++) {
-            double term = Math.abs(model[feature]) * bound(feature);
-            sum += term;
-            largest = term > largest ? term : largest;
-        }
-        return Math.min(sum, longestRow * largest) + Math.abs(model[width()]);
+    /** Tells whether any row has a value of a feature. */
+    public boolean occurs(int feature) {
+        return exponents[feature] > -EXPONENT_LIMIT;
     }
 
-    double[] scores(Block block, double[] model) {
+    /** Bounds the sizes of a score's products, added up. Of the two bounds, the second is tighter on sparse data. */
+    double productBound(double[] model, int outputs) {
+        double sum = 0;
+        double largest = 0;
+        for (int feature = 0, i = 0; feature < width(); feature++) {
+            for (int end = i + outputs; i < end; i++) {
+                double term = Math.abs(model[i]) * bound(feature);
+                sum += term;
+                largest = term > largest ? term : largest;
+            }
+        }
+        return Math.min(sum, longestRow * largest);
+    }
+
+    /** Returns each row's scores, side by side, without its offset. The rows must be among those of the input. */
+    double[] scores(Block block, double[] model, int outputs) {
+        if (outputs > 1) {
+            return heldOutScores(block, model, outputs);
+        }
         double[] scores = new double[block.rows()];
         Arrays.fill(scores, model[width()]);
         for (Tile tile : block.tiles()) {
-            if (tile.isOneColumn()) {
-                addProducts(tile, model[tile.firstIndex() - indexBase], scores);
-            } else {
+            if (!tile.isOneColumn()) {
                 addProducts(tile, model, scores);
+            } else if (model[tile.firstIndex() - indexBase] != 0) {
+                addProducts(tile, model[tile.firstIndex() - indexBase], scores);
             }
         }
         return scores;
     }
 
-    /**
-     * Returns each row's scores, side by side, in the spare array if that is long enough. A feature that is not among
-     * these counts as zero.
-     */
-    double[] classScores(Block block, double[] model, int classes, double[] spare) {
-        double[] scores = spare.length >= block.rows() * classes ? spare : new double[block.rows() * classes];
+    /** Returns the same for any rows. A feature that is not among these counts as zero. */
+    double[] heldOutScores(Block block, double[] model, int outputs) {
+        double[] scores = new double[block.rows() * outputs];
         for (int row = 0; row < block.rows(); row++) {
-            System.arraycopy(model, width() * classes, scores, row * classes, classes);
+            System.arraycopy(model, width() * outputs, scores, row * outputs, outputs);
         }
         for (Tile tile : block.tiles()) {
-            addProducts(tile, model, classes, scores);
+            addProducts(tile, model, outputs, scores);
         }
         return scores;
     }
@@ -84,19 +92,54 @@ public record Columns(long rows, int longestRow, int indexBase, short[] exponent
     }
 
     /**
-     * Adds each value, times its column's {@link #scale} and its row's factor, to its feature's sum. Nothing is checked
-     * here: no term is larger than its factor, and a row has at most one for each sum.
+     * Adds each value, times its column's {@link #scale} and its row's factor, to its feature's sum, and each factor to
+     * the intercept's. Nothing is checked here: no term is larger than its factor, and a row has at most one for each
+     * sum.
      *
-     * @param factors within the bound of the sums
-     * @param units those of {@link FixedPoint#sums}
+     * @param factors for each row and score, so scaled that their sum fits
+     * @param units in the form of a model
      */
-    void addTerms(Block block, double[] factors, long[] units) {
+    void addTerms(Block block, double[] factors, int outputs, long[] units) {
+        for (int k = 0; k < outputs; k++) {
+            long sum = 0;
+            for (int i = k; i < factors.length; i += outputs) {
+                sum += (long) factors[i];
+            }
+            units[width() * outputs + k] += sum;
+        }
         for (Tile tile : block.tiles()) {
-            if (tile.isOneColumn()) {
+            if (outputs > 1) {
+                addTerms(tile, factors, outputs, units);
+            } else if (tile.isOneColumn()) {
                 int feature = tile.firstIndex() - indexBase;
                 units[feature] += sumOfTerms(tile, factors, scale(feature));
             } else {
                 addTerms(tile, factors, units);
+            }
+        }
+    }
+
+    /** Returns the means of what {@link #addTerms} has summed, given what its factors were scaled by. */
+    double[] means(long[] units, int outputs, double scaling) {
+        double unit = 1 / scaling / (double) rows;
+        double[] means = new double[(width() + 1) * outputs];
+        for (int feature = 0, i = 0; feature <= width(); feature++) {
+            double bound = feature < width() ? bound(feature) : 1;
+            for (int k = 0; k < outputs; k++, i++) {
+                means[i] = (double) units[i] * unit * bound;
+            }
+        }
+        return means;
+    }
+
+    private void addTerms(Tile tile, double[] factors, int outputs, long[] units) {
+        for (int i = 0; i < tile.size(); i++) {
+            int feature = tile.index(i) - indexBase;
+            double value = tile.value(i) * scale(feature);
+            int to = feature * outputs;
+            int from = tile.row(i) * outputs;
+            for (int k = 0; k < outputs; k++) {
+                units[to + k] += (long) (factors[from + k] * value);
             }
         }
     }

@@ -1,10 +1,12 @@
 package org.atoll.trainer.passes;
 
-/** A number of about 104 bits: a double, and what rounding to that double left out. */
-record DoubleDouble(double high, double low) {
-    static final DoubleDouble ZERO = of(0);
+import java.util.Arrays;
 
-    static DoubleDouble of(double value) {
+/** A number of about 104 bits: a double, and what rounding to that double left out. */
+public record DoubleDouble(double high, double low) {
+    public static final DoubleDouble ZERO = of(0);
+
+    public static DoubleDouble of(double value) {
         return new DoubleDouble(value, 0);
     }
 
@@ -13,32 +15,50 @@ record DoubleDouble(double high, double low) {
         return sum((double) top, (double) (value - top));
     }
 
+    public static DoubleDouble[] zeros(int count) {
+        DoubleDouble[] zeros = new DoubleDouble[count];
+        Arrays.fill(zeros, ZERO);
+        return zeros;
+    }
+
+    /** Adds a product to a number whose two parts are in two arrays. */
+    static void addProduct(double a, double b, double[] high, double[] low, int place) {
+        double product = a * b;
+        double sum = high[place] + product;
+        low[place] += Math.fma(a, b, -product) + roundingOfSum(high[place], product, sum);
+        high[place] = sum;
+    }
+
     /** Returns what the rounded {@code sum} of two doubles lacks, exactly. */
-    static double roundingOfSum(double a, double b, double sum) {
+    private static double roundingOfSum(double a, double b, double sum) {
         double partOfB = sum - a;
         return (a - (sum - partOfB)) + (b - partOfB);
     }
 
-    DoubleDouble plus(DoubleDouble other) {
+    public DoubleDouble plus(DoubleDouble other) {
         double sum = high + other.high;
         return sum(sum, roundingOfSum(high, other.high, sum) + (low + other.low));
     }
 
-    DoubleDouble minus(DoubleDouble other) {
+    public DoubleDouble minus(DoubleDouble other) {
         return plus(other.negated());
     }
 
-    DoubleDouble negated() {
+    public DoubleDouble negated() {
         return new DoubleDouble(-high, -low);
     }
 
-    DoubleDouble times(DoubleDouble other) {
+    public DoubleDouble times(DoubleDouble other) {
         double product = high * other.high;
         return sum(product, Math.fma(high, other.high, -product) + (high * other.low + low * other.high));
     }
 
+    public DoubleDouble times(double factor) {
+        return times(of(factor));
+    }
+
     /** Subtracts {@code a[i] * b[i]} for each i below the count, with the same rounding as {@link #minus}. */
-    DoubleDouble minusProducts(DoubleDouble[] a, DoubleDouble[] b, int count) {
+    public DoubleDouble minusProducts(DoubleDouble[] a, DoubleDouble[] b, int count) {
         double restHigh = high;
         double restLow = low;
         for (int i = 0; i < count; i++) {
@@ -51,7 +71,7 @@ record DoubleDouble(double high, double low) {
         return new DoubleDouble(restHigh, restLow);
     }
 
-    DoubleDouble over(DoubleDouble divisor) {
+    public DoubleDouble over(DoubleDouble divisor) {
         double quotient = high / divisor.high;
         return sum(quotient, minus(divisor.times(of(quotient))).high / divisor.high);
     }

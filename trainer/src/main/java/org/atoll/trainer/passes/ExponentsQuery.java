@@ -51,7 +51,9 @@ public record ExponentsQuery(int indexBase, int width) implements Query {
         }
 
         private void raise(int index, int exponent) {
-            exponents[index - indexBase] = (short) Math.max(exponents[index - indexBase], exponent + 1);
+            // However small a value is, its feature occurs.
+            int bound = Math.max(-Columns.EXPONENT_LIMIT, exponent) + 1;
+            exponents[index - indexBase] = (short) Math.max(exponents[index - indexBase], bound);
         }
 
         @Override

@@ -66,9 +66,10 @@ public record HeldOutQuery(Columns columns, RowLoss loss, double[] labels, doubl
 
         @Override
         public void add(Block block) {
-            scores = columns.classScores(block, model, outputs, scores);
+            scores = columns.heldOutScores(block, model, outputs);
             for (int row = 0; row < block.rows(); row++) {
                 if (block.weight(row) > 0) {
+                    scores[row * outputs] += block.offset(row);
                     addRow(row * outputs, block.labels()[row], block.weight(row));
                 }
             }
@@ -82,9 +83,11 @@ public record HeldOutQuery(Columns columns, RowLoss loss, double[] labels, doubl
             add(2, predicted == actual ? weight : 0);
             add(
                     4,
-                    outputs > 1
-                            ? weight * Softmax.normalise(scores, first, outputs, actual)
-                            : own * loss.value(label, scores[first]));
+                    weight
+                            * (loss instanceof RowLoss.Scalar scalar
+                                    ? scalar.at(label, scores[first] - scalar.anchor(label))
+                                            .value()
+                                    : Softmax.normalise(scores, first, outputs, actual)));
         }
 
         private void add(int at, double term) {

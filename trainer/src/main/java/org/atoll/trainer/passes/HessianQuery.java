@@ -1,83 +1,100 @@
 package org.atoll.trainer.passes;
 
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import org.atoll.trainer.libsvm.Block;
 import org.atoll.trainer.libsvm.Rows;
 
 /**
- * Asks for a subproblem's mean loss, gradient and Hessian, in twice a double's precision. The Hessian squares the ratio
- * of a column's offset to its spread, so a double would lose every column that is constant in its first eight digits.
+ * Asks for the gradient and the Hessian of the mean loss in some features' weights, in twice a double's precision. The
+ * Hessian squares the ratio of a column's offset to its spread, so a double would lose every column that is constant in
+ * its first eight digits.
+ *
+ * <p>Under softmax each pair of classes is summed apart, and the answer is put together from those. So it shows exactly
+ * that adding one number to the weights of all classes changes nothing.
  */
-record HessianQuery(Subproblem subproblem, TermSizesQuery.Sizes sizes) implements Query {
-    /** Each sum has this many words, and each word keeps the fraction that the one before cuts off. */
-    private static final int WORDS = 3;
+public record HessianQuery(Expansion at, DenseFeatures features, TermSizesQuery.Sizes sizes) implements ExpansionQuery {
+    /**
+     * Means over the rows, for each feature and within that for each score.
+     *
+     * @param hessian its lower triangle
+     * @param resolution the most that fixed point cuts off a term, as a share of the term's bound
+     */
+    public record Answer(DoubleDouble[] gradient, DoubleDouble[][] hessian, double resolution) {}
 
-    /** With no more bits than this in a word, the low half of a term has nothing for the first word. */
-    private static final int MAX_BITS = 50;
-
-    /** Means over the rows. Of the Hessian there is the lower triangle. */
-    record Answer(double loss, DoubleDouble[] gradient, DoubleDouble[][] hessian) {}
-
-    Answer ask(Data data) throws IOException, InterruptedException {
-        long[] sums = ((Aggregate.Sums) data.ask(this)).values();
-        DoubleDouble[] gradient = new DoubleDouble[subproblem.variables()];
-        DoubleDouble[][] hessian = new DoubleDouble[gradient.length][];
-        int bits = bits();
-        for (int j = 0; j < gradient.length; j++) {
-            gradient[j] = mean(sums, start(j), bits, sizes.gradient(j));
-            hessian[j] = new DoubleDouble[j + 1];
-            for (int k = 0; k <= j; k++) {
-                hessian[j][k] = mean(sums, start(j) + 1 + k, bits, sizes.hessianRoot(j) + sizes.hessianRoot(k));
-            }
-        }
-        return new Answer(mean(sums, 0, bits, sizes.loss()).high(), gradient, hessian);
+    /** Returns how many Hessians of one score make up that of so many. */
+    public static long pairs(int outputs) {
+        return Math.max(1, (long) outputs * (outputs - 1) / 2);
     }
 
-    /** Returns the most that fixed point cuts off a term, as a share of the term's bound. */
-    double resolution() {
-        return Math.scalb(1.0, -WORDS * bits());
+    public Answer ask(Data data) throws IOException, InterruptedException {
+        WideSums sums = new WideSums(
+                ((Aggregate.Sums) data.ask(this)).values(), 0, at.columns().rows());
+        int outputs = at.loss().outputs();
+        int size = features.count() * outputs;
+        Answer answer = new Answer(DoubleDouble.zeros(size), new DoubleDouble[size][], outputs * sums.resolution());
+        Arrays.setAll(answer.hessian, variable -> DoubleDouble.zeros(variable + 1));
+        forEachPair((first, second, base) -> assemble(sums, first, second, base, answer));
+        return answer;
     }
 
     @Override
     public Aggregate answer(List<Rows> share, WorkerThreads threads) throws InterruptedException {
-        TermCache cache = threads.terms(subproblem);
+        TermCache cache = threads.terms(at);
         return threads.run(share, () -> new Pass(cache));
     }
 
-    @Override
-    public int width() {
-        return subproblem.columns().width();
+    private interface PairAction {
+        /** Takes two classes, which are the same if there is one score, and the number of their first sum. */
+        void run(int first, int second, int base);
     }
 
-    @Override
-    public List<double[]> models() {
-        return List.of(subproblem.model());
-    }
-
-    /** The loss is sum 0. Each variable then has its gradient, followed by its row of the Hessian. */
-    private static int start(int variable) {
-        return 1 + variable * (variable + 3) / 2;
-    }
-
-    /** One more bit is spare, since both halves of a term add to the later words. */
-    private int bits() {
-        return Math.min(MAX_BITS, FixedPoint.of(1, subproblem.columns().rows()).bits() - 1);
-    }
-
-    private DoubleDouble mean(long[] sums, int at, int bits, int exponent) {
-        DoubleDouble sum = DoubleDouble.ZERO;
-        for (int word = WORDS - 1; word >= 0; word--) {
-            sum = sum.plus(DoubleDouble.ofLong(sums[WORDS * at + word])).scaled(-bits);
+    private void forEachPair(PairAction action) {
+        int outputs = at.loss().outputs();
+        int base = 0;
+        for (int second = outputs == 1 ? 0 : 1; second < outputs; second++) {
+            for (int first = 0; first < Math.max(1, second); first++) {
+                action.run(first, second, base);
+                base += start(features.count());
+            }
         }
-        return sum.over(DoubleDouble.ofLong(subproblem.columns().rows())).scaled(exponent);
+    }
+
+    private void assemble(WideSums sums, int first, int second, int base, Answer answer) {
+        int outputs = at.loss().outputs();
+        int[] classes = outputs == 1 ? new int[] {0} : new int[] {first, second};
+        for (int j = 0; j < features.count(); j++) {
+            DoubleDouble slope = sums.mean(base + start(j), sizes.gradient(j));
+            for (int own : classes) {
+                int row = j * outputs + own;
+                answer.gradient[row] = answer.gradient[row].plus(own == first ? slope : slope.negated());
+            }
+            for (int k = 0; k <= j; k++) {
+                DoubleDouble entry = sums.mean(base + start(j) + 1 + k, sizes.hessianRoot(j) + sizes.hessianRoot(k));
+                for (int own : classes) {
+                    DoubleDouble[] row = answer.hessian[j * outputs + own];
+                    for (int other : classes) {
+                        int column = k * outputs + other;
+                        if (column < row.length) {
+                            row[column] = row[column].plus(own == other ? entry : entry.negated());
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    /** Each feature has its gradient, followed by its row of the Hessian. */
+    private static int start(int feature) {
+        return feature * (feature + 3) / 2;
     }
 
     private final class Pass implements WorkerThreads.Pass {
-        private final int count = subproblem.variables();
-        private final long[] sums = new long[WORDS * start(count)];
-        private final double word = Math.scalb(1.0, bits());
-        private final double lossScale = Math.scalb(1.0, -sizes.loss());
+        private final int count = features.count();
+        private final long[] words =
+                new long[Math.toIntExact(WideSums.WORDS * pairs(at.loss().outputs()) * start(count))];
+        private final WideSums sums = new WideSums(words, 0, at.columns().rows());
         private final double[] gradientScales = new double[count];
         private final double[] rootScales = new double[count];
         private final TermCache cache;
@@ -87,87 +104,52 @@ record HessianQuery(Subproblem subproblem, TermSizesQuery.Sizes sizes) implement
 
         private final double[] low = new double[count];
 
-        /** The last term, and its words. Where features are 0 or 1, nearly all of a row's terms are equal. */
-        private double lastTerm;
-
-        private double lastRest;
-        private long firstWord;
-        private long secondWord;
-        private long thirdWord;
-
         Pass(TermCache cache) {
             this.cache = cache;
-            for (int variable = 0; variable < count; variable++) {
-                gradientScales[variable] = Math.scalb(1.0, -sizes.gradient(variable));
-                rootScales[variable] = Math.scalb(1.0, -sizes.hessianRoot(variable));
-            }
+            Arrays.setAll(gradientScales, j -> Math.scalb(1.0, -sizes.gradient(j)));
+            Arrays.setAll(rootScales, j -> Math.scalb(1.0, -sizes.hessianRoot(j)));
         }
 
         @Override
         public void add(Block block) {
             Terms terms = cache.get(block);
-            Subproblem.SparseRows rows = subproblem.rows(block);
-            for (int row = 0; row < block.rows(); row++) {
-                addRow(rows, row, terms);
-            }
+            DenseFeatures.SparseRows rows = features.rows(at.columns(), block);
+            forEachPair((first, second, base) -> {
+                ScalarTerms pair = terms.pair(first, second);
+                for (int row = 0; row < block.rows(); row++) {
+                    addRow(rows, row, pair.slopes()[row], Math.sqrt(pair.curvatures()[row]), base);
+                }
+            });
         }
 
-        private void addRow(Subproblem.SparseRows rows, int row, Terms terms) {
+        private void addRow(DenseFeatures.SparseRows rows, int row, double slope, double root, int base) {
             int from = rows.starts()[row];
             int size = rows.starts()[row + 1] - from;
-            int[] variables = rows.variables();
-            double slope = terms.slopes()[row];
-            double root = Math.sqrt(terms.curvatures()[row]);
-            add(0, terms.losses()[row] * lossScale, 0);
+            int[] numbers = rows.numbers();
             for (int j = 0; j < size; j++) {
-                int variable = variables[from + j];
+                int number = numbers[from + j];
                 double value = rows.values()[from + j];
-                double term = slope * value;
-                double scale = gradientScales[variable];
-                add(start(variable), term * scale, Math.fma(slope, value, -term) * scale);
-                high[j] = root * value * rootScales[variable];
-                low[j] = Math.fma(root, value, -(root * value)) * rootScales[variable];
+                sums.addProduct(base + start(number), slope, value, gradientScales[number]);
+                high[j] = root * value * rootScales[number];
+                low[j] = Math.fma(root, value, -(root * value)) * rootScales[number];
             }
-            for (int j = 0; j < size; j++) {
-                addProducts(j, variables, from);
+            for (int j = 0; j < size && root > 0; j++) {
+                addProducts(j, numbers, from, base + start(numbers[from + j]) + 1);
             }
         }
 
         /** Adds the products of a row's value {@code j} with those up to it. */
-        private void addProducts(int j, int[] variables, int from) {
-            int start = start(variables[from + j]) + 1;
+        private void addProducts(int j, int[] numbers, int from, int start) {
             for (int k = 0; k <= j; k++) {
                 double product = high[j] * high[k];
                 double rest = Math.fma(high[j], high[k], -product) + (high[j] * low[k] + low[j] * high[k]);
-                add(start + variables[from + k], product, rest);
+                sums.add(start + numbers[from + k], product, rest);
             }
-        }
-
-        private void add(int at, double term, double rest) {
-            if (term != lastTerm || rest != lastRest) {
-                split(term, rest);
-            }
-            sums[WORDS * at] += firstWord;
-            sums[WORDS * at + 1] += secondWord;
-            sums[WORDS * at + 2] += thirdWord;
-        }
-
-        private void split(double term, double rest) {
-            double first = Math.rint(term * word);
-            double fraction = (term * word - first) * word;
-            double second = Math.rint(fraction);
-            double scaledRest = rest * word * word;
-            double secondOfRest = Math.rint(scaledRest);
-            lastTerm = term;
-            lastRest = rest;
-            firstWord = (long) first;
-            secondWord = (long) (second + secondOfRest);
-            thirdWord = (long) (((fraction - second) + (scaledRest - secondOfRest)) * word);
         }
 
         @Override
         public Aggregate finish() {
-            return new Aggregate.Sums(sums);
+            return new Aggregate.Sums(words);
         }
     }
 }

@@ -2,81 +2,122 @@ package org.atoll.trainer.passes;
 
 import java.io.IOException;
 import java.util.List;
-import org.atoll.operators.Sums;
 import org.atoll.trainer.libsvm.Block;
 import org.atoll.trainer.libsvm.Rows;
 import org.atoll.trainer.libsvm.Tile;
 
-/** Asks for the means of each feature and of its square, with each row weighted by the loss's curvature at zero. */
-public record MomentsQuery(Columns columns, RowLoss loss) implements Query {
-    /** Each array ends with the intercept's, whose feature is always 1. The second is the Hessian's diagonal. */
+/** Asks for the means of each feature and of its square, with each row weighted by the curvature of its loss. */
+public record MomentsQuery(Expansion at, double curvatureBound) implements ExpansionQuery {
+    /**
+     * Both have the form of a model, and the intercept's feature is always 1.
+     *
+     * @param second the Hessian's diagonal, rounded up
+     */
     public record Answer(double[] first, double[] second) {}
 
     public Answer ask(Data data) throws IOException, InterruptedException {
         long[] sums = ((Aggregate.Sums) data.ask(this)).values();
+        Columns columns = at.columns();
+        int outputs = at.loss().outputs();
         double unit = 1 / factor() / (double) columns.rows();
-        double[] first = new double[width() + 1];
-        double[] second = new double[width() + 1];
-        for (int feature = 0; feature < width(); feature++) {
-            double bound = columns.bound(feature);
-            first[feature] = (double) sums[2 * feature] * unit * bound;
-            second[feature] = (double) sums[2 * feature + 1] * unit * bound * bound;
+        Answer answer = new Answer(new double[sums.length / 2], new double[sums.length / 2]);
+        for (int feature = 0, i = 0; feature <= columns.width(); feature++) {
+            double bound = feature < columns.width() ? columns.bound(feature) : 1;
+            for (int k = 0; k < outputs; k++, i++) {
+                answer.first[i] = (double) sums[2 * i] * unit * bound;
+                answer.second[i] = (double) sums[2 * i + 1] * unit * bound * bound;
+            }
         }
-        first[width()] = (double) sums[2 * width()] * unit;
-        second[width()] = first[width()];
-        return new Answer(first, second);
+        return answer;
     }
 
     @Override
     public Aggregate answer(List<Rows> share, WorkerThreads threads) throws InterruptedException {
-        return threads.run(share, Pass::new);
-    }
-
-    @Override
-    public int width() {
-        return columns.width();
+        TermCache cache = threads.terms(at);
+        return threads.run(share, () -> new Pass(cache));
     }
 
     @Override
     public int sumsPerFeature() {
-        return 2;
+        return 2 * at.loss().outputs();
     }
 
     private double factor() {
-        return FixedPoint.of(loss.curvatureBound(), columns.rows()).factor();
+        return FixedPoint.of(curvatureBound, at.columns().rows()).factor();
     }
 
     private final class Pass implements WorkerThreads.Pass {
-        private final Sums sums = FixedPoint.sums(2 * width() + 1, columns.rows());
-        private final double factor = factor();
+        private final long[] sums = new long[2 * at.model().length];
+        private final int outputs = at.loss().outputs();
+        private final Columns columns = at.columns();
+        private final TermCache cache;
+
+        Pass(TermCache cache) {
+            this.cache = cache;
+        }
 
         @Override
         public void add(Block block) {
-            double[] curvatures = new double[block.rows()];
-            for (int row = 0; row < block.rows(); row++) {
-                curvatures[row] = loss.curvature(block.labels()[row]) * block.weight(row) * factor;
-                sums.add(2 * width(), curvatures[row]);
+            double[] curvatures = cache.get(block).curvatures(factor());
+            for (int i = 0; i < curvatures.length; i += outputs) {
+                add(columns.width(), 1, curvatures, i);
             }
-            long[] units = sums.units();
             for (Tile tile : block.tiles()) {
-                add(tile, curvatures, units);
+                if (outputs > 1) {
+                    addForEachClass(tile, curvatures);
+                } else if (tile.isOneColumn()) {
+                    addColumn(tile, curvatures);
+                } else {
+                    add(tile, curvatures);
+                }
             }
         }
 
-        /** No term is larger than its row's curvature, which the sums have accepted. */
-        private void add(Tile tile, double[] curvatures, long[] units) {
+        private void add(Tile tile, double[] curvatures) {
             for (int i = 0; i < tile.size(); i++) {
                 int feature = tile.index(i) - columns.indexBase();
-                double scaled = tile.value(i) * columns.scale(feature);
-                double term = curvatures[tile.row(i)] * scaled;
-                units[2 * feature] += (long) term;
-                units[2 * feature + 1] += (long) (term * scaled);
+                add(feature, tile.value(i) * columns.scale(feature), curvatures[tile.row(i)]);
             }
+        }
+
+        private void addColumn(Tile column, double[] curvatures) {
+            int feature = column.firstIndex() - columns.indexBase();
+            double scale = columns.scale(feature);
+            long first = 0;
+            long second = column.size();
+            for (int i = 0; i < column.size(); i++) {
+                double value = column.value(i) * scale;
+                double term = curvatures[column.row(i)] * value;
+                first += (long) term;
+                second += (long) (term * value);
+            }
+            sums[2 * feature] += first;
+            sums[2 * feature + 1] += second;
+        }
+
+        private void addForEachClass(Tile tile, double[] curvatures) {
+            for (int i = 0; i < tile.size(); i++) {
+                int feature = tile.index(i) - columns.indexBase();
+                add(feature, tile.value(i) * columns.scale(feature), curvatures, tile.row(i) * outputs);
+            }
+        }
+
+        private void add(int feature, double value, double[] curvatures, int first) {
+            for (int k = 0; k < outputs; k++) {
+                add(feature * outputs + k, value, curvatures[first + k]);
+            }
+        }
+
+        /** No term is larger than its row's curvature. */
+        private void add(int weight, double value, double curvature) {
+            double term = curvature * value;
+            sums[2 * weight] += (long) term;
+            sums[2 * weight + 1] += (long) (term * value) + 1;
         }
 
         @Override
         public Aggregate finish() {
-            return new Aggregate.Sums(sums.units());
+            return new Aggregate.Sums(sums);
         }
     }
 }

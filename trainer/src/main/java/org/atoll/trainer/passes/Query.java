@@ -9,19 +9,14 @@ public sealed interface Query
                 CopiesQuery,
                 DigestQuery,
                 ExponentsQuery,
-                MomentsQuery,
-                GradientQuery,
+                ExpansionQuery,
                 StepsQuery,
-                TermSizesQuery,
-                HessianQuery,
-                DualQuery,
                 TableQuery,
                 IndicesQuery,
                 LabelsQuery,
                 UsageQuery,
                 WeightsQuery,
                 SubsetQuery,
-                SoftmaxQuery,
                 HeldOutQuery {
     Aggregate answer(List<Rows> share, WorkerThreads threads) throws InterruptedException;
 

@@ -10,21 +10,15 @@ import org.atoll.trainer.libsvm.Rows;
 /**
  * Asks, in one pass, for the mean loss after each of several steps from a model along a direction.
  *
- * @param scoreBounds for each step, a bound on the size of the scores there
+ * @param ceiling a mean loss that is too high to matter. Of any that is higher, the answer shows only that
  */
 public record StepsQuery(
-        Columns columns, RowLoss loss, double[] model, double[] direction, double[] steps, double[] scoreBounds)
+        Columns columns, RowLoss.Scalar loss, double[] model, double[] direction, double[] steps, double ceiling)
         implements Query {
-    /** Returns infinity for a step at which the loss could overflow. */
     public double[] ask(Data data) throws IOException, InterruptedException {
         long[] sums = ((Aggregate.Sums) data.ask(this)).values();
-        FixedPoint[] scales = scales();
         double[] losses = new double[steps.length];
-        Arrays.setAll(
-                losses,
-                step -> Double.isFinite(loss.valueBound(scoreBounds[step]))
-                        ? scales[step].wideValue(sums, 2 * step) / (double) columns.rows()
-                        : Double.POSITIVE_INFINITY);
+        Arrays.setAll(losses, step -> scale().wideValue(sums, 2 * step) / (double) columns.rows());
         return losses;
     }
 
@@ -43,34 +37,33 @@ public record StepsQuery(
         return List.of(model, direction);
     }
 
-    private FixedPoint[] scales() {
-        return Arrays.stream(scoreBounds)
-                .mapToObj(bound -> FixedPoint.of(loss.valueBound(bound), columns.rows()))
-                .toArray(FixedPoint[]::new);
+    /** Returns the loss with which one row alone brings the mean to the ceiling. */
+    private double largestTerm() {
+        return ceiling * (double) columns.rows();
+    }
+
+    private FixedPoint scale() {
+        return FixedPoint.of(largestTerm(), columns.rows());
     }
 
     private final class Pass implements WorkerThreads.Pass {
-        private final FixedPoint[] scales = scales();
+        private final FixedPoint scale = scale();
+        private final double largestTerm = largestTerm();
         private final Sums sums = FixedPoint.sums(2 * steps.length, columns.rows());
-        private final boolean[] bounded = new boolean[steps.length];
-
-        Pass() {
-            for (int step = 0; step < steps.length; step++) {
-                bounded[step] = Double.isFinite(loss.valueBound(scoreBounds[step]));
-            }
-        }
 
         @Override
         public void add(Block block) {
-            double[] scores = columns.scores(block, model);
-            double[] changes = columns.scores(block, direction);
+            double[] scores = columns.scores(block, model, 1);
+            double[] changes = columns.scores(block, direction, 1);
             for (int row = 0; row < block.rows(); row++) {
-                for (int step = 0; step < steps.length; step++) {
-                    double score = scores[row] + steps[step] * changes[row];
-                    if (bounded[step]) {
-                        scales[step].addWide(
-                                loss.value(block.labels()[row], score) * block.weight(row), sums, 2 * step);
-                    }
+                double label = block.labels()[row];
+                double weight = block.weight(row) * loss.weightOf(label);
+                double excess = scores[row] + block.offset(row) - loss.anchor(label);
+                for (int step = 0; step < steps.length && weight > 0; step++) {
+                    double term = weight
+                            * loss.at(label, excess + steps[step] * changes[row])
+                                    .value();
+                    scale.addWide(term < largestTerm ? term : largestTerm, sums, 2 * step);
                 }
             }
         }

@@ -2,45 +2,51 @@ package org.atoll.trainer.passes;
 
 import java.lang.ref.SoftReference;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import org.atoll.trainer.libsvm.Block;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The blocks' {@link Terms} at one model, which the three passes of a Newton step share. They are held softly, since a
- * worker's rows may take all the memory that it can count on. Safe for many threads.
+ * The blocks' {@link Terms} at one model, which the passes of a Newton step share. They are held softly and only up to
+ * a share of the heap, since a worker's rows may take all the memory that it can count on. Safe for many threads.
  */
 final class TermCache {
-    private final Subproblem subproblem;
-    private SoftReference<Map<Block, Terms>> blocks = new SoftReference<>(null);
+    private static final long MAX_BYTES = Runtime.getRuntime().maxMemory() / 4;
 
-    TermCache(Subproblem subproblem) {
-        this.subproblem = subproblem;
+    private final Expansion at;
+    private final Map<Block, SoftReference<Terms>> blocks = new IdentityHashMap<>();
+    private long bytes;
+
+    TermCache(Expansion at) {
+        this.at = at;
     }
 
-    /** Tells whether another subproblem has the same terms. Its variables do not matter. */
-    boolean isFor(Subproblem other) {
-        return Arrays.equals(subproblem.model(), other.model())
-                && subproblem.loss().equals(other.loss())
-                && subproblem.columns().indexBase() == other.columns().indexBase();
+    boolean isFor(Expansion other) {
+        return Arrays.equals(at.model(), other.model())
+                && at.productBound() == other.productBound()
+                && at.loss().equals(other.loss())
+                && at.columns().indexBase() == other.columns().indexBase();
     }
 
     Terms get(Block block) {
-        Terms terms = known().get(block);
+        Terms terms = known(block);
         if (terms == null) {
-            terms = subproblem.terms(block);
-            known().put(block, terms);
+            terms = at.terms(block);
+            keep(block, terms);
         }
         return terms;
     }
 
-    private synchronized Map<Block, Terms> known() {
-        Map<Block, Terms> known = blocks.get();
-        if (known == null) {
-            known = Collections.synchronizedMap(new IdentityHashMap<>());
-            blocks = new SoftReference<>(known);
+    private synchronized @Nullable Terms known(Block block) {
+        SoftReference<Terms> kept = blocks.get(block);
+        return kept == null ? null : kept.get();
+    }
+
+    private synchronized void keep(Block block, Terms terms) {
+        bytes += (long) Double.BYTES * block.rows() * (at.loss().outputs() + 2);
+        if (bytes <= MAX_BYTES) {
+            blocks.put(block, new SoftReference<>(terms));
         }
-        return known;
     }
 }

@@ -8,67 +8,57 @@ import org.atoll.trainer.libsvm.Rows;
 import org.atoll.trainer.libsvm.Tile;
 
 /**
- * Asks how large the terms of a {@link HessianQuery} are. Scales taken from the columns' maxima would not do: one huge
- * value, in a row whose loss has long been zero, would round the rest of its column away.
+ * Asks how large the terms of the loss and its derivatives are, which sets the scales of their sums. Scales taken from
+ * the columns' maxima would not do: one huge value, in a row whose loss has long been zero, would round the rest of its
+ * column away.
  */
-record TermSizesQuery(Subproblem subproblem) implements Query {
+public record TermSizesQuery(Expansion at, DenseFeatures features) implements ExpansionQuery {
     /** Keeps a product of two scales inside a double's range. */
     private static final short LOWEST_EXPONENT = -450;
 
-    private static final int PER_VARIABLE = 3;
+    private static final int PER_FEATURE = 3;
 
-    /** Exponents of powers of two that the terms stay below. */
-    record Sizes(short[] exponents) {
-        int loss() {
+    /** Exponents of powers of two that the terms stay below, by the number of a dense feature. */
+    public record Sizes(short[] exponents) {
+        public int loss() {
             return exponents[0];
         }
 
         /** Bounds a value times its row's slope. */
-        int gradient(int variable) {
-            return exponents[PER_VARIABLE * variable + 1];
+        public int gradient(int number) {
+            return exponents[PER_FEATURE * number + 1];
         }
 
         /** Bounds a value times the root of its row's curvature. */
-        int hessianRoot(int variable) {
-            return exponents[PER_VARIABLE * variable + 2];
+        public int hessianRoot(int number) {
+            return exponents[PER_FEATURE * number + 2];
         }
 
         /** Bounds the inverse of a non-zero value. */
-        int inverse(int variable) {
-            return exponents[PER_VARIABLE * variable + 3];
+        public int inverse(int number) {
+            return exponents[PER_FEATURE * number + 3];
         }
     }
 
-    Sizes ask(Data data) throws IOException, InterruptedException {
+    public Sizes ask(Data data) throws IOException, InterruptedException {
         return new Sizes(((Aggregate.Maxima) data.ask(this)).values());
     }
 
     @Override
     public Aggregate answer(List<Rows> share, WorkerThreads threads) throws InterruptedException {
-        TermCache cache = threads.terms(subproblem);
+        TermCache cache = threads.terms(at);
         return threads.run(share, () -> new Pass(cache));
     }
 
-    @Override
-    public int width() {
-        return subproblem.columns().width();
-    }
-
-    @Override
-    public List<double[]> models() {
-        return List.of(subproblem.model());
-    }
-
     private final class Pass implements WorkerThreads.Pass {
-        private final short[] exponents = new short[PER_VARIABLE * subproblem.variables() + 1];
-
+        private final short[] exponents = new short[PER_FEATURE * features.count() + 1];
         private final TermCache cache;
 
         Pass(TermCache cache) {
             this.cache = cache;
             Arrays.fill(exponents, (short) (2 * LOWEST_EXPONENT));
-            for (int variable = 0; variable < subproblem.variables(); variable++) {
-                exponents[PER_VARIABLE * variable + 2] = LOWEST_EXPONENT;
+            for (int number = 0; number < features.count(); number++) {
+                exponents[PER_FEATURE * number + 2] = LOWEST_EXPONENT;
             }
         }
 
@@ -78,26 +68,31 @@ record TermSizesQuery(Subproblem subproblem) implements Query {
             for (double loss : terms.losses()) {
                 cover(0, loss);
             }
-            for (Subproblem.Run run : subproblem.runs(block)) {
-                add(run, terms.slopes(), terms.curvatures());
+            double[] slopes = terms.slopeBounds();
+            double[] roots = terms.curvatureBounds().clone();
+            for (int row = 0; row < roots.length; row++) {
+                roots[row] = Math.sqrt(roots[row]);
+            }
+            for (DenseFeatures.Run run : features.runs(at.columns(), block)) {
+                add(run, slopes, roots);
             }
         }
 
-        private void add(Subproblem.Run run, double[] slopes, double[] curvatures) {
+        private void add(DenseFeatures.Run run, double[] slopes, double[] roots) {
             Tile tile = run.tile();
-            int at = PER_VARIABLE * run.variable();
+            int first = PER_FEATURE * run.number();
             for (int i = run.from(); i < run.to(); i++) {
                 double value = tile.value(i);
-                cover(at + 1, value * slopes[tile.row(i)]);
-                cover(at + 2, value * Math.sqrt(curvatures[tile.row(i)]));
-                cover(at + 3, 1 / value);
+                cover(first + 1, value * slopes[tile.row(i)]);
+                cover(first + 2, value * roots[tile.row(i)]);
+                cover(first + 3, 1 / value);
             }
         }
 
-        private void cover(int at, double term) {
+        private void cover(int place, double term) {
             int exponent = Math.getExponent(term) + 1;
-            if (exponent > exponents[at]) {
-                exponents[at] = (short) exponent;
+            if (exponent > exponents[place]) {
+                exponents[place] = (short) exponent;
             }
         }
 

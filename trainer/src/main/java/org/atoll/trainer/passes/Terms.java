@@ -1,35 +1,38 @@
 package org.atoll.trainer.passes;
 
-import org.atoll.trainer.libsvm.Block;
-import org.atoll.trainer.model.Logistic;
+/**
+ * For each row of a block, its weighted loss and that loss's derivatives with respect to the row's scores. Where an
+ * array has a value for each score, those of a row lie side by side.
+ */
+sealed interface Terms permits ScalarTerms, SoftmaxTerms {
+    /**
+     * A row has moved far if its curvature predicts that its slope goes more than this share of the way to the end of
+     * its range. Short of that, the curvature stays above half of what it was.
+     */
+    double FAR = 0.5;
 
-/** For each row of a block, its loss, and that loss's first and second derivatives with respect to the score. */
-record Terms(double[] losses, double[] slopes, double[] curvatures) {
-    /** Takes the block's labels, or those that stand for them. */
-    static Terms of(RowLoss loss, Block block, double[] labels, double[] scores) {
-        Terms terms = new Terms(new double[labels.length], new double[labels.length], new double[labels.length]);
-        for (int row = 0; row < labels.length; row++) {
-            double weight = block.weight(row);
-            if (weight > 0) {
-                terms.set(row, loss, labels[row], scores[row]);
-                terms.losses[row] *= weight;
-                terms.slopes[row] *= weight;
-                terms.curvatures[row] *= weight;
-            }
-        }
-        return terms;
-    }
+    double[] losses();
 
-    private void set(int row, RowLoss loss, double label, double score) {
-        if (loss instanceof RowLoss.Classifying logistic) {
-            double odds = Logistic.lesserOdds(score);
-            losses[row] = logistic.value(label, score, odds);
-            slopes[row] = logistic.slope(label, score, odds);
-            curvatures[row] = logistic.curvature(label) * (4 * odds / ((1 + odds) * (1 + odds)));
-        } else {
-            losses[row] = loss.value(label, score);
-            slopes[row] = loss.slope(label, score);
-            curvatures[row] = loss.curvature(label);
-        }
-    }
+    /** Returns for each row a number whose size bounds its slopes. */
+    double[] slopeBounds();
+
+    /** Returns for each row a bound on its curvatures. */
+    double[] curvatureBounds();
+
+    /** Returns each score's slope times a factor. */
+    double[] slopes(double factor);
+
+    /** Returns each score's curvature times a factor. */
+    double[] curvatures(double factor);
+
+    /** Returns the part of the derivatives that two classes have, or all of them if there is one score. */
+    ScalarTerms pair(int first, int second);
+
+    /**
+     * Turns moves of the scores into the changes of the slopes that the curvatures predict, times a factor.
+     *
+     * @param remainders what rounding left out of the moves; empty for nothing
+     * @return how many rows have moved {@link #FAR}
+     */
+    int multiply(double[] moves, double[] remainders, double factor);
 }

@@ -65,10 +65,10 @@ public final class WorkerThreads implements AutoCloseable {
         }
     }
 
-    /** Returns the rows' terms at a subproblem's model, which the last passes may have found already. */
-    synchronized TermCache terms(Subproblem subproblem) {
-        if (lastTerms == null || !lastTerms.isFor(subproblem)) {
-            lastTerms = new TermCache(subproblem);
+    /** Returns the rows' terms at a model, which the last passes may have found already. */
+    synchronized TermCache terms(Expansion at) {
+        if (lastTerms == null || !lastTerms.isFor(at)) {
+            lastTerms = new TermCache(at);
         }
         return lastTerms;
     }

@@ -12,6 +12,9 @@ public interface Fit {
     /** Returns why {@link #step} makes no more updates; nothing while it may. */
     Optional<Training.Ending> ending();
 
+    /** Tells whether it has ended with a model that is not even shown to be within a thousandth of the optimum. */
+    boolean mayBeFar();
+
     /** Returns what to tell the user, if training has ended without converging. */
     Optional<String> warning();
 
@@ -19,7 +22,7 @@ public interface Fit {
 
     double objective();
 
-    /** Returns the scaled norm of the gradient, relative to that of the zero model. */
+    /** Returns the scaled norm of the gradient, relative to that at zero weights. */
     double gradientRatio();
 
     /** Returns for each feature, and then for the intercept, a weight for each of the problem's scores. */

@@ -17,7 +17,6 @@ import org.atoll.trainer.model.NamedFeatures;
 import org.atoll.trainer.model.Numbers;
 import org.atoll.trainer.model.Solver;
 import org.atoll.trainer.model.SparseIndices;
-import org.atoll.trainer.passes.Columns;
 import org.atoll.trainer.table.TableOptions;
 import org.jspecify.annotations.Nullable;
 
@@ -167,7 +166,7 @@ final class ModelMapping {
             for (int feature = 0; feature < width; feature++) {
                 int theirs = features.numberIn(model.features(), feature);
                 // The weight of a feature that has no value would never move.
-                boolean occurs = problem.columns().exponents()[feature] > -Columns.EXPONENT_LIMIT;
+                boolean occurs = problem.columns().occurs(feature);
                 if (theirs != Features.UNKNOWN && occurs) {
                     vector[feature * outputs + k] = scores.get(k).applyAsDouble(model.weights(), theirs);
                 }
@@ -229,7 +228,7 @@ final class ModelMapping {
     /** Reads a vector of a checkpoint that was made before sparse indices were numbered anew. */
     double[] readWithEveryIndex(DataInput in, int length) throws IOException {
         if (!(features instanceof SparseIndices)) {
-            return Vectors.read(in, length);
+            return VectorFormat.read(in, length);
         }
         double[] vector = new double[length];
         for (int place = 0; place < everyIndex.count(); place++) {

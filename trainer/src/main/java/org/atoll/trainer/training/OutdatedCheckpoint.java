@@ -9,8 +9,8 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.atoll.trainer.passes.Columns;
 import org.atoll.trainer.passes.Data;
+import org.atoll.trainer.solver.Objective;
 import org.atoll.trainer.table.TableOptions;
 
 /**
@@ -56,9 +56,10 @@ final class OutdatedCheckpoint {
         }
         double[] vector = readVector(in, problem);
         // A weight may now belong to another feature, or to values of another size, at which the loss overflows.
-        Objective loss = new Objective(problem.with(problem.settings().withPenalties(0, 0)), data);
+        Objective loss = problem.objective(data);
+        double ofZeros = loss.origin().objective();
         boolean better =
-                loss.at(vector).objective() < loss.at(new double[vector.length]).objective();
+                loss.at(vector).filter(point -> point.objective() < ofZeros).isPresent();
         report.accept(lead + (better ? "from its model" : "without its model, which now does no better than zeros"));
         return better ? Optional.of(vector) : Optional.empty();
     }
@@ -69,14 +70,14 @@ final class OutdatedCheckpoint {
         if (plan.searches()) {
             Search.skipToFit(in, (width + 1) * outputs);
         }
-        // Either kind of fit wrote its version, its iteration, and then its model.
+        // The fit wrote its version, its iteration, and then its model.
         in.readInt();
         in.readInt();
-        double[] vector = Vectors.read(in, (width + 1) * outputs);
+        double[] vector = VectorFormat.read(in, (width + 1) * outputs);
         for (int feature = 0; feature <= width; feature++) {
             boolean trained = feature == width
                     ? problem.settings().intercept()
-                    : problem.columns().exponents()[feature] > -Columns.EXPONENT_LIMIT;
+                    : problem.columns().occurs(feature);
             if (!trained) {
                 Arrays.fill(vector, feature * outputs, (feature + 1) * outputs, 0);
             }

@@ -11,8 +11,7 @@ import org.atoll.trainer.model.NamedFeatures;
 import org.atoll.trainer.model.Numbers;
 import org.atoll.trainer.passes.Columns;
 import org.atoll.trainer.passes.Data;
-import org.atoll.trainer.passes.Loss;
-import org.atoll.trainer.passes.MomentsQuery;
+import org.atoll.trainer.solver.Curvatures;
 
 /**
  * Makes the penalties of {@code --lambda auto}, and tells whether the best of some penalties is at their edge.
@@ -44,20 +43,22 @@ public final class PenaltyPath {
     private PenaltyPath() {}
 
     /**
-     * Takes one pass, and returns L2 penalties in descending order.
+     * Takes a few passes, and returns L2 penalties in descending order.
      *
      * @param observations how many rows there are, with their copies
      */
     static List<Double> of(Problem problem, Data data, double observations) throws IOException, InterruptedException {
         Columns columns = problem.columns();
-        MomentsQuery.Answer moments = new MomentsQuery(columns, problem.loss()).ask(data);
-        double[] squares = moments.second();
+        Curvatures first = problem.objective(data).firstCurvatures();
+        // Under softmax all classes start alike, so the first speaks for them.
+        int outputs = problem.outputs();
+        double[] squares = IntStream.rangeClosed(0, columns.width())
+                .mapToDouble(feature -> first.diagonal(feature * outputs))
+                .toArray();
         double ofOne = squares[columns.width()];
         double[] curvatures = IntStream.range(0, columns.width())
-                .mapToDouble(feature -> {
-                    double mean = problem.settings().intercept() ? moments.first()[feature] : 0;
-                    return squares[feature] - mean * mean / ofOne;
-                })
+                .mapToDouble(
+                        feature -> problem.settings().intercept() ? first.centred(feature * outputs) : squares[feature])
                 .toArray();
         // Each row's term is cut short in fixed point, so that a constant seems to vary by about this much.
         double rounding = 0x1p-44 + 0x1p-54 * (double) columns.rows();
@@ -81,7 +82,7 @@ public final class PenaltyPath {
                 .sorted()
                 .toArray();
         double smallest = sizes[problem.names() instanceof NamedFeatures ? 0 : sizes.length / SMALLEST_ONE_IN];
-        double weakest = problem.settings().loss() == Loss.SQUARED_ERROR ? WEAKEST_FOR_REGRESSION : WEAKEST_FOR_CLASSES;
+        double weakest = problem.settings().loss().isRegression() ? WEAKEST_FOR_REGRESSION : WEAKEST_FOR_CLASSES;
         return roundNumbers(STRONGEST * largest, weakest * Math.min(smallest / observations, largest));
     }
 

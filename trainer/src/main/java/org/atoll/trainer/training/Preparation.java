@@ -297,17 +297,14 @@ public final class Preparation {
     }
 
     private Fit startAt(double @Nullable [] vector) throws IOException, InterruptedException {
-        return plan.searches() ? search().start(vector) : Fits.start(problem, training, vector);
+        return plan.searches() ? search().start(vector) : Training.start(problem, problem.objective(training), vector);
     }
 
     /** Reads what a fit to the same input has written, in this release or an earlier one. */
     public Fit resume(DataInput in) throws IOException, InterruptedException {
-        if (plan.searches()) {
-            return search().read(in);
-        }
-        return problem.settings().hasNewtonSteps()
-                ? Training.read(in, problem, training, mapping::readWithEveryIndex)
-                : Fits.read(in, problem, training);
+        return plan.searches()
+                ? search().read(in)
+                : Training.read(in, problem, problem.objective(training), mapping::readWithEveryIndex);
     }
 
     /** Returns the model of a fit that has ended. */

@@ -24,11 +24,11 @@ import org.atoll.trainer.passes.Loss;
 import org.atoll.trainer.passes.RowLoss;
 import org.atoll.trainer.passes.RowStatistics;
 import org.atoll.trainer.passes.WeightsQuery;
+import org.atoll.trainer.solver.Objective;
 
 /**
  * What the data turns out to be, checked against the options.
  *
- * @param loss under softmax, only the weight that it gives every row counts
  * @param labels of the classes, in ascending order; none for a regression
  * @param leastWeight the least that a row has of its own, other than 0
  * @param names what the features stand for
@@ -59,12 +59,14 @@ public record Problem(
                 settings.loss(),
                 Arrays.stream(labels).mapToObj(Numbers::text).toList(),
                 Arrays.stream(labels).allMatch(label -> label == (int) label));
+        if (settings.power() > 0 && statistics.largestLabel() == 0) {
+            throw new BadInputException("--loss " + settings.loss() + " needs a label above 0, and every label is 0.");
+        }
         Columns columns = columns(data, settings, statistics);
         RowLoss loss = switch (settings.loss()) {
             case SQUARED_ERROR -> new RowLoss.Squared(statistics.largestLabel(), 1);
-            case POISSON, GAMMA, TWEEDIE ->
-                throw new BadInputException("--loss " + settings.loss() + " has no solver in this build.");
-            case SOFTMAX -> new RowLoss.Classifying(0, 1, 1);
+            case POISSON, GAMMA, TWEEDIE -> new RowLoss.Tweedie(settings.power(), statistics.largestLabel(), 1);
+            case SOFTMAX -> new RowLoss.Multinomial(labels, 1);
             case LOGISTIC, WEIGHTED_LOGISTIC -> {
                 double positives = (double) statistics.labels().lastEntry().getValue();
                 double negatives = (double) statistics.rows() - positives;
@@ -103,7 +105,12 @@ public record Problem(
 
     /** Returns how many scores a row gets. */
     public int outputs() {
-        return settings.loss() == Loss.SOFTMAX ? labels.length : 1;
+        return loss.outputs();
+    }
+
+    /** Returns the mean loss on some rows, with no penalty. */
+    Objective objective(Data data) {
+        return new Objective(data, columns, loss, settings.intercept());
     }
 
     /**
@@ -124,7 +131,7 @@ public record Problem(
                 "--loss", settings.loss().toString(),
                 "--lambda", Numbers.text(settings.lambda()),
                 "--intercept", settings.intercept() ? "on" : "off",
-                "--optimizer", settings.method().toString(),
+                "--optimizer", settings.method().storedName(),
                 "--eps", Numbers.text(settings.eps()),
                 "--dim", dimensions.isPresent() ? Integer.toString(dimensions.getAsInt()) : "not set",
                 "bgd's state version", Training.IDENTITY_VERSION));
@@ -155,10 +162,15 @@ public record Problem(
             throw new BadInputException("The rows to train on have no weight, or those of one class have none."
                     + " Check --weight and --fold-by, or give fewer --folds or a smaller --holdout.");
         }
-        RowLoss scaled = loss instanceof RowLoss.Squared squared
-                ? new RowLoss.Squared(
-                        squared.largestLabel(), (double) columns.rows() / (totals.withLabel() + totals.rest()))
-                : classifying(settings.loss(), positive, columns.rows(), totals.withLabel(), totals.rest());
+        double weight = (double) columns.rows() / (totals.withLabel() + totals.rest());
+        RowLoss scaled = switch (settings.loss()) {
+            case SQUARED_ERROR -> new RowLoss.Squared(((RowLoss.Squared) loss).largestLabel(), weight);
+            case POISSON, GAMMA, TWEEDIE ->
+                new RowLoss.Tweedie(settings.power(), ((RowLoss.Tweedie) loss).largestLabel(), weight);
+            case SOFTMAX -> new RowLoss.Multinomial(labels, weight);
+            case LOGISTIC, WEIGHTED_LOGISTIC ->
+                classifying(settings.loss(), positive, columns.rows(), totals.withLabel(), totals.rest());
+        };
         return new Problem(settings, columns, scaled, labels, least, names);
     }
 
@@ -186,8 +198,8 @@ public record Problem(
     private static RowLoss classifying(Loss loss, double positive, long rows, double positives, double negatives) {
         double all = (double) rows / (positives + negatives);
         return loss == Loss.WEIGHTED_LOGISTIC
-                ? new RowLoss.Classifying(positive, rows / 2.0 / positives, rows / 2.0 / negatives)
-                : new RowLoss.Classifying(positive, all, all);
+                ? new RowLoss.Binomial(positive, rows / 2.0 / positives, rows / 2.0 / negatives)
+                : new RowLoss.Binomial(positive, all, all);
     }
 
     private static BadInputException tooLarge(String what) {

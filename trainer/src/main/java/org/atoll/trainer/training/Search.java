@@ -18,6 +18,7 @@ import org.atoll.trainer.passes.Data;
 import org.atoll.trainer.passes.Division;
 import org.atoll.trainer.passes.HeldOutQuery;
 import org.atoll.trainer.passes.Subset;
+import org.atoll.trainer.solver.Objective;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,7 +63,7 @@ public final class Search implements Fit {
 
     // Of the current fold.
     private Problem problem;
-    private Data data;
+    private Objective loss;
     private @Nullable Fit fit;
 
     /** Without folds, the model of the best trial so far. */
@@ -86,13 +87,13 @@ public final class Search implements Fit {
         candidates = plan.candidates(whole.settings());
         folds = plan.heldOutFolds();
         problem = whole;
-        data = input;
+        loss = whole.objective(input);
     }
 
     /** Takes where the first fit starts. Those of later folds start from the initial model, or from zeros. */
     Search start(double @Nullable [] first) throws IOException, InterruptedException {
         enterFold();
-        fit = Fits.start(current(), data, first);
+        fit = Training.start(current(), loss, first);
         return this;
     }
 
@@ -106,9 +107,9 @@ public final class Search implements Fit {
             trials.clear();
             return start(initial);
         }
-        best = in.readBoolean() ? Vectors.read(in, (whole.columns().width() + 1) * whole.outputs()) : best;
+        best = in.readBoolean() ? VectorFormat.read(in, (whole.columns().width() + 1) * whole.outputs()) : best;
         enterFold();
-        fit = Fits.read(in, current(), data);
+        fit = Training.read(in, current(), loss, VectorFormat::read);
         return this;
     }
 
@@ -119,7 +120,7 @@ public final class Search implements Fit {
             Trial.readFrom(in);
         }
         if (in.readBoolean()) {
-            Vectors.read(in, length);
+            VectorFormat.read(in, length);
         }
     }
 
@@ -143,7 +144,7 @@ public final class Search implements Fit {
             out.writeBoolean(trial.converged);
         }
         out.writeBoolean(best.length > 0);
-        Vectors.write(best, out);
+        VectorFormat.write(best, out);
         fit().writeTo(out);
     }
 
@@ -168,7 +169,7 @@ public final class Search implements Fit {
         if (!sameFold && folds > 0) {
             enterFold();
         }
-        fit = Fits.start(current(), data, from);
+        fit = Training.start(current(), loss, from);
         return true;
     }
 
@@ -210,6 +211,11 @@ public final class Search implements Fit {
     @Override
     public Optional<Training.Ending> ending() {
         return ended ? fit().ending() : Optional.empty();
+    }
+
+    @Override
+    public boolean mayBeFar() {
+        return fit().mayBeFar();
     }
 
     /** Also says if the best penalty is at an edge. */
@@ -263,9 +269,10 @@ public final class Search implements Fit {
 
     private void enterFold() throws IOException, InterruptedException {
         Subset subset = subset();
-        data = Fits.remembering(subset.of(input));
+        Data data = subset.of(input);
         Division parts = subset.folds();
         problem = parts == null ? whole : whole.weighed(data, whole.leastWeight() * parts.leastPart());
+        loss = problem.objective(data);
     }
 
     private Problem current() {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * The options on which a model depends.
  *
  * @param iterations the most updates
- * @param eps the scaled gradient norm, relative to its start, at which training may stop
+ * @param eps the duality gap, as a share of the objective, at which training may stop
  * @param dimensions the model's number of features, if the data is not to decide
  * @param indexBase 0 or 1, if the data is not to decide
  * @param l1 the weight of the L1 penalty
@@ -27,16 +27,11 @@ public record Settings(
         OptionalInt indexBase,
         double l1,
         double power) {
-    /** The loosest power of ten at which ordinary data passes the first check of its distance from the optimum. */
+    /** The gap at which a fit has converged. */
     public static final double DEFAULT_EPS = 1e-6;
 
     public Settings {
         power = loss.power(power);
-    }
-
-    /** Tells whether a row has one score and the objective is smooth, as {@link Training} needs. */
-    public boolean hasNewtonSteps() {
-        return loss != Loss.SOFTMAX && l1 == 0;
     }
 
     /** Returns null unless the labels are numbers. */

@@ -11,9 +11,9 @@ class QueryPartsTest {
     private static final int FEATURES = 1000;
 
     private final Columns columns = new Columns(10, 5, 1, new short[FEATURES]);
-    private final RowLoss loss = new RowLoss.Squared(1, 1);
+    private final RowLoss.Scalar loss = new RowLoss.Squared(1, 1);
     private final double[] model = new double[FEATURES + 1];
-    private final GradientQuery gradient = new GradientQuery(columns, loss, model, 2);
+    private final GradientQuery gradient = new GradientQuery(Expansion.of(columns, loss, model), 2, 2);
 
     @Test
     void noHeaderGrowsWithTheFeatures() {
@@ -23,17 +23,19 @@ class QueryPartsTest {
     private List<Integer> headerSizes(int features) {
         Columns all = new Columns(10, 5, 1, new short[features]);
         double[] vector = new double[features + 1];
-        Subproblem subproblem = new Subproblem(all, loss, vector, new int[] {3});
+        Expansion at = Expansion.of(all, loss, vector);
+        Expansion softmax = Expansion.of(all, new RowLoss.Multinomial(new double[3], 1), new double[3 * vector.length]);
+        DenseFeatures dense = new DenseFeatures(true, new int[] {3});
         return Stream.<Query>of(
-                        new GradientQuery(all, loss, vector, 2),
-                        new SubsetQuery(Subset.TRAINING, new GradientQuery(all, loss, vector, 2)),
-                        new SoftmaxQuery(all, new double[3], 1, new double[3 * vector.length], 2),
+                        new GradientQuery(at, 2, 2),
+                        new SubsetQuery(Subset.TRAINING, new GradientQuery(at, 2, 2)),
+                        new GradientQuery(softmax, 2, 2),
                         new HeldOutQuery(all, loss, new double[2], vector, 10, 1),
-                        new MomentsQuery(all, loss),
-                        new StepsQuery(all, loss, vector, vector, new double[2], new double[2]),
-                        new TermSizesQuery(subproblem),
-                        new HessianQuery(subproblem, new TermSizesQuery.Sizes(new short[7])),
-                        new DualQuery(subproblem, new double[2], 1))
+                        new MomentsQuery(at, 2),
+                        new StepsQuery(all, loss, vector, vector, new double[2], 2),
+                        new TermSizesQuery(at, dense),
+                        new HessianQuery(at, dense, new TermSizesQuery.Sizes(new short[7])),
+                        new ProductQuery(at, vector.clone(), dense, new double[2], 1, new int[2]))
                 .map(query -> QueryParts.of(query).header().length)
                 .toList();
     }
@@ -41,8 +43,8 @@ class QueryPartsTest {
     @Test
     void theModelAndTheColumnsAreNotCopied() {
         GradientQuery joined = (GradientQuery) QueryParts.of(gradient).join();
-        assertThat(joined.model()).isSameAs(model);
-        assertThat(joined.columns()).isSameAs(columns);
+        assertThat(joined.at().model()).isSameAs(model);
+        assertThat(joined.at().columns()).isSameAs(columns);
     }
 
     @Test

@@ -20,7 +20,8 @@ record AwkwardProblem(
     enum Shape {
         SHORT_ROWS(DENSE_FEATURES),
         LONG_ROWS(24),
-        WIDE(320);
+        WIDE(320),
+        WIDE_GAUSSIAN(320);
 
         private final int features;
 
@@ -66,7 +67,7 @@ record AwkwardProblem(
                 loss,
                 lambda,
                 intercept,
-                Method.LBFGS,
+                Method.NEWTON,
                 1000,
                 Settings.DEFAULT_EPS,
                 OptionalInt.empty(),

@@ -2,6 +2,7 @@ package org.atoll.trainer.training;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.io.ByteArrayInputStream;
@@ -32,7 +33,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** When training stops, and what it then says. The {@code .checkpoint} resources were written by release 2cc42dd. */
 class ConvergenceTest {
@@ -53,7 +54,7 @@ class ConvergenceTest {
             """)
     void awkwardColumnsReachTheOptimumFromZeroAndFromAnOldCheckpoint(
             String name, String loss, boolean intercept, double optimum) throws Exception {
-        Settings settings = InMemory.settings(Loss.named(loss), intercept, Method.LBFGS, 1000);
+        Settings settings = InMemory.settings(Loss.named(loss), intercept, Method.NEWTON, 1000);
         Path input = Files.write(folder.resolve("rows"), resource(name + ".svm"));
 
         for (Trained training : List.of(InMemory.train(input, settings, 2, 1), finishOld(name, input, settings))) {
@@ -63,13 +64,32 @@ class ConvergenceTest {
     }
 
     @ParameterizedTest
-    @EnumSource
-    void anOldCheckpointFromTheMiddleOfARunGoesOnWithTheSameSteps(Method method) throws Exception {
-        Settings settings = InMemory.settings(Loss.SQUARED_ERROR, true, method, 200);
-        Path input = SlowProblem.write(folder.resolve("rows"), 100, 20);
+    @ValueSource(strings = {"lbfgs", "gd"})
+    void anOldCheckpointFromTheMiddleOfARunEndsWhereAFreshRunDoes(String method) throws Exception {
+        Settings settings = InMemory.settings(Loss.SQUARED_ERROR, true, Method.named(method), 200);
+        Path input = SlowProblem.write(folder.resolve("rows"), 100, 20, 2);
 
-        assertThat(finishOld("unfinished-" + method, input, settings).text())
-                .isEqualTo(InMemory.train(input, settings, 1, 1).text());
+        assertThat(finishOld("unfinished-" + method, input, settings).model().weights())
+                .containsExactly(InMemory.train(input, settings, 1, 1).model().weights(), within(1e-9));
+    }
+
+    @ParameterizedTest
+    @CsvSource(textBlock = """
+            twostamps3, softmax, 0,     0.5601407589
+            sentinel3,  softmax, 0,     0.6168525525
+            id3,        softmax, 0,     0.4156182296
+            twostamps2, logLoss, 0.001, 0.2899126283
+            """)
+    void softmaxAndL1ConvergeOnTimestampsIdsAndSentinels(String name, String loss, double l1, double optimum)
+            throws Exception {
+        Path input = Files.write(folder.resolve("rows.csv"), resource(name + ".csv"));
+
+        Fit fit = new InMemoryJob(InMemoryJob.settings(Loss.named(loss), 1e-4, l1), InMemoryJob.label("y"))
+                .train(1, input)
+                .fit();
+
+        assertThat(fit.ending()).contains(Ending.CONVERGED);
+        assertThat(fit.objective()).isCloseTo(optimum, withinPercentage(1e-4));
     }
 
     @Test
@@ -78,14 +98,21 @@ class ConvergenceTest {
         try (InMemory data = new InMemory(file("1 1:1", "-1 1:2"), settings, 1, 1)) {
             Problem problem = InMemory.survey(data, settings);
 
-            assertThatThrownBy(() -> resume(new byte[] {-1, -1, -1, -4}, problem, data))
+            assertThatThrownBy(() -> resume(new byte[] {-1, -1, -1, -5}, problem, data))
                     .isInstanceOf(BadInputException.class)
-                    .hasMessageContaining("state version 4");
+                    .hasMessageContaining("state version 5");
         }
     }
 
     @ParameterizedTest
-    @CsvSource({"SHORT_ROWS, SEVERAL", "LONG_ROWS, OUTLIER", "LONG_ROWS, OFFSET", "WIDE, OUTLIER", "WIDE, OFFSET"})
+    @CsvSource({
+        "SHORT_ROWS, SEVERAL",
+        "LONG_ROWS, OUTLIER",
+        "LONG_ROWS, OFFSET",
+        "WIDE, OUTLIER",
+        "WIDE, OFFSET",
+        "WIDE_GAUSSIAN, SEVERAL"
+    })
     void neitherWorkersNorOrderNorResumingChangeTheModel(Shape shape, Flaw flaw) throws Exception {
         AwkwardProblem awkward = AwkwardProblem.of(shape, flaw, 0);
         Path input = awkward.write(folder.resolve("rows"));
@@ -123,17 +150,17 @@ class ConvergenceTest {
     }
 
     @Test
-    void wideDataWithoutAPenaltyIsNeverCalledConverged() throws Exception {
+    void wideDataWithoutAPenaltyConvergesIfItHasAnOptimum() throws Exception {
         Path input = Needs.data("reuters_train.dat");
         Path regression = AwkwardProblem.of(Shape.WIDE, Flaw.NONE, 0).write(folder.resolve("rows"));
         Files.writeString(regression, "1\n2\n", StandardOpenOption.APPEND);
 
         assertThat(InMemory.train(input, settings(Loss.LOGISTIC, 0, EPS), 1, 1).ending())
                 .contains(Ending.NO_OPTIMUM);
-        assertThat(InMemory.train(regression, settings(Loss.SQUARED_ERROR, 0, EPS), 1, 1)
-                        .warning()
-                        .orElseThrow())
-                .contains("only a --lambda above 0");
+        // The two rows without features are each off by a half, and the other twenty are fitted exactly.
+        Trained training = InMemory.train(regression, settings(Loss.SQUARED_ERROR, 0, EPS), 1, 1);
+        assertThat(training.ending()).contains(Ending.CONVERGED);
+        assertThat(training.objective()).isCloseTo(0.5 / 22, withinPercentage(1e-4));
     }
 
     /** Features 1 and 2 add up to the intercept's, and fit the means 2 and 7 of their rows. */
@@ -158,6 +185,7 @@ class ConvergenceTest {
         Trained training = InMemory.train(input, settings(Loss.SQUARED_ERROR, lambda, EPS), 1, 1);
 
         assertThat(training.ending()).contains(Ending.STALLED);
+        assertThat(training.fit().mayBeFar()).isTrue();
         assertThat(training.warning().orElseThrow()).contains("feature 2:");
     }
 
@@ -186,7 +214,7 @@ class ConvergenceTest {
     @ParameterizedTest
     @CsvSource({"a9a, false, 10, 40", "reuters_train.dat, false, 36, 45", "reuters_train.dat, true, 35, 44"})
     void ordinaryDataTakesFewPasses(String name, boolean intercept, int iterations, int passes) throws Exception {
-        Settings settings = InMemory.settings(Loss.LOGISTIC, intercept, Method.LBFGS, 1000);
+        Settings settings = InMemory.settings(Loss.LOGISTIC, intercept, Method.NEWTON, 1000);
         AtomicInteger count = new AtomicInteger();
         try (InMemory rows = new InMemory(Needs.data(name), settings, 1, 1)) {
             Data data = query -> {
@@ -224,7 +252,7 @@ class ConvergenceTest {
 
     private static Settings settings(Loss loss, double lambda, double eps) {
         return new Settings(
-                loss, lambda, true, Method.LBFGS, 1000, eps, OptionalInt.empty(), OptionalInt.empty(), 0, 0);
+                loss, lambda, true, Method.NEWTON, 1000, eps, OptionalInt.empty(), OptionalInt.empty(), 0, 0);
     }
 
     private static byte[] resource(String name) throws IOException {

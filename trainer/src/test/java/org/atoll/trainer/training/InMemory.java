@@ -92,7 +92,7 @@ public final class InMemory implements Data, AutoCloseable {
         }
     }
 
-    static Trained train(Data data, Settings settings) throws IOException, InterruptedException {
+    public static Trained train(Data data, Settings settings) throws IOException, InterruptedException {
         Problem problem = survey(data, settings);
         return Trained.finish(problem, start(problem, data));
     }
@@ -102,11 +102,11 @@ public final class InMemory implements Data, AutoCloseable {
     }
 
     public static Fit start(Problem problem, Data data) throws IOException, InterruptedException {
-        return Fits.start(problem, data, null);
+        return Training.start(problem, problem.objective(data), null);
     }
 
     public static Fit resume(DataInput state, Problem problem, Data data) throws IOException, InterruptedException {
-        return Fits.read(state, problem, data);
+        return Training.read(state, problem, problem.objective(data), VectorFormat::read);
     }
 
     @Override

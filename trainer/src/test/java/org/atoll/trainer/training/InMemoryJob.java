@@ -80,7 +80,7 @@ public final class InMemoryJob implements Input {
 
     /** With an intercept. */
     public static Settings settings(Loss loss, double lambda, double l1) {
-        return InMemory.settings(loss, true, Method.LBFGS, 1000).withPenalties(lambda, l1);
+        return InMemory.settings(loss, true, Method.NEWTON, 1000).withPenalties(lambda, l1);
     }
 
     public static TableOptions label(String label) {

@@ -39,7 +39,7 @@ class OptimaTest {
             housing_scale,      squaredError,    true,  21.9123362601
             """)
     void theDefaultsReachTheOptimum(String file, String loss, boolean intercept, double optimum) throws Exception {
-        Settings settings = InMemory.settings(Loss.named(loss), intercept, Method.LBFGS, 1000);
+        Settings settings = InMemory.settings(Loss.named(loss), intercept, Method.NEWTON, 1000);
 
         Trained training = InMemory.train(Needs.data(file), settings, 2, 1);
 

@@ -19,11 +19,11 @@ class PackedVectorsTest {
 
     @ParameterizedTest
     @CsvSource({
-        "LOGISTIC,      LBFGS, 100, 0,     0, false",
-        "LOGISTIC,      LBFGS, 600, 0,     0, true",
-        "LOGISTIC,      GD,    600, 0,     0, false",
-        "SQUARED_ERROR, LBFGS, 600, 0.001, 2, false",
-        "SOFTMAX,       LBFGS, 100, 0,     0, true"
+        "LOGISTIC,      NEWTON, 100, 0,     0, false",
+        "LOGISTIC,      NEWTON, 600, 0,     0, true",
+        "LOGISTIC,      GD,     600, 0,     0, false",
+        "SQUARED_ERROR, NEWTON, 600, 0.001, 2, false",
+        "SOFTMAX,       NEWTON, 100, 0,     0, true"
     })
     void theModelHasTheSameBytes(Loss loss, Method method, int features, double l1, int folds, boolean validates)
             throws Exception {

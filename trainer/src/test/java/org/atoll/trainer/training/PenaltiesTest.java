@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,6 +24,10 @@ import org.atoll.trainer.model.FittedModel;
 import org.atoll.trainer.model.LibsvmExamples;
 import org.atoll.trainer.model.ModelReader;
 import org.atoll.trainer.passes.Loss;
+import org.atoll.trainer.solver.Newton;
+import org.atoll.trainer.solver.Objective;
+import org.atoll.trainer.solver.Penalty;
+import org.atoll.trainer.solver.Point;
 import org.atoll.trainer.table.Dialect;
 import org.atoll.trainer.table.TableOptions;
 import org.atoll.trainer.table.Texts;
@@ -49,7 +52,7 @@ class PenaltiesTest {
     })
     void theOptimumIsReachedAndShown(
             String file, String loss, boolean intercept, double lambda, double l1, double optimum) throws Exception {
-        Settings settings = InMemory.settings(Loss.named(loss), intercept, Method.LBFGS, 1000)
+        Settings settings = InMemory.settings(Loss.named(loss), intercept, Method.NEWTON, 1000)
                 .withPenalties(lambda, l1);
         InMemoryJob.Outcome outcome = new InMemoryJob(settings, null).train(1, Needs.data(file));
         assertThat(outcome.fit().objective()).isCloseTo(optimum, withinPercentage(PERCENT));
@@ -68,27 +71,44 @@ class PenaltiesTest {
     @CsvSource({
         "heart_scale, logLoss, 0, 1e-2",
         "heart_scale, softmax, 1e-2, 1e-2",
-        "housing_scale, squaredError, 1e-3, 0.3"
+        "housing_scale, squaredError, 1e-3, 0.3",
+        "housing_scale, gamma, 1e-3, 0",
+        "reuters_train.dat, logLoss, 1e-4, 0",
+        "reuters_train.dat, logLoss, 0, 1e-3",
+        "digits, softmax, 1e-2, 1e-2"
     })
     void theGapIsNeverBelowTheDistanceFromTheOptimum(String file, String loss, double lambda, double l1)
             throws Exception {
         Settings settings = InMemoryJob.settings(Loss.named(loss), lambda, l1);
         try (InMemory data = new InMemory(Needs.data(file), settings, 1, 1)) {
             Problem problem = InMemory.survey(data, settings);
-            Objective objective = new Objective(problem, data);
-            DualityGap gap = new DualityGap(problem, objective, objective.at(new double[objective.length()]));
-            Fit fit = Fits.start(problem, data, null);
+            Objective objective = problem.objective(data).with(new Penalty(lambda, l1));
+            Fit fit = InMemory.start(problem, data);
             Random random = new Random(1);
             double bound = 0;
             while (fit.step()) {
                 double[] model = fit.vector().clone();
                 model[model.length - 1] += random.nextGaussian() * Math.pow(10, -random.nextInt(6));
-                Point point = objective.at(model);
-                bound = Math.max(bound, point.objective() - gap.at(point));
+                for (double[] tried : List.of(model, fit.vector())) {
+                    Point point = objective.at(tried).orElseThrow();
+                    bound = Math.max(bound, point.objective() - new Newton(objective, point, 0).gap(0));
+                }
             }
             assertThat(fit.ending()).contains(Training.Ending.CONVERGED);
-            assertThat(bound).isBetween(0.99 * fit.objective(), fit.objective());
+            assertThat(bound).isBetween(0.99 * fit.objective(), fit.objective() * (1 + 1e-15));
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, 0.01", "0, 0.001", "0.01, 0.001"})
+    void softmaxConvergesUnderL1OnLevelsThatAddUpToTheIntercept(double lambda, double l1) throws Exception {
+        Settings settings = InMemoryJob.settings(Loss.SOFTMAX, lambda, l1);
+
+        Fit fit = new InMemoryJob(settings, InMemoryJob.label("species"))
+                .train(1, Needs.data("penguins.csv"))
+                .fit();
+
+        assertThat(fit.ending()).contains(Training.Ending.CONVERGED);
     }
 
     @ParameterizedTest
@@ -146,7 +166,7 @@ class PenaltiesTest {
                 Needs.data("heart_scale"),
                 100,
                 limit -> new Plan(
-                        InMemory.settings(Loss.LOGISTIC, true, Method.LBFGS, limit),
+                        InMemory.settings(Loss.LOGISTIC, true, Method.NEWTON, limit),
                         null,
                         List.of(1e-2, 1e-4),
                         List.of(0.0),
@@ -161,7 +181,7 @@ class PenaltiesTest {
                 Path.of("src/test/resources/search/path.csv"),
                 1000,
                 limit -> new Plan(
-                        InMemory.settings(Loss.SOFTMAX, true, Method.LBFGS, limit),
+                        InMemory.settings(Loss.SOFTMAX, true, Method.NEWTON, limit),
                         InMemoryJob.label("y"),
                         List.of(1e-4, 1e-6, 1e-8),
                         List.of(0.0),
@@ -247,7 +267,7 @@ class PenaltiesTest {
         assertThat(again.objective()).isCloseTo(first.fit().objective(), withinPercentage(PERCENT));
     }
 
-    /** Version 2 differs from the present state only in that a vector has every index. */
+    /** Version 1 has no number before its iteration and its model, and that has every index. */
     @Test
     void anOlderCheckpointOfHashedIndicesResumes() throws Exception {
         Settings settings = InMemory.settings(Loss.LOGISTIC, true, Method.GD, 2);
@@ -256,8 +276,8 @@ class PenaltiesTest {
             Problem everyIndex = InMemory.survey(data, settings);
             Fit old = InMemory.start(everyIndex, data);
             old.step();
-            byte[] state =
-                    ByteBuffer.wrap(Texts.bytes(old::writeTo)).putInt(0, -2).array();
+            byte[] present = Texts.bytes(old::writeTo);
+            byte[] state = Arrays.copyOfRange(present, Integer.BYTES, present.length);
             InMemoryJob.Outcome resumed = new InMemoryJob(settings, null)
                     .resuming(everyIndex.identity(data), state)
                     .train(1, rows);

@@ -246,7 +246,7 @@ class SearchTest {
     }
 
     private static Plan withoutIntercept(TableOptions table, List<Double> lambdas, int folds, double share) {
-        Settings settings = InMemory.settings(Loss.SQUARED_ERROR, false, Method.LBFGS, 1000);
+        Settings settings = InMemory.settings(Loss.SQUARED_ERROR, false, Method.NEWTON, 1000);
         return new Plan(settings, table, lambdas, List.of(0.0), folds, false, share);
     }
 

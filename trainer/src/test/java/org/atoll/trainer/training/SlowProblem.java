@@ -8,13 +8,18 @@ import java.util.Random;
 import java.util.stream.Stream;
 
 /**
- * Regression on a few rows of neighbouring features that barely differ, so that L-BFGS takes thousands of steps.
- * Newton's method takes over after eight iterations for each feature, so a run of more needs more features.
+ * Regression on a few rows of neighbouring features that barely differ, so that steepest descent takes thousands of
+ * steps.
  */
 public final class SlowProblem {
     private SlowProblem() {}
 
     public static Path write(Path file, int rows, int features) throws IOException {
+        return write(file, rows, features, 4);
+    }
+
+    /** Takes the decimal places of the values. Steepest descent has no step that is short enough for large ones. */
+    static Path write(Path file, int rows, int features, int places) throws IOException {
         Random random = new Random(1);
         try (Writer out = Files.newBufferedWriter(file)) {
             for (int row = 0; row < rows; row++) {
@@ -24,7 +29,7 @@ public final class SlowProblem {
                 for (int feature = 1; feature <= features; feature++) {
                     slope += random.nextInt(3) - 1;
                     value += slope;
-                    out.write(" " + feature + ":" + (value == 0 ? 1 : value) + "e-2");
+                    out.write(" " + feature + ":" + (value == 0 ? 1 : value) + "e-" + places);
                 }
                 out.write('\n');
             }
@@ -53,6 +58,8 @@ public final class SlowProblem {
                 model,
                 "--loss",
                 "squaredError",
+                "--optimizer",
+                "gd",
                 "--lambda",
                 0,
                 "--eps",

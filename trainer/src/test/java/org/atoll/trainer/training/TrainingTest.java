@@ -37,12 +37,20 @@ class TrainingTest {
     Path folder;
 
     @ParameterizedTest
-    @CsvSource({"logLoss, lbfgs", "weightedLogLoss, lbfgs", "squaredError, lbfgs", "logLoss, gd", "squaredError, gd"})
-    void theModelDependsOnNeitherWorkersNorCoresNorOrder(String loss, String method) throws Exception {
+    @CsvSource({
+        "logLoss, newton, 4",
+        "weightedLogLoss, newton, 4",
+        "squaredError, newton, 1",
+        "softmax, newton, 4",
+        "poisson, newton, 4",
+        "logLoss, gd, 15",
+        "squaredError, gd, 15"
+    })
+    void theModelDependsOnNeitherWorkersNorCoresNorOrder(String loss, String method, int leastSteps) throws Exception {
         Settings settings = InMemory.settings(Loss.named(loss), true, Method.named(method), 15);
         List<String> rows = rows(1);
         Trained first = InMemory.train(file(rows), settings, 1, 1);
-        assertThat(first.iteration()).isGreaterThan(5);
+        assertThat(first.iteration()).isGreaterThanOrEqualTo(leastSteps);
 
         for (int workers : new int[] {2, 5, 40}) {
             Collections.shuffle(rows, new Random(workers));
@@ -66,7 +74,7 @@ class TrainingTest {
                     .collect(Collectors.joining("", Integer.toString(random.nextInt(2)), "")));
         }
         Path input = file(rows);
-        Settings settings = InMemory.settings(Loss.LOGISTIC, true, Method.LBFGS, 3);
+        Settings settings = InMemory.settings(Loss.LOGISTIC, true, Method.NEWTON, 3);
         assertThat(InMemory.shards(input, 1, IndexRange.ANY)
                         .get(0)
                         .blocks()
@@ -115,7 +123,7 @@ class TrainingTest {
 
     @Test
     void zeroBasedDataGivesTheSameWeights() throws Exception {
-        Settings settings = InMemory.settings(Loss.LOGISTIC, false, Method.LBFGS, 1000);
+        Settings settings = InMemory.settings(Loss.LOGISTIC, false, Method.NEWTON, 1000);
 
         assertThat(InMemory.train(file(rows(0)), settings, 2, 1).text())
                 .isEqualTo(
@@ -151,7 +159,7 @@ class TrainingTest {
 
     @Test
     void separableRowsWithoutAPenaltyStillEnd() throws Exception {
-        Settings settings = new Settings(Loss.LOGISTIC, 0, true, Method.LBFGS, 1000, 0, INFER, INFER, 0, 0);
+        Settings settings = new Settings(Loss.LOGISTIC, 0, true, Method.NEWTON, 1000, 0, INFER, INFER, 0, 0);
 
         Trained training = train(settings, "1 1:1", "-1 1:-1");
 
@@ -161,7 +169,7 @@ class TrainingTest {
 
     @Test
     void rowsWithoutFeaturesFitTheIntercept() throws Exception {
-        Trained training = train(InMemory.settings(Loss.LOGISTIC, true, Method.LBFGS, 1000), "1", "1", "1", "0");
+        Trained training = train(InMemory.settings(Loss.LOGISTIC, true, Method.NEWTON, 1000), "1", "1", "1", "0");
 
         assertThat(training.model().weights()).isEmpty();
         assertThat(training.model().intercepts()[0]).isCloseTo(Math.log(3), within(1e-5));
@@ -192,7 +200,8 @@ class TrainingTest {
     }
 
     private static Settings settings(Loss loss, double lambda, OptionalInt dimensions, OptionalInt indexBase) {
-        return new Settings(loss, lambda, false, Method.LBFGS, 1000, Settings.DEFAULT_EPS, dimensions, indexBase, 0, 0);
+        return new Settings(
+                loss, lambda, false, Method.NEWTON, 1000, Settings.DEFAULT_EPS, dimensions, indexBase, 0, 0);
     }
 
     private Trained train(Settings settings, String... rows) throws Exception {

@@ -1,0 +1,248 @@
+package org.atoll.trainer.solver;
+
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
+import org.atoll.trainer.passes.DenseFeatures;
+import org.atoll.trainer.passes.RowLoss;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes Newton's steps from a point, and bounds that point's distance from the optimum.
+ *
+ * <p>It starts with as few dense features as it can, unless the problem is small. When conjugate gradients cost more
+ * than the whole Hessian would, or get no further, it <em>widens</em> for good: as many features as fit are then dense.
+ */
+public final class Newton {
+    /** The share of the predicted decrease that a step must achieve: Armijo's condition. */
+    private static final double SUFFICIENT = 1e-4;
+
+    /**
+     * The gap of the rest needs a smaller gradient than the objective's rounding can show the way to. So a step that
+     * promises less than this share of the objective is taken unless it loses as much.
+     */
+    private static final double NOISE = 1e-9;
+
+    /** So many steps in a row that lower neither the objective nor the gap are only following the rounding. */
+    private static final int MAX_IDLE_STEPS = 6;
+
+    /** The largest share of the residual that conjugate gradients may leave. */
+    private static final double LOOSEST_FORCING = 0.3;
+
+    /** The working set keeps changing, so a precise solution would be that of the wrong problem. */
+    private static final double FORCING_UNDER_L1 = 0.1;
+
+    private static final double FIRST_DAMPING = 0.125;
+
+    private static final int MAX_PASSES_PER_STEP = 250;
+
+    /** A step with fewer passes is no reason to widen, however cheap the Hessian is. */
+    private static final int LEAST_PASSES_TO_WIDEN = 10;
+
+    private final Objective objective;
+    private final DenseChoice choice;
+    private final double tolerance;
+    private Point point;
+    private boolean widened;
+    private double damping;
+    private int idleSteps;
+    private double leastObjective = Double.POSITIVE_INFINITY;
+    private double leastEstimate = Double.POSITIVE_INFINITY;
+
+    // These follow from the state above.
+    private @Nullable QuadraticModel model;
+    private boolean runaway;
+
+    /** Takes the gap, as a share of the objective, beyond which steps need not be precise. */
+    public Newton(Objective objective, Point start, double tolerance) throws IOException, InterruptedException {
+        this.objective = objective;
+        this.tolerance = tolerance;
+        point = start;
+        choice = new DenseChoice(objective);
+        widened = choice.isSmall();
+        damping = objective.penalty().l1() > 0 ? FIRST_DAMPING : 0;
+    }
+
+    public Point point() {
+        return point;
+    }
+
+    public void moveTo(Point next) {
+        point = next;
+        model = null;
+    }
+
+    /** Tells whether every feature is dense. Steps are then exact, and each doubles the correct digits. */
+    public boolean isExact() {
+        return widened && choice.isNarrow();
+    }
+
+    /** Tells whether the last step found that there is no optimum: it would move rows far, and gain nothing. */
+    public boolean hasRunAway() {
+        return runaway;
+    }
+
+    /** Moves to a better point if it finds one, and tells whether it did. */
+    public boolean step() throws IOException, InterruptedException {
+        boolean stepped = isExact() ? take(model().start().toStep(), false) : stepInexactly();
+        if (stepped || widened || runaway) {
+            return stepped;
+        }
+        widen();
+        return step();
+    }
+
+    /** Returns the duality gap, or infinity if that is plainly above the given share of the objective. */
+    public double gapIfWithin(double share) throws IOException, InterruptedException {
+        double goal = share * point.objective();
+        boolean near = (!isExact() && DualityGap.ofPenalty(model()) <= goal / 2)
+                || DualityGap.estimate(model(), isExact()) <= goal;
+        return near ? gap(share) : Double.POSITIVE_INFINITY;
+    }
+
+    /** Returns the duality gap. It pays for a wider Hessian if that is likely to bring it within the given share. */
+    public double gap(double share) throws IOException, InterruptedException {
+        if (widened) {
+            return DualityGap.of(model(), isExact(), true);
+        }
+        DenseFeatures needed = choice.withIntercept();
+        QuadraticModel cheap = needed.count() == choice.fewest().count() ? model() : modelOf(needed);
+        double gap = DualityGap.of(cheap, false, false);
+        double goal = share * point.objective();
+        return gap > goal && DualityGap.of(cheap, false, true) <= goal
+                ? Math.min(gap, DualityGap.of(modelOf(choice.most(point)), choice.isNarrow(), true))
+                : gap;
+    }
+
+    /** Makes as many features dense as fit, from now on. */
+    public void widen() {
+        model = widened ? model : null;
+        widened = true;
+        idleSteps = 0;
+        leastEstimate = Double.POSITIVE_INFINITY;
+    }
+
+    /** Returns the dense feature that loses the most precision to an offset, a twin or an outlier, if any does. */
+    public OptionalInt suspect() {
+        return model == null ? OptionalInt.empty() : model.dense().suspect();
+    }
+
+    /** Writes what it remembers beside the point. */
+    public void writeTo(DataOutput out) throws IOException {
+        out.writeBoolean(widened);
+        out.writeDouble(damping);
+        out.writeInt(idleSteps);
+        out.writeDouble(leastObjective);
+        out.writeDouble(leastEstimate);
+    }
+
+    public void readFrom(DataInput in) throws IOException {
+        widened = in.readBoolean();
+        double saved = in.readDouble();
+        damping = saved > 0 ? Math.min(saved, InexactSolver.MOST_DAMPING) : 0;
+        idleSteps = in.readInt();
+        leastObjective = in.readDouble();
+        leastEstimate = in.readDouble();
+    }
+
+    private QuadraticModel model() throws IOException, InterruptedException {
+        if (model == null) {
+            model = modelOf(widened ? choice.most(point) : choice.fewest());
+        }
+        return model;
+    }
+
+    private QuadraticModel modelOf(DenseFeatures features) throws IOException, InterruptedException {
+        return new QuadraticModel(objective, point, features);
+    }
+
+    private boolean stepInexactly() throws IOException, InterruptedException {
+        QuadraticModel from = model();
+        double estimate = DualityGap.estimate(from, false);
+        if (isIdle(estimate)) {
+            return false;
+        }
+        double worthAHessian =
+                choice.isNarrow() ? Math.max(LEAST_PASSES_TO_WIDEN, choice.passesPerHessian()) : MAX_PASSES_PER_STEP;
+        InexactSolver solver =
+                new InexactSolver(from, damping, forcing(estimate), (int) Math.min(MAX_PASSES_PER_STEP, worthAHessian));
+        Optional<Step> step = solver.solve();
+        damping = solver.nextDamping();
+        boolean stepped = (step.isPresent() && take(step.get(), true))
+                || (!runaway && from.dense().size() > 0 && take(from.start().toStep(), false));
+        if (stepped && choice.isNarrow() && solver.isOutOfPasses()) {
+            widen();
+        }
+        return stepped;
+    }
+
+    /** Takes the estimate of the point's gap, and counts the step that led there. */
+    private boolean isIdle(double estimate) throws IOException, InterruptedException {
+        boolean progress = point.objective() < leastObjective * (1 - NOISE)
+                || estimate < leastEstimate * 0.9
+                || model().start().gradient().farRows();
+        idleSteps = progress ? 0 : idleSteps + 1;
+        leastObjective = Math.min(leastObjective, point.objective());
+        leastEstimate = Math.min(leastEstimate, estimate);
+        return idleSteps >= MAX_IDLE_STEPS;
+    }
+
+    /** Returns the share of the residual that conjugate gradients may leave, given the estimate of the gap. */
+    private double forcing(double estimate) throws IOException, InterruptedException {
+        if (objective.penalty().l1() > 0) {
+            return FORCING_UNDER_L1;
+        }
+        // It shrinks with the gradient, but no further than the gap needs, which falls with the residual's square.
+        double enough = Math.sqrt(tolerance * point.objective() / estimate) / 2;
+        double gradientRatio = objective.loss() instanceof RowLoss.Squared
+                ? Math.ulp(1.0)
+                : objective.gradientNorm(point) / objective.gradientNorm(objective.origin());
+        double forcing = Math.max(Math.sqrt(gradientRatio), enough);
+        return forcing < LOOSEST_FORCING ? forcing : LOOSEST_FORCING;
+    }
+
+    /** Searches along a step, and tells whether it has moved. */
+    private boolean take(Step step, boolean inexact) throws IOException, InterruptedException {
+        boolean hidden = step.rate() <= point.resolution();
+        // A row with a huge value holds its column still until its loss is far below the objective's rounding. Whole
+        // steps get there, though none of them gains anything that shows.
+        boolean far = step.rate() <= NOISE * point.objective()
+                && model().start().gradient().farRows();
+        runaway = hidden
+                && objective.penalty().isNone()
+                && (far || (inexact && model().multiply(step.move()).farRows()))
+                && IntStream.range(0, model().dense().size()).noneMatch(model().dense()::hasExtremeValues);
+        double allowance = inexact && step.rate() <= NOISE * point.objective()
+                ? NOISE * point.objective()
+                : far ? point.resolution() : 0;
+        double length = 1;
+        while (!runaway
+                && Double.isFinite(step.rate())
+                && (allowance > 0 || length * step.rate() > point.resolution())) {
+            double[] next = Vectors.sum(point.model(), length, step.move());
+            if (Arrays.equals(next, point.model())) {
+                break;
+            }
+            double ceiling = point.objective() - SUFFICIENT * length * step.rate() + allowance;
+            Optional<Point> trial = objective.below(ceiling, next);
+            double reached = trial.map(Point::objective).orElse(Double.POSITIVE_INFINITY);
+            if (trial.isPresent() && reached <= ceiling) {
+                moveTo(trial.get());
+                return true;
+            }
+            length *= shrinking(length * step.rate(), point.objective() - reached);
+            allowance = 0;
+        }
+        return false;
+    }
+
+    /** Returns the share of a failed step at which the parabola through it is lowest, but neither too near nor far. */
+    private static double shrinking(double predicted, double decrease) {
+        double share = predicted / (2 * (predicted - decrease));
+        return share > 0.2 ? Math.min(share, 0.5) : 0.2;
+    }
+}

@@ -1,0 +1,84 @@
+package org.atoll.trainer.solver;
+
+import java.io.IOException;
+import java.util.Arrays;
+import org.atoll.trainer.passes.DoubleDouble;
+
+/**
+ * The Hessian as it would be if the rest of the features were independent of each other and of the dense ones: their
+ * variances and the penalty on the diagonal, plus the outer product of their means. The diagonal alone misses that
+ * second part, which is the steepest direction of any data that is not centred, such as counts of words. Under softmax
+ * each class has such a matrix.
+ */
+final class Preconditioner {
+    private final Objective objective;
+    private final DenseHessian dense;
+    private final Cholesky factors;
+    private final Curvatures curvatures;
+
+    /** Zero for a weight that is not in the working set. */
+    private final double[] inverseVariances;
+
+    Preconditioner(QuadraticModel model, Trial from, WorkingSet working, double damping)
+            throws IOException, InterruptedException {
+        objective = model.objective();
+        dense = model.dense();
+        factors = from.denseStep().factors();
+        curvatures = model.curvatures();
+        inverseVariances = new double[objective.penalised()];
+        for (int i = 0; i < inverseVariances.length; i++) {
+            double variance =
+                    (1 + damping) * curvatures.variance(i) + objective.penalty().lambda();
+            inverseVariances[i] = working.contains(i) && variance >= Double.MIN_NORMAL ? 1 / variance : 0;
+        }
+    }
+
+    /**
+     * Sets a solution to the inverse times a vector, and returns the inner product of the two.
+     *
+     * @param denseVector the vector's dense variables
+     */
+    double solve(double[] vector, DoubleDouble[] denseVector, double[] solution) {
+        int outputs = objective.outputs();
+        int intercepts = objective.penalised();
+        boolean denseIntercept = dense.features().intercept();
+        double[] along = new double[outputs];
+        Arrays.setAll(
+                along,
+                k -> denseIntercept
+                        ? denseVector[k].high()
+                        : objective.hasIntercept() ? vector[intercepts + k] : alongMeans(vector, k));
+        double[] shifts = new double[outputs];
+        double product = 0;
+        for (int first = 0; first < intercepts; first += outputs) {
+            for (int k = 0, i = first; k < outputs; k++, i++) {
+                double centred = vector[i] - curvatures.mean(i) * along[k];
+                solution[i] = inverseVariances[i] * centred;
+                product += solution[i] * centred;
+                shifts[k] += curvatures.mean(i) * solution[i];
+            }
+        }
+        for (int k = 0; k < outputs; k++) {
+            double own = denseIntercept || along[k] == 0 ? 0 : along[k] / curvatures.mass(k);
+            solution[intercepts + k] = objective.hasIntercept() ? own - shifts[k] : 0;
+            product += own * along[k];
+        }
+        DoubleDouble[] denseSolution = factors.solve(denseVector);
+        for (int j = 0; j < denseSolution.length; j++) {
+            solution[dense.place(j)] += denseSolution[j].high();
+        }
+        objective.centre(solution);
+        return product + Vectors.dot(denseVector, denseSolution);
+    }
+
+    /** Returns what stands for the intercept's part of a vector if there is none, by Sherman and Morrison. */
+    private double alongMeans(double[] vector, int score) {
+        double along = 0;
+        double squares = 0;
+        for (int i = score; i < inverseVariances.length; i += objective.outputs()) {
+            along += curvatures.mean(i) * inverseVariances[i] * vector[i];
+            squares += curvatures.mean(i) * inverseVariances[i] * curvatures.mean(i);
+        }
+        return curvatures.mass(score) * along / (1 + curvatures.mass(score) * squares);
+    }
+}

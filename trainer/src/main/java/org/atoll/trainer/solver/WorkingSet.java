@@ -1,0 +1,130 @@
+package org.atoll.trainer.solver;
+
+import java.io.IOException;
+import java.util.BitSet;
+
+/**
+ * Those of the rest that conjugate gradients solve for. Under an L1 penalty each stays on one side of zero, where the
+ * objective is smooth. The zeros that the penalty holds are left out.
+ */
+final class WorkingSet {
+    /** The balance is piecewise linear, so Newton's method finds it in a few steps. */
+    private static final int BALANCING_STEPS = 8;
+
+    private final QuadraticModel model;
+    private final Objective objective;
+    private final Curvatures curvatures;
+    private final double[] weights;
+    private final BitSet members = new BitSet();
+    private final BitSet negative = new BitSet();
+
+    WorkingSet(QuadraticModel model) throws IOException, InterruptedException {
+        this.model = model;
+        objective = model.objective();
+        curvatures = model.curvatures();
+        weights = model.point().model();
+        double[] gradient = model.start().gradient().values();
+        for (int i = 0; i < weights.length; i++) {
+            Penalty penalty = objective.penaltyOf(i);
+            double slope = penalty.slope(gradient[i], weights[i]);
+            if (model.isRest(i) && (penalty.l1() == 0 || weights[i] != 0 || slope != 0)) {
+                members.set(i);
+                negative.set(i, weights[i] == 0 ? slope > 0 : weights[i] < 0);
+            }
+        }
+    }
+
+    private WorkingSet(WorkingSet other) {
+        model = other.model;
+        objective = other.objective;
+        curvatures = other.curvatures;
+        weights = other.weights;
+        members.or(other.members);
+        negative.or(other.negative);
+    }
+
+    boolean contains(int place) {
+        return members.get(place);
+    }
+
+    /** Returns the set without the members that a trial has stopped at zero. */
+    WorkingSet after(Trial trial) {
+        WorkingSet smaller = new WorkingSet(this);
+        members.stream()
+                .filter(i -> objective.penaltyOf(i).l1() > 0 && weights[i] + trial.move(i) == 0)
+                .forEach(smaller.members::clear);
+        return smaller;
+    }
+
+    /** Returns the members' downhill slopes after a trial, and zeros for all others. */
+    double[] descent(Trial trial) throws IOException, InterruptedException {
+        double[] gradient = trial.gradient().values();
+        double[] descent = new double[weights.length];
+        for (int i = members.nextSetBit(0); i >= 0; i = members.nextSetBit(i + 1)) {
+            double l1 = objective.penaltyOf(i).l1();
+            descent[i] = 0 - gradient[i] - (negative.get(i) ? -l1 : l1);
+        }
+        return descent;
+    }
+
+    /** Tells whether a solution for the first trial takes any member to the wrong side of zero. */
+    boolean crossesZero(double[] solution) {
+        return objective.penalty().l1() > 0
+                && members.stream().anyMatch(i -> i < objective.penalised() && stopped(i, solution[i]) != solution[i]);
+    }
+
+    /** Returns the move of the rest that goes on from a trial by a share of a solution. No weight crosses zero. */
+    double[] project(Trial from, double[] solution, double share) {
+        double[] move = new double[weights.length];
+        for (int i = 0; i < move.length; i++) {
+            move[i] = from.move(i) + (contains(i) ? share * solution[i] : 0);
+        }
+        for (int k = 0; k < objective.outputs() && objective.penalty().l1() > 0; k++) {
+            stopAtZero(move, k);
+        }
+        return move;
+    }
+
+    /**
+     * Stopping a weight shifts the mean score, which is the steepest direction of all. So the intercept makes up for
+     * that, or else the other members do, each as far as the {@link Preconditioner} would have it.
+     */
+    private void stopAtZero(double[] move, int score) {
+        int outputs = objective.outputs();
+        int[] own = members.stream()
+                .filter(i -> i % outputs == score && i < objective.penalised())
+                .toArray();
+        double pull = 0;
+        for (int step = 0; step < BALANCING_STEPS && !objective.hasIntercept(); step++) {
+            double shift = 0;
+            double response = 1 / curvatures.mass(score);
+            for (int i : own) {
+                double stopped = stopped(i, move[i] - pull * compliance(i));
+                shift += curvatures.mean(i) * (stopped - move[i]);
+                response += weights[i] + stopped == 0 ? 0 : curvatures.mean(i) * compliance(i);
+            }
+            pull += (shift - pull / curvatures.mass(score)) / response;
+        }
+        double shift = 0;
+        for (int i : own) {
+            double stopped = stopped(i, move[i] - pull * compliance(i));
+            shift += curvatures.mean(i) * (stopped - move[i]);
+            move[i] = stopped;
+        }
+        if (model.isRest(objective.penalised() + score)) {
+            move[objective.penalised() + score] -= shift;
+        }
+    }
+
+    /** Returns how far a weight gives way to a pull on the mean score. */
+    private double compliance(int place) {
+        double mean = curvatures.mean(place);
+        return mean == 0
+                ? 0
+                : mean / (curvatures.variance(place) + objective.penalty().lambda());
+    }
+
+    private double stopped(int place, double move) {
+        return (weights[place] + move < 0) == negative.get(place) ? move : 0 - weights[place];
+    }
+}
