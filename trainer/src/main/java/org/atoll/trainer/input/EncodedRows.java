@@ -18,19 +18,25 @@ final class EncodedRows implements RowSource {
 
     private final Examples examples;
     private final Encoding encoding;
+    private final boolean scalesValues;
     private final Map<String, Integer> classNumbers = new HashMap<>();
 
     EncodedRows(Examples examples, Encoding encoding) {
         this.examples = examples;
         this.encoding = encoding;
+        scalesValues = encoding.scalesValues();
         encoding.classes().forEach(name -> classNumbers.put(name, classNumbers.size()));
     }
 
     @Override
     public boolean next() throws IOException {
         boolean more = examples.next();
-        for (int i = 0; more && encoding.scalesValues() && i < size(); i++) {
-            values()[i] = (values()[i] - encoding.centres()[indices()[i]]) / encoding.scales()[indices()[i]] + 0.0;
+        if (more && scalesValues) {
+            int[] indices = indices();
+            double[] values = values();
+            for (int i = size() - 1; i >= 0; i--) {
+                values[i] = (values[i] - encoding.centres()[indices[i]]) / encoding.scales()[indices[i]] + 0.0;
+            }
         }
         return more;
     }

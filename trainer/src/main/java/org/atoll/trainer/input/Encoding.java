@@ -3,6 +3,7 @@ package org.atoll.trainer.input;
 import java.io.DataInput;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.atoll.trainer.model.Feature;
 import org.atoll.trainer.model.Features;
@@ -68,7 +69,8 @@ public record Encoding(
     }
 
     boolean scalesValues() {
-        return scales.length > 0;
+        return Arrays.stream(scales).anyMatch(scale -> scale != 1)
+                || Arrays.stream(centres).anyMatch(centre -> centre != 0);
     }
 
     /** A checkpoint's identity has a digest of these bytes, so their form must not change. */

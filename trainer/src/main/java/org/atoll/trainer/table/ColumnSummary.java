@@ -8,6 +8,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.atoll.tasks.BadInputException;
 import org.atoll.trainer.libsvm.Excerpt;
@@ -94,6 +95,8 @@ final class ColumnSummary {
     private final Map<String, ExactSum> values = new HashMap<>();
     private boolean lacksValues;
     private final boolean expectsCodes;
+    private boolean takesNumbers;
+    private long plainNumbers;
 
     /** Whether some value is not a whole number of 0 or more. */
     private boolean hasOtherValues;
@@ -119,15 +122,20 @@ final class ColumnSummary {
         this.moments = moments;
     }
 
+    /** Tells whether it has so many numbers that a further one needs no text, and may go to {@link #addNumber}. */
+    boolean takesNumbers() {
+        return takesNumbers;
+    }
+
+    /** The column is no boolean by then, so nothing depends on whether this is 0 or 1. */
+    void addNumber(double number, double weight) {
+        plainNumbers++;
+        noteWhetherWhole(number);
+        moments.add(number, weight);
+    }
+
     /** Counts a table's current cell, sets it among those that are kept, and returns the bytes by which this grew. */
     long add(Table table, int column, double weight, KeptTable kept, int keptColumn) {
-        double number = lacksValues ? table.number(column) : Double.NaN;
-        if (!Double.isNaN(number)) {
-            count(lookOf(number), table, column).cells++;
-            moments.add(number, weight);
-            kept.set(keptColumn, kept.word(keptColumn, number, Feature.Kind.VALUE, false));
-            return 0;
-        }
         String text = table.text(column);
         Map<String, Meaning> known = table.isQuoted(column) ? quotedMeanings : meanings;
         Meaning meaning = known.get(text);
@@ -151,8 +159,16 @@ final class ColumnSummary {
         return bytes;
     }
 
-    /** Frees what only the adding of cells needs. */
+    /** Ends the adding of cells, and frees what only that needs. */
     void finish() {
+        if (takesNumbers) {
+            Objects.requireNonNull(counts.get(Look.NUMBER)).cells += plainNumbers;
+        }
+        moments.finish();
+        forgetMeanings();
+    }
+
+    private void forgetMeanings() {
         meanings = new HashMap<>();
         quotedMeanings = new HashMap<>();
     }
@@ -176,7 +192,7 @@ final class ColumnSummary {
         if (isValue && values.size() > mostValues() && !hasCodes() && !expectsCodes) {
             lacksValues = true;
             values.clear();
-            finish();
+            forgetMeanings();
         }
         checkLevels(table.columns().get(column));
         Feature.Kind kind = look == Look.TIME
@@ -186,7 +202,8 @@ final class ColumnSummary {
         boolean mayBeLevel = !lacksValues && (values.size() <= MAX_VALUE_LEVELS || hasCodes() || expectsCodes);
         long word = isValue && (isUsualText || !mayBeLevel)
                 ? kept.word(keptColumn, value, kind, isUsualText)
-                : kept.word(cell, isQuoted);
+                : kept.word(keptColumn, cell, isQuoted);
+        takesNumbers |= lacksValues && look == Look.NUMBER;
         return new Meaning(count, value, level, word);
     }
 
@@ -217,7 +234,11 @@ final class ColumnSummary {
                     ? Look.AMBIGUOUS_NUMBER
                     : Times.isAmbiguous(cell) ? Look.AMBIGUOUS_TIME : Look.WORD;
         } else if (!Double.isNaN(Cells.number(cell))) {
-            return Cells.isCode(cell) && role != Role.NUMERIC ? Look.CODE : lookOf(value);
+            noteWhetherWhole(value);
+            if (Cells.isCode(cell) && role != Role.NUMERIC) {
+                return Look.CODE;
+            }
+            return value == 0 || value == 1 ? Look.ZERO_OR_ONE : Look.NUMBER;
         }
         int word = Cells.booleanWord(cell);
         if (word >= 0) {
@@ -228,9 +249,8 @@ final class ColumnSummary {
         return Times.isTimeOfDay(cell) ? Look.TIME_OF_DAY : Look.TIME;
     }
 
-    private Look lookOf(double number) {
+    private void noteWhetherWhole(double number) {
         hasOtherValues = hasOtherValues || number < 0 || number != Math.rint(number);
-        return number == 0 || number == 1 ? Look.ZERO_OR_ONE : Look.NUMBER;
     }
 
     private int levelsThatStay() {
@@ -384,7 +404,7 @@ final class ColumnSummary {
         BigDecimal missing = total(words.entrySet().stream()
                 .filter(word -> Cells.isMissingValue(word.getKey()))
                 .map(Map.Entry::getValue));
-        return Moments.ratio(missing, missing.add(moments.weight().value())).doubleValue();
+        return Moments.ratio(missing, missing.add(moments.weight())).doubleValue();
     }
 
     double deviation() {

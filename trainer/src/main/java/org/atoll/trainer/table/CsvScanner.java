@@ -59,10 +59,17 @@ final class CsvScanner implements Closeable {
     /** The delimiter, if there are no escapes. */
     private char escape = delimiter;
 
+    /** Whether the delimiter is a character that numbers have. */
+    private boolean delimitsNumbers;
+
     private int cells;
     private int[] starts = new int[16];
     private int[] ends = new int[16];
     private boolean[] quoted = new boolean[16];
+
+    /** NaN where the scan has not worked one out. */
+    private double[] numbers = new double[16];
+
     private boolean hasLineFeed;
 
     /**
@@ -80,6 +87,7 @@ final class CsvScanner implements Closeable {
 
     void use(char cellDelimiter, boolean backslashEscapes) {
         delimiter = cellDelimiter;
+        delimitsNumbers = "-.0123456789".indexOf(cellDelimiter) >= 0;
         escape = backslashEscapes ? '\\' : cellDelimiter;
     }
 
@@ -181,34 +189,18 @@ final class CsvScanner implements Closeable {
         return true;
     }
 
-    /** Returns the value of a cell such as -1.5 or 2e3, and NaN for any other, such as digits with a leading zero. */
-    double number(int cell) {
-        int start = starts[cell];
-        int end = ends[cell];
-        int first = start < end && text[start] == '-' ? start + 1 : start;
-        int point = -1;
-        long digits = 0;
-        int at = first;
-        for (; at < end; at++) {
-            char digit = (char) (text[at] - '0');
-            if (digit <= 9) {
-                digits = 10 * digits + digit;
-            } else if (text[at] == '.' && point < 0) {
-                point = at;
-            } else {
-                break;
+    boolean contains(int cell, char c) {
+        for (int i = starts[cell]; i < ends[cell]; i++) {
+            if (text[i] == c) {
+                return true;
             }
         }
-        int count = at - first - (point < 0 ? 0 : 1);
-        if (count == 0 || (point < 0 && count > 1 && text[start] == '0')) {
-            return Double.NaN;
-        } else if (at == end && count <= EXACT_DIGITS) {
-            return (double) (first > start ? -digits : digits) / POWERS_OF_TEN[point < 0 ? 0 : end - point - 1];
-        }
-        double value = end - start <= LONGEST_PLAIN_NUMBER && (at == end || isExponent(at, end))
-                ? JavaDoubleParser.parseDouble(text, start, end - start)
-                : Double.NaN;
-        return Double.isFinite(value) ? value + 0.0 : Double.NaN;
+        return false;
+    }
+
+    /** Returns the value of a cell such as -1.5 or 2e3, and NaN for any other, such as digits with a leading zero. */
+    double number(int cell) {
+        return Double.isNaN(numbers[cell]) ? anyNumber(starts[cell], ends[cell]) : numbers[cell];
     }
 
     @Override
@@ -216,27 +208,66 @@ final class CsvScanner implements Closeable {
         in.close();
     }
 
-    private boolean isExponent(int start, int end) {
-        int first = start + 1 < end && (text[start + 1] == '-' || text[start + 1] == '+') ? start + 2 : start + 1;
-        boolean fits = first < end && (text[start] == 'e' || text[start] == 'E');
-        for (int at = first; fits && at < end; at++) {
-            fits = text[at] >= '0' && text[at] <= '9';
+    private double anyNumber(int start, int end) {
+        int first = start < end && text[start] == '-' ? start + 1 : start;
+        int point = digitsEnd(first, end);
+        int last = point < end && text[point] == '.' ? digitsEnd(point + 1, end) : point;
+        boolean hasDigits = point > first || last > point + 1;
+        boolean isCode = last == point && last > start + 1 && text[start] == '0';
+        if (!hasDigits || isCode || end - start > LONGEST_PLAIN_NUMBER || (last < end && !isExponent(last, end))) {
+            return Double.NaN;
         }
-        return fits;
+        double value = JavaDoubleParser.parseDouble(text, start, end - start);
+        return Double.isFinite(value) ? value + 0.0 : Double.NaN;
     }
 
-    /** Reads a cell, and tells whether another follows in its row. Most have no quotes, escapes or blanks around. */
+    private boolean isExponent(int start, int end) {
+        int first = start + 1 < end && (text[start + 1] == '-' || text[start + 1] == '+') ? start + 2 : start + 1;
+        return first < end && (text[start] == 'e' || text[start] == 'E') && digitsEnd(first, end) == end;
+    }
+
+    private int digitsEnd(int start, int end) {
+        int at = start;
+        while (at < end && (char) (text[at] - '0') <= 9) {
+            at++;
+        }
+        return at;
+    }
+
+    /**
+     * Reads a cell, and tells whether another follows in its row. Most have no quotes, escapes or blanks around them.
+     * Many are short decimals, whose digits are added up on the way.
+     */
     private boolean cell() throws IOException {
         char[] row = text;
         int start = position;
-        int end = start;
+        // 1 for a minus, with no branch for the processor to guess at.
+        int minus = ((row[start] ^ '-') - 1) >>> (Integer.SIZE - 1);
+        int end = start + minus;
+        long digits = 0;
         char c = row[end];
-        while (c > '\r' && c != delimiter && c != escape) {
+        for (; (char) (c - '0') <= 9; c = row[++end]) {
+            digits = 10 * digits + (c - '0');
+        }
+        int whole = end - start - minus;
+        int decimals = 0;
+        if (c == '.') {
+            for (c = row[++end]; (char) (c - '0') <= 9; c = row[++end]) {
+                digits = 10 * digits + (c - '0');
+                decimals++;
+            }
+        }
+        int numberEnd = end;
+        while (c != delimiter && c > '\r' && c != escape) {
             c = row[++end];
         }
+        boolean isNumber = end == numberEnd && whole > 0 && whole + decimals <= EXACT_DIGITS;
         if (end == limit
+                || delimitsNumbers
                 || (c != delimiter && c != '\n' && c != '\r')
-                || (end > start && (row[start] == '"' || mayBeBlank(row[start]) || mayBeBlank(row[end - 1])))) {
+                || (!isNumber
+                        && end > start
+                        && (row[start] == '"' || mayBeBlank(row[start]) || mayBeBlank(row[end - 1])))) {
             return anyCell();
         }
         position = end + 1;
@@ -244,7 +275,13 @@ final class CsvScanner implements Closeable {
             lineEnds++;
             afterReturn = c == '\r';
         }
-        return endCell(start, end, false, c);
+        boolean isPlain = isNumber && (decimals > 0 || whole == 1 || row[start] != '0');
+        return endCell(
+                start,
+                end,
+                false,
+                isPlain ? (double) (digits * (1 - 2L * minus)) / POWERS_OF_TEN[decimals] : Double.NaN,
+                c);
     }
 
     private static boolean mayBeBlank(char c) {
@@ -265,7 +302,7 @@ final class CsvScanner implements Closeable {
         while (end > start && Character.isWhitespace(text[end - 1])) {
             end--;
         }
-        return endCell(start, end, false, c);
+        return endCell(start, end, false, Double.NaN, c);
     }
 
     private boolean quotedCell(int start) throws IOException {
@@ -280,7 +317,7 @@ final class CsvScanner implements Closeable {
         if (!endsCell(next)) {
             throw badQuotes();
         }
-        return endCell(start, end, true, next);
+        return endCell(start, end, true, Double.NaN, next);
     }
 
     private int append(int c, int end) throws IOException {
@@ -305,14 +342,16 @@ final class CsvScanner implements Closeable {
         return c == delimiter || c == '\n' || c == '\r' || c == END;
     }
 
-    private boolean endCell(int start, int end, boolean isQuoted, int next) {
+    private boolean endCell(int start, int end, boolean isQuoted, double number, int next) {
         if (cells == starts.length) {
             starts = Arrays.copyOf(starts, 2 * cells);
             ends = Arrays.copyOf(ends, 2 * cells);
+            numbers = Arrays.copyOf(numbers, 2 * cells);
             quoted = Arrays.copyOf(quoted, 2 * cells);
         }
         starts[cells] = start;
         ends[cells] = end;
+        numbers[cells] = number;
         quoted[cells++] = isQuoted;
         return next == delimiter;
     }

@@ -184,7 +184,10 @@ final class CsvTable extends Table {
     }
 
     private boolean isHeader() {
-        boolean same = scanner.cells() == columns().size();
+        // Most rows lack the first name's first character, and so need no string.
+        boolean same = scanner.cells() == columns().size()
+                && (columns().get(0).isEmpty()
+                        || scanner.contains(0, columns().get(0).charAt(0)));
         for (int i = 0; same && i < scanner.cells(); i++) {
             // After a byte-order mark, a quote is no longer at the start of its cell.
             String name = CsvHeader.name(scanner.text(i));

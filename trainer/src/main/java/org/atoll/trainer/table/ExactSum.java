@@ -19,6 +19,9 @@ final class ExactSum {
     private long[] digits = {};
     private int first;
 
+    /** Most weights are 1. */
+    private long ones;
+
     /** The part that came from other sums. */
     private BigDecimal merged = BigDecimal.ZERO;
 
@@ -30,9 +33,20 @@ final class ExactSum {
 
     /** Leaves out a term that has overflowed; a value that large is refused once its column is known. */
     void add(double term) {
-        if (term == 0 || !Double.isFinite(term)) {
-            return;
+        if (term == 1) {
+            ones++;
+        } else if (term != 0 && Double.isFinite(term)) {
+            addDigits(term);
         }
+    }
+
+    /** Adds a whole number times a power of two. The product must be far from both ends of a double's range. */
+    void add(long whole, int exponent) {
+        add(Math.scalb((double) (whole & DIGIT_MASK), exponent));
+        add(Math.scalb((double) (whole >> DIGIT_BITS), exponent + DIGIT_BITS));
+    }
+
+    private void addDigits(double term) {
         int exponent = Math.max(Math.getExponent(term), Double.MIN_EXPONENT) - FRACTION_BITS;
         long leadingBit = Math.abs(term) < Double.MIN_NORMAL ? 0 : 1L << FRACTION_BITS;
         long magnitude = leadingBit | (Double.doubleToRawLongBits(term) & ((1L << FRACTION_BITS) - 1));
@@ -64,13 +78,14 @@ final class ExactSum {
         for (int i = digits.length - 1; i >= 0; i--) {
             whole = whole.shiftLeft(DIGIT_BITS).add(BigInteger.valueOf(digits[i]));
         }
+        BigDecimal rest = merged.add(BigDecimal.valueOf(ones));
         if (whole.signum() == 0) {
-            return merged;
+            return rest;
         }
         int zeros = whole.getLowestSetBit();
         int exponent = first * DIGIT_BITS - BIAS + zeros;
         BigInteger odd = whole.shiftRight(zeros);
-        return merged.add(
+        return rest.add(
                 exponent >= 0
                         ? new BigDecimal(odd.shiftLeft(exponent))
                         : new BigDecimal(odd.multiply(BigInteger.valueOf(5).pow(-exponent)), -exponent));

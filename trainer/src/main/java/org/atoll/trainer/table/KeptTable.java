@@ -2,7 +2,6 @@ package org.atoll.trainer.table;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -22,7 +21,11 @@ import org.jspecify.annotations.Nullable;
  * That has no line to name, so after any refusal the caller reads the file again.
  */
 final class KeptTable extends Table {
-    private static final int CHUNK_WORDS = 1 << 13;
+    private static final int CHUNK_WORDS = 1 << 12;
+
+    /** A chunk ends once it might not hold another row, so it has room for several. */
+    private static final int ROWS_PER_CHUNK = 4;
+
     private static final long TEXT = Double.doubleToRawLongBits(Double.NaN);
 
     private static final int BYTES_PER_TEXT = 120;
@@ -38,7 +41,9 @@ final class KeptTable extends Table {
     private final int maskWords;
     private final long[] row;
     private final List<Text> texts = new ArrayList<>();
-    private Map<Map.Entry<String, Boolean>, Long> textWords = new HashMap<>();
+
+    /** By a text's column, quotes and characters. */
+    private Map<String, Long> textWords = new HashMap<>();
 
     /** What each column's values are: null if it has none, and {@code OTHER} if they differ. */
     private final Feature.@Nullable Kind[] kinds;
@@ -61,11 +66,11 @@ final class KeptTable extends Table {
     }
 
     /** Returns the word for a cell that is kept as text. */
-    long word(String cell, boolean isQuoted) {
+    long word(int column, String cell, boolean isQuoted) {
         if (!isWhole) {
             return TEXT;
         }
-        return textWords.computeIfAbsent(Map.entry(cell, isQuoted), absent -> {
+        return textWords.computeIfAbsent(column + (isQuoted ? "\"" : " ") + cell, absent -> {
             texts.add(new Text(cell, isQuoted, Cells.number(cell)));
             spareTextBytes -= BYTES_PER_TEXT + 2L * cell.length();
             return TEXT + texts.size() - 1;
@@ -89,19 +94,24 @@ final class KeptTable extends Table {
         row[column] = word;
     }
 
+    /** Sets a cell of a column that has had a word for a number without its text. */
+    void setNumber(int column, double number) {
+        row[column] = Double.doubleToRawLongBits(number);
+    }
+
     /** Sets a cell that is no feature, such as the label. In those, all spellings of a number mean the same. */
     void copy(int column, Table from, int place) {
         double number = from.anyNumber(place);
         row[column] = Math.abs(number) < Cells.INEXACT
                 ? word(column, number, Feature.Kind.VALUE, true)
-                : word(from.cell(place), from.isQuoted(place));
+                : word(column, from.cell(place), from.isQuoted(place));
     }
 
     /** Adds the cells that have been set, and returns how many of them are not zero. */
     int addRow() {
-        if (position + maskWords + row.length > chunk.length) {
+        if (isChunkFull()) {
             finishChunk();
-            chunk = new long[Math.max(CHUNK_WORDS, maskWords + row.length)];
+            chunk = new long[CHUNK_WORDS + ROWS_PER_CHUNK * (maskWords + row.length)];
         }
         int mask = position;
         int end = mask + maskWords;
@@ -135,7 +145,7 @@ final class KeptTable extends Table {
     boolean next() {
         if (rows == 0) {
             return false;
-        } else if (position == chunk.length) {
+        } else if (isChunkFull()) {
             chunk = chunks.remove();
             position = 0;
         }
@@ -175,6 +185,11 @@ final class KeptTable extends Table {
     }
 
     @Override
+    int textNumber(int column) {
+        return isText(column) ? (int) (row[column] - TEXT) : -1;
+    }
+
+    @Override
     boolean isQuoted(int column) {
         return isText(column) && keptText(column).isQuoted;
     }
@@ -191,12 +206,16 @@ final class KeptTable extends Table {
         texts.clear();
     }
 
+    private boolean isChunkFull() {
+        return position + maskWords + row.length > chunk.length;
+    }
+
     private boolean isText(int column) {
         return row[column] >= TEXT;
     }
 
     private Text keptText(int column) {
-        return texts.get((int) (row[column] - TEXT));
+        return texts.get(textNumber(column));
     }
 
     /** A table with a new text in most rows is cheaper to read again than to keep. */
@@ -206,7 +225,7 @@ final class KeptTable extends Table {
             close();
             textWords.clear();
         } else if (position > 0) {
-            chunks.add(Arrays.copyOf(chunk, position));
+            chunks.add(chunk);
         }
         position = 0;
     }

@@ -4,6 +4,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -60,8 +61,10 @@ abstract sealed class Table implements Closeable permits CsvTable, KeptTable, Pa
             opened = table;
             table.checkColumns(wanted);
             table.missingWords = dialect.missingWords();
-            table.missingNumbers =
-                    dialect.missingWords().stream().mapToDouble(Cells::number).toArray();
+            table.missingNumbers = dialect.missingWords().stream()
+                    .mapToDouble(Cells::number)
+                    .sorted()
+                    .toArray();
             table.dateFormat = dialect.dateFormat().isEmpty() ? null : new DateFormat(dialect.dateFormat());
             return table;
         } catch (IOException | RuntimeException e) {
@@ -99,12 +102,7 @@ abstract sealed class Table implements Closeable permits CsvTable, KeptTable, Pa
     /** Returns what {@link Cells#number} makes of the {@link #cell}, or NaN where that needs the text. */
     final double number(int column) {
         double number = dateFormat == null ? plainNumber(column) : Double.NaN;
-        for (double missing : missingNumbers) {
-            if (number == missing) {
-                return Double.NaN;
-            }
-        }
-        return number;
+        return missingNumbers.length > 0 && Arrays.binarySearch(missingNumbers, number) >= 0 ? Double.NaN : number;
     }
 
     /** Returns what {@link Cells#number} makes of the {@link #cell}. */
@@ -116,6 +114,11 @@ abstract sealed class Table implements Closeable permits CsvTable, KeptTable, Pa
     /** Does as {@link #number} does, for a cell of a feature of any kind. */
     double value(int column, Feature.Kind kind) {
         return kind.isValue() && !kind.isTime() ? number(column) : Double.NaN;
+    }
+
+    /** Returns a small number that only cells with this column, text and quotes have, or -1 if it knows of none. */
+    int textNumber(int column) {
+        return -1;
     }
 
     /** Says where the rows of a shard have been found, once all have been read. */

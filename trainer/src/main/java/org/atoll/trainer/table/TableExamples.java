@@ -2,6 +2,7 @@ package org.atoll.trainer.table;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +36,10 @@ public final class TableExamples implements Examples {
     private final int offset;
     private final SparseRow row = new SparseRow();
     private final CellCounts counts = new CellCounts();
+
+    /** By {@link Table#textNumber}, one more than the feature of a level that has been looked up. */
+    private int[] levelsOfTexts = {};
+
     private boolean isStrict;
     private boolean skipsWeightless;
 
@@ -159,8 +164,19 @@ public final class TableExamples implements Examples {
     }
 
     private FeatureColumn.Reading encodeText(int column) {
+        int text = table.textNumber(places[column]);
+        if (text >= 0 && text < levelsOfTexts.length && levelsOfTexts[text] > 0) {
+            row.add(levelsOfTexts[text] - 1, 1);
+            return FeatureColumn.Reading.KNOWN;
+        }
         String cell = table.cell(places[column]);
-        return columns[column].encode(cell, !cell.isEmpty() && table.isQuoted(places[column]), row);
+        FeatureColumn.Reading reading =
+                columns[column].encode(cell, !cell.isEmpty() && table.isQuoted(places[column]), row);
+        if (text >= 0 && reading == FeatureColumn.Reading.KNOWN && kinds[column] == Feature.Kind.LEVEL) {
+            levelsOfTexts = text < levelsOfTexts.length ? levelsOfTexts : Arrays.copyOf(levelsOfTexts, 2 * text + 1);
+            levelsOfTexts[text] = row.features()[row.size() - 1] + 1;
+        }
+        return reading;
     }
 
     private void countOrRefuse(int column, FeatureColumn.Reading reading) {

@@ -68,7 +68,8 @@ public record TableOptions(
             if (names.indexOf(name) != names.lastIndexOf(name)) {
                 throw new BadInputException(
                         "The column " + Excerpt.of(name) + " is named twice among --label, --weight,"
-                                + " --offset, --id, --fold-by, --ignore, --categorical and --numeric. Give it one role.");
+                                + " --offset, --id, --fold-by, --ignore, --categorical and --numeric."
+                                + " Give it one role.");
             }
         }
     }

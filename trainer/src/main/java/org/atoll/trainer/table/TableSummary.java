@@ -122,7 +122,13 @@ public final class TableSummary {
             Table table, int[] used, ColumnSummary[] summaries, int[] others, double copies, KeptTable kept) {
         long bytes = 0;
         for (int i = 0; i < used.length; i++) {
-            bytes += summaries[i].add(table, used[i], copies, kept, i);
+            double number = summaries[i].takesNumbers() ? table.number(used[i]) : Double.NaN;
+            if (Double.isNaN(number)) {
+                bytes += summaries[i].add(table, used[i], copies, kept, i);
+            } else {
+                summaries[i].addNumber(number, copies);
+                kept.setNumber(i, number);
+            }
         }
         for (int i = 0; i < others.length; i++) {
             kept.copy(used.length + i, table, others[i]);

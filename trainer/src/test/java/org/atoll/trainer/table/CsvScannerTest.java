@@ -27,9 +27,9 @@ class CsvScannerTest {
         Random random = new Random(1);
         int refused = 0;
         for (int trial = 0; trial < 20_000; trial++) {
-            char delimiter = ",\t; §".charAt(random.nextInt(5));
+            char delimiter = ",\t; §-".charAt(random.nextInt(6));
             Dialect dialect = new Dialect("", false, random.nextBoolean(), "UTF-8", List.of(), "");
-            String text = draw(random, "ab1n\"\"\\ \t\n\n\r\u2003\u00a0é,," + delimiter + delimiter, 20);
+            String text = draw(random, "a1.-n\"\"\\ \t\n\n\r\u2003\u00a0é,," + delimiter + delimiter, 20);
             List<String> expected = byLibrary(text, dialect, delimiter);
             refused += expected.contains(REFUSED) ? 1 : 0;
 
