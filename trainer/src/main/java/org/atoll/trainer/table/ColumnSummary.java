@@ -424,7 +424,7 @@ final class ColumnSummary {
             out.writeInt(levels.size());
             for (Map.Entry<String, ExactSum> level : levels.entrySet()) {
                 out.writeUTF(level.getKey());
-                out.writeUTF(level.getValue().value().toString());
+                level.getValue().writeTo(out);
             }
         }
         out.writeBoolean(lacksValues);
@@ -439,7 +439,7 @@ final class ColumnSummary {
         }
         for (Map<String, ExactSum> levels : List.of(column.words, column.values)) {
             for (int left = in.readInt(); left > 0; left--) {
-                levels.put(in.readUTF(), Moments.readSum(in));
+                levels.put(in.readUTF(), ExactSum.readFrom(in));
             }
         }
         column.lacksValues = in.readBoolean();

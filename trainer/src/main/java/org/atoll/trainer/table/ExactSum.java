@@ -1,5 +1,8 @@
 package org.atoll.trainer.table;
 
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;
@@ -24,12 +27,6 @@ final class ExactSum {
 
     /** The part that came from other sums. */
     private BigDecimal merged = BigDecimal.ZERO;
-
-    ExactSum() {}
-
-    ExactSum(BigDecimal value) {
-        merged = value;
-    }
 
     /** Leaves out a term that has overflowed; a value that large is refused once its column is known. */
     void add(double term) {
@@ -69,23 +66,41 @@ final class ExactSum {
     }
 
     ExactSum merge(ExactSum other) {
-        merged = merged.add(other.value());
+        ones += other.ones;
+        merged = merged.add(other.otherTerms());
         return this;
     }
 
     BigDecimal value() {
+        return otherTerms().add(BigDecimal.valueOf(ones));
+    }
+
+    void writeTo(DataOutput out) throws IOException {
+        BigDecimal others = otherTerms();
+        out.writeLong(ones);
+        out.writeUTF(others.signum() == 0 ? "" : others.toString());
+    }
+
+    static ExactSum readFrom(DataInput in) throws IOException {
+        ExactSum sum = new ExactSum();
+        sum.ones = in.readLong();
+        String others = in.readUTF();
+        sum.merged = others.isEmpty() ? BigDecimal.ZERO : new BigDecimal(others);
+        return sum;
+    }
+
+    private BigDecimal otherTerms() {
         BigInteger whole = BigInteger.ZERO;
         for (int i = digits.length - 1; i >= 0; i--) {
             whole = whole.shiftLeft(DIGIT_BITS).add(BigInteger.valueOf(digits[i]));
         }
-        BigDecimal rest = merged.add(BigDecimal.valueOf(ones));
         if (whole.signum() == 0) {
-            return rest;
+            return merged;
         }
         int zeros = whole.getLowestSetBit();
         int exponent = first * DIGIT_BITS - BIAS + zeros;
         BigInteger odd = whole.shiftRight(zeros);
-        return rest.add(
+        return merged.add(
                 exponent >= 0
                         ? new BigDecimal(odd.shiftLeft(exponent))
                         : new BigDecimal(odd.multiply(BigInteger.valueOf(5).pow(-exponent)), -exponent));

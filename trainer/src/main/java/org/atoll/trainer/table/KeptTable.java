@@ -161,9 +161,8 @@ final class KeptTable extends Table {
 
     @Override
     double value(int column, Feature.Kind kind) {
-        return kind.isTime() && kinds[column] == kind
-                ? Double.longBitsToDouble(row[column])
-                : super.value(column, kind);
+        double value = kinds[column] == kind ? Double.longBitsToDouble(row[column]) : Double.NaN;
+        return Double.isNaN(value) ? super.value(column, kind) : value;
     }
 
     @Override

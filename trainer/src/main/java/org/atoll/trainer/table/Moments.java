@@ -130,15 +130,11 @@ final class Moments {
 
     void writeTo(DataOutput out) throws IOException {
         for (ExactSum each : List.of(weight, sum, squares)) {
-            out.writeUTF(each.value().toString());
+            each.writeTo(out);
         }
     }
 
     static Moments readFrom(DataInput in) throws IOException {
-        return new Moments(readSum(in), readSum(in), readSum(in));
-    }
-
-    static ExactSum readSum(DataInput in) throws IOException {
-        return new ExactSum(new BigDecimal(in.readUTF()));
+        return new Moments(ExactSum.readFrom(in), ExactSum.readFrom(in), ExactSum.readFrom(in));
     }
 }

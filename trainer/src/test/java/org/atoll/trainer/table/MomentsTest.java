@@ -31,7 +31,7 @@ class MomentsTest {
 
         DataInput sums = Texts.input(Texts.bytes(moments::writeTo));
         for (BigDecimal sum : expected) {
-            assertThat(Moments.readSum(sums).value()).isEqualByComparingTo(sum);
+            assertThat(ExactSum.readFrom(sums).value()).isEqualByComparingTo(sum);
         }
     }
 }
