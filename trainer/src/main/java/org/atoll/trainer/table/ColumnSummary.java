@@ -23,9 +23,9 @@ final class ColumnSummary {
     static final int MAX_LEVELS = 1_000_000;
 
     /** A column of words may have so many numbers and times among its levels without being named categorical. */
-    private static final int MAX_VALUE_LEVELS = 100;
+    static final int MAX_VALUE_LEVELS = 100;
 
-    /** So many whole numbers are remembered, in case that one with a leading zero shows them to be codes. */
+    /** Among so many whole numbers, a rare leading zero still shows them all to be codes. */
     private static final int MAX_POSSIBLE_CODES = 5000;
 
     private static final int BYTES_PER_LEVEL = 180;
@@ -94,7 +94,11 @@ final class ColumnSummary {
     private final Map<String, ExactSum> words = new HashMap<>();
     private final Map<String, ExactSum> values = new HashMap<>();
     private boolean lacksValues;
-    private final boolean expectsCodes;
+
+    /** If it lacks them, there are known to be more than so many. */
+    private int valuesExceed;
+
+    private final int valuesToKeep;
     private boolean takesNumbers;
     private long plainNumbers;
 
@@ -111,13 +115,13 @@ final class ColumnSummary {
     private final Moments moments;
     private @Nullable BigDecimal totalWeight;
 
-    /** With {@code expectsCodes}, the numbers are kept as levels however many there are. */
-    ColumnSummary(Role role, boolean expectsCodes) {
-        this(role, expectsCodes, new Moments());
+    /** It keeps so many different values as possible levels, and more once it has met a word or a code. */
+    ColumnSummary(Role role, int valuesToKeep) {
+        this(role, valuesToKeep, new Moments());
     }
 
-    private ColumnSummary(Role role, boolean expectsCodes, Moments moments) {
-        this.expectsCodes = expectsCodes;
+    private ColumnSummary(Role role, int valuesToKeep, Moments moments) {
+        this.valuesToKeep = valuesToKeep;
         this.role = role;
         this.moments = moments;
     }
@@ -144,7 +148,7 @@ final class ColumnSummary {
             int before = levelsThatStay();
             meaning = examine(table, column, kept, keptColumn);
             bytes = levelsThatStay() > before ? BYTES_PER_LEVEL + 2L * text.length() : 0;
-            if (meaning.level != null && known.size() < MAX_MEANINGS) {
+            if ((meaning.level != null || !takesNumbers) && known.size() < MAX_MEANINGS) {
                 known.put(text, meaning);
             }
         }
@@ -189,7 +193,8 @@ final class ColumnSummary {
         ExactSum level = isValue && lacksValues
                 ? null
                 : (isValue ? values : words).computeIfAbsent(isNull ? "" : Cells.level(cell), name -> new ExactSum());
-        if (isValue && values.size() > mostValues() && !hasCodes() && !expectsCodes) {
+        if (isValue && !lacksValues && values.size() > valueLimit()) {
+            valuesExceed = valueLimit();
             lacksValues = true;
             values.clear();
             forgetMeanings();
@@ -199,8 +204,7 @@ final class ColumnSummary {
                 ? Feature.Kind.TIME
                 : look == Look.TIME_OF_DAY ? Feature.Kind.TIME_OF_DAY : Feature.Kind.VALUE;
         boolean isUsualText = isValue && !lacksValues && Numbers.text(value).equals(cell);
-        boolean mayBeLevel = !lacksValues && (values.size() <= MAX_VALUE_LEVELS || hasCodes() || expectsCodes);
-        long word = isValue && (isUsualText || !mayBeLevel)
+        long word = isValue && (isUsualText || lacksValues)
                 ? kept.word(keptColumn, value, kind, isUsualText)
                 : kept.word(keptColumn, cell, isQuoted);
         takesNumbers |= lacksValues && look == Look.NUMBER;
@@ -254,7 +258,11 @@ final class ColumnSummary {
     }
 
     private int levelsThatStay() {
-        return words.size() + (hasCodes() || expectsCodes ? values.size() : 0);
+        return words.size() + (valueLimit() > MAX_VALUE_LEVELS ? values.size() : 0);
+    }
+
+    private int valueLimit() {
+        return hasCodes() ? MAX_LEVELS : Math.max(valuesToKeep, counts.containsKey(Look.WORD) ? MAX_VALUE_LEVELS : 0);
     }
 
     /** Returns how many values a column may have, and still be taken for codes because of one leading zero. */
@@ -264,28 +272,34 @@ final class ColumnSummary {
 
     /** Tells whether leading zeros are so rare among so many numbers that they may be slips. */
     private boolean hasStrayCodes() {
-        return hasCodes()
-                && (lacksValues || values.size() > mostValues())
-                && cells(Look.CODE) * mostValues() < cells(Look.ZERO_OR_ONE, Look.NUMBER, Look.CODE);
+        return hasRareCodes() && (lacksValues ? valuesExceed >= mostValues() : values.size() > mostValues());
+    }
+
+    private boolean hasRareCodes() {
+        return hasCodes() && cells(Look.CODE) * mostValues() < numbers();
     }
 
     boolean lacksValues() {
         return lacksValues;
     }
 
-    /** Tells whether it has codes, and some shard has dropped its numbers before it met one. */
-    boolean lacksCodes() {
-        return lacksValues
-                && role == Role.UNSTATED
-                && hasCodes()
-                && !hasStrayCodes()
-                && cells(Look.TIME, Look.TIME_OF_DAY, Look.AMBIGUOUS_NUMBER, Look.AMBIGUOUS_TIME) == 0;
+    /**
+     * Returns how many values each shard must keep, if some has dropped values that may be levels; otherwise 0. A shard
+     * that drops them then has shown that there are too many.
+     */
+    int valuesWanted() {
+        if (!lacksValues || role != Role.UNSTATED || isBoolean()) {
+            return 0;
+        }
+        int wanted = isCodes() ? (hasRareCodes() ? mostValues() : MAX_LEVELS) : isMostlyWords() ? MAX_VALUE_LEVELS : 0;
+        return wanted > valuesExceed ? wanted : 0;
     }
 
     void merge(ColumnSummary other) {
         other.counts.forEach((look, count) -> counts.merge(look, count, Count::plus));
         other.words.forEach((level, weight) -> words.merge(level, weight, ExactSum::merge));
         lacksValues |= other.lacksValues;
+        valuesExceed = Math.max(valuesExceed, other.valuesExceed);
         if (lacksValues) {
             values.clear();
         } else {
@@ -316,30 +330,46 @@ final class ColumnSummary {
     }
 
     private Feature.Kind kind() {
-        long numbers = cells(Look.ZERO_OR_ONE, Look.NUMBER, Look.CODE);
-        long ambiguous = cells(Look.AMBIGUOUS_NUMBER, Look.AMBIGUOUS_TIME);
-        long typed = numbers + cells(Look.TIME, Look.TIME_OF_DAY) + ambiguous;
         long others = cells(Look.WORD, Look.BOOLEAN);
         if (role == Role.CATEGORICAL) {
             return Feature.Kind.LEVEL;
-        } else if (cells(Look.WORD) == 0
-                && typed == cells(Look.ZERO_OR_ONE)
-                && typed + others > 0
-                && hasOnePairOfWords()) {
+        } else if (isBoolean()) {
             return Feature.Kind.BOOLEAN;
-        } else if (others == 0 && typed == numbers && !hasCodes()) {
+        } else if (others == 0 && typed() == numbers() && !hasCodes()) {
             return Feature.Kind.VALUE;
-        } else if (others == 0 && typed == cells(Look.TIME)) {
+        } else if (others == 0 && typed() == cells(Look.TIME)) {
             return Feature.Kind.TIME;
-        } else if (others == 0 && typed == cells(Look.TIME_OF_DAY)) {
+        } else if (others == 0 && typed() == cells(Look.TIME_OF_DAY)) {
             return Feature.Kind.TIME_OF_DAY;
         }
-        boolean isCodes = hasCodes() && typed == numbers;
-        boolean isWords = others > typed && values.size() <= MAX_VALUE_LEVELS;
-        if (role == Role.NUMERIC || lacksValues || hasStrayCodes() || !(isCodes || isWords)) {
+        boolean isWords = isMostlyWords() && values.size() <= MAX_VALUE_LEVELS;
+        if (role == Role.NUMERIC || lacksValues || hasStrayCodes() || !(isCodes() || isWords)) {
             throw new BadInputException(objection());
         }
         return Feature.Kind.LEVEL;
+    }
+
+    private long numbers() {
+        return cells(Look.ZERO_OR_ONE, Look.NUMBER, Look.CODE);
+    }
+
+    private long typed() {
+        return numbers() + cells(Look.TIME, Look.TIME_OF_DAY, Look.AMBIGUOUS_NUMBER, Look.AMBIGUOUS_TIME);
+    }
+
+    private boolean isBoolean() {
+        return cells(Look.WORD) == 0
+                && typed() == cells(Look.ZERO_OR_ONE)
+                && cells(Look.ZERO_OR_ONE, Look.BOOLEAN) > 0
+                && hasOnePairOfWords();
+    }
+
+    private boolean isCodes() {
+        return hasCodes() && typed() == numbers();
+    }
+
+    private boolean isMostlyWords() {
+        return cells(Look.WORD, Look.BOOLEAN) > typed();
     }
 
     /** One letter alone, such as the "f" of a table of women, is no boolean. */
@@ -357,7 +387,7 @@ final class ColumnSummary {
             return first(Look.AMBIGUOUS_NUMBER) + ": its mark may be a decimal one, or may mark thousands."
                     + " Give --decimal-comma only if the file's commas are decimal marks. Otherwise remove the marks"
                     + " for thousands, or name the column in --categorical.";
-        } else if (hasStrayCodes()) {
+        } else if (isCodes() && hasStrayCodes()) {
             return first(Look.CODE)
                     + ": a leading zero among many numbers. Name the column in --categorical if they are"
                     + " codes, and otherwise in --numeric.";
@@ -428,12 +458,13 @@ final class ColumnSummary {
             }
         }
         out.writeBoolean(lacksValues);
+        out.writeInt(valuesExceed);
         out.writeBoolean(hasOtherValues);
         out.writeInt(booleanWords);
     }
 
     static ColumnSummary readFrom(DataInput in) throws IOException {
-        ColumnSummary column = new ColumnSummary(Role.valueOf(in.readUTF()), false, Moments.readFrom(in));
+        ColumnSummary column = new ColumnSummary(Role.valueOf(in.readUTF()), 0, Moments.readFrom(in));
         for (int left = in.readInt(); left > 0; left--) {
             column.counts.put(Look.valueOf(in.readUTF()), new Count(Location.readFrom(in), in.readLong()));
         }
@@ -443,6 +474,7 @@ final class ColumnSummary {
             }
         }
         column.lacksValues = in.readBoolean();
+        column.valuesExceed = in.readInt();
         column.hasOtherValues = in.readBoolean();
         column.booleanWords = in.readInt();
         return column;

@@ -48,19 +48,23 @@ final class CsvTable extends Table {
                 .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
                 .get();
         Charset charset = Charset.forName(Objects.requireNonNullElse(bytes.getBOMCharsetName(), dialect.encoding()));
+        int markBytes = bytes.hasBOM() ? bytes.getBOM().length() : 0;
         CsvScanner top = new CsvScanner(new InputStreamReader(bytes, charset), null, this::where);
+        header = CsvHeader.find(top, file, dialect, wanted);
         FilePart part = shard.part();
-        scanner = part == null
-                ? top
-                : scannerOf(part, charset, bytes.hasBOM() ? bytes.getBOM().length() : 0);
+        if (part == null) {
+            scanner = top;
+        } else {
+            top.close();
+            scanner = scannerOf(part, charset, markBytes);
+        }
+        scanner.use(header.delimiter(), dialect.backslashEscapes());
         try {
-            header = CsvHeader.find(shard.startsFile() ? scanner : top, file, dialect, wanted);
-            scanner.use(header.delimiter(), dialect.backslashEscapes());
-            if (part != null) {
-                top.close();
-            }
             if (!shard.startsFile()) {
                 skipTo(cut);
+            }
+            for (int read = 0; part != null && shard.startsFile() && read < header.lines(); read++) {
+                scanner.readLine();
             }
         } catch (IOException | RuntimeException e) {
             scanner.close();
@@ -69,7 +73,7 @@ final class CsvTable extends Table {
     }
 
     private CsvScanner scannerOf(FilePart part, Charset charset, int markBytes) throws IOException {
-        LineRange lines = LineRange.of(part, charset, markBytes);
+        LineRange lines = LineRange.of(part, charset, markBytes, header.names().size());
         return new CsvScanner(
                 new InputStreamReader(part.open(lines.start(), lines.end() - lines.start()), charset),
                 () -> new InputStreamReader(part.open(lines.end()), charset),

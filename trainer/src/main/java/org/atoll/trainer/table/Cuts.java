@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Where the rows of each shard of a table start. All shards are read at once, each from a guess. A guess is known to be
@@ -12,10 +13,10 @@ import java.util.List;
  *
  * @param byShard empty before the first reading
  * @param settled whether all are known, and have been read from
- * @param codeColumns those whose numbers a shard must keep as levels, though it has no leading zero itself
+ * @param valuesToKeep for some columns, how many numbers a shard must keep as levels, though it has no word or code
  */
-public record Cuts(List<Cut> byShard, boolean settled, List<String> codeColumns) {
-    public static final Cuts UNKNOWN = new Cuts(List.of(), false, List.of());
+public record Cuts(List<Cut> byShard, boolean settled, Map<String, Integer> valuesToKeep) {
+    public static final Cuts UNKNOWN = new Cuts(List.of(), false, Map.of());
 
     /** Has every shard be read from its cut. */
     @FunctionalInterface
@@ -59,14 +60,14 @@ public record Cuts(List<Cut> byShard, boolean settled, List<String> codeColumns)
                     ? new Cut(extent.overrun(), cut.linesAbove() + extent.lines())
                     : Cut.guess(Math.max(0, extent.overrun()));
         }
-        return new Cuts(List.copyOf(cuts), settled, List.of());
+        return new Cuts(List.copyOf(cuts), settled, Map.of());
     }
 
     public Cut of(int shard) {
         return byShard.isEmpty() ? Cut.AT_FIRST_LINE : byShard.get(shard);
     }
 
-    public Cuts withCodeColumns(List<String> columns) {
-        return new Cuts(byShard, settled, columns);
+    public Cuts keeping(Map<String, Integer> values) {
+        return new Cuts(byShard, settled, values);
     }
 }

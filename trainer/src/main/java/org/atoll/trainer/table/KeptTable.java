@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The cells that training needs, kept from the reading of a shard until the whole table has given them their features.
- * They can be read once, and their memory is freed as they are. They take less than the rows that they become.
+ * They can be read once, and their memory is freed as they are. They take less than is reserved for their rows.
  *
  * <p>A cell is a word: the bits of its value, or a NaN that holds the number of its text. A row is a bit for each
  * column, and then the words that are not zero. Asking for the text of a value that was kept without one is a refusal.

@@ -14,23 +14,37 @@ record LineRange(long start, long end) {
     private static final Set<Charset> UNICODE =
             Set.of(StandardCharsets.UTF_8, StandardCharsets.UTF_16LE, StandardCharsets.UTF_16BE);
 
-    /** Gives the first part all the lines, and the others none, if the text cannot be decoded from a line's start. */
-    static LineRange of(FilePart part, Charset charset, int markBytes) throws IOException {
+    /** Each part with rows has a summary of every column, so it must have many rows to repay that. */
+    private static final int BYTES_PER_COLUMN = 1 << 13;
+
+    /** The shortest shard is long enough for so many. */
+    private static final int FEW_COLUMNS = 128;
+
+    /**
+     * Gives the first part all the lines, and the others none, if the text cannot be decoded from a line's start. Some
+     * parts of a wide table get none too.
+     */
+    static LineRange of(FilePart part, Charset charset, int markBytes, int columns) throws IOException {
         if (!UNICODE.contains(charset)
                 && !(charset.canEncode() && charset.newEncoder().maxBytesPerChar() == 1)) {
             return new LineRange(part.start() == 0 ? markBytes : part.fileBytes(), part.fileBytes());
         }
+        long grain = columns <= FEW_COLUMNS ? 1 : (long) columns * BYTES_PER_COLUMN;
+        long from = Math.min(part.fileBytes(), roundUp(part.start(), grain));
+        long to = Math.min(part.fileBytes(), roundUp(part.end(), grain));
         byte[] lineFeed = "\n".getBytes(charset);
-        long start = part.start() == 0 ? markBytes : lineStart(part, part.start(), part.end(), lineFeed);
-        return part.start() > 0 && start == part.end()
-                ? new LineRange(start, start)
-                : new LineRange(start, lineStart(part, part.end(), part.fileBytes(), lineFeed));
+        long start = from == 0 ? markBytes : lineStart(part, from, to, lineFeed);
+        return new LineRange(start, from > 0 && start == to ? start : lineStart(part, to, part.fileBytes(), lineFeed));
+    }
+
+    private static long roundUp(long offset, long unit) {
+        return (offset + unit - 1) / unit * unit;
     }
 
     /** Returns the first offset in a range that follows a line feed, or else the range's end. */
     private static long lineStart(FilePart file, long from, long to, byte[] lineFeed) throws IOException {
         int width = lineFeed.length;
-        long offset = (from + width - 1) / width * width;
+        long offset = roundUp(from, width);
         if (offset >= to) {
             return to;
         }

@@ -45,9 +45,12 @@ public final class TableScan {
             reserved.cancel();
             try (Table table = Table.open(shard, cut, options.dialect(), options.named())) {
                 TableSummary summary = new TableSummary();
-                KeptTable cells = summary.read(table, options, family, cuts.codeColumns(), reserved);
-                return new TableScan(
-                        shard, cut, table.extent(shard), summary, cells.finish() ? cells : null, reserved.bytes());
+                KeptTable cells = summary.read(table, options, family, cuts.valuesToKeep(), reserved);
+                Extent extent = table.extent(shard);
+                // The file's first shard speaks for its columns.
+                return summary.rows() == 0 && !shard.startsFile()
+                        ? new TableScan(shard, cut, extent, summary.withoutColumns(), null, 0)
+                        : new TableScan(shard, cut, extent, summary, cells.finish() ? cells : null, reserved.bytes());
             }
         });
         if (scan.isPresent()) {
@@ -62,7 +65,8 @@ public final class TableScan {
         Cut wanted = cuts.of(shard.number());
         return extent.isRefused()
                 ? wanted.equals(cut)
-                : extent.answers(wanted) && cuts.codeColumns().stream().noneMatch(summary::lacksValues);
+                : extent.answers(wanted)
+                        && cuts.valuesToKeep().keySet().stream().noneMatch(summary::lacksValues);
     }
 
     public long heapBytes() {

@@ -31,6 +31,9 @@ public final class TableSummary {
     /** As a block of rows keeps them. */
     private static final int BYTES_PER_VALUE = 12;
 
+    /** A shard keeps so many numbers of all its columns, in case that other shards show them to be levels. */
+    private static final int POSSIBLE_LEVELS = 4000;
+
     private static final int BYTES_PER_RESERVATION = 1 << 16;
 
     /** A column draws a warning if it has this many levels, and more than half as many as it has cells. */
@@ -59,11 +62,15 @@ public final class TableSummary {
      * Reads all the rows of a table into this empty summary, and returns the cells that training needs.
      *
      * @param family null if a label is a class
-     * @param codeColumns as in {@link Cuts}
+     * @param valuesToKeep as in {@link Cuts}
      * @param memory hears of the bytes that this takes, and that the rows will
      */
     KeptTable read(
-            Table table, TableOptions options, @Nullable Family family, List<String> codeColumns, LongConsumer memory)
+            Table table,
+            TableOptions options,
+            @Nullable Family family,
+            Map<String, Integer> valuesToKeep,
+            LongConsumer memory)
             throws IOException {
         List<String> names = Table.speltAs(options.named(), table.columns());
         int[] features = IntStream.range(0, names.size())
@@ -79,10 +86,12 @@ public final class TableSummary {
                 .mapToInt(names::indexOf)
                 .filter(place -> place >= 0)
                 .toArray();
+        int usualValues = Math.min(ColumnSummary.MAX_VALUE_LEVELS, POSSIBLE_LEVELS / Math.max(1, used.length));
         ColumnSummary[] summaries = new ColumnSummary[used.length];
         for (int i = 0; i < used.length; i++) {
             String name = names.get(used[i]);
-            summaries[i] = new ColumnSummary(ColumnSummary.Role.of(name, options), codeColumns.contains(name));
+            summaries[i] = new ColumnSummary(
+                    ColumnSummary.Role.of(name, options), valuesToKeep.getOrDefault(name, usualValues));
             columns.put(name, summaries[i]);
         }
         KeptTable kept = new KeptTable(
@@ -155,6 +164,11 @@ public final class TableSummary {
         }
     }
 
+    TableSummary withoutColumns() {
+        columns.clear();
+        return this;
+    }
+
     /** Makes up for lines above the rows that were not known when those were read. */
     void lowerBy(long lines) {
         columns.values().forEach(column -> column.lowerBy(lines));
@@ -165,12 +179,12 @@ public final class TableSummary {
         return column != null && column.lacksValues();
     }
 
-    /** Returns the columns of codes that some shard took for numbers. It must read them again to have their levels. */
-    public List<String> columnsThatLackCodes() {
-        return columns.entrySet().stream()
-                .filter(column -> column.getValue().lacksCodes())
-                .map(Map.Entry::getKey)
-                .toList();
+    /** Returns the columns whose numbers some shard has dropped though they may be levels, and how many to keep. */
+    public Map<String, Integer> valuesWanted() {
+        Map<String, Integer> wanted = new TreeMap<>();
+        columns.forEach((name, column) -> wanted.put(name, column.valuesWanted()));
+        wanted.values().removeIf(count -> count == 0);
+        return wanted;
     }
 
     /** Returns those of the shards whose cuts are not settled. */

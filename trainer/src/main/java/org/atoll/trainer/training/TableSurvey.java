@@ -1,7 +1,7 @@
 package org.atoll.trainer.training;
 
 import java.io.IOException;
-import java.util.List;
+import java.util.Map;
 import org.atoll.trainer.passes.Data;
 import org.atoll.trainer.passes.TableQuery;
 import org.atoll.trainer.table.Cuts;
@@ -19,11 +19,11 @@ final class TableSurvey {
         });
         input.use(cuts);
         TableSummary table = new TableQuery().ask(training);
-        List<String> codeColumns = table.columnsThatLackCodes();
-        if (codeColumns.isEmpty()) {
+        Map<String, Integer> wanted = table.valuesWanted();
+        if (wanted.isEmpty()) {
             return table;
         }
-        input.use(cuts.withCodeColumns(codeColumns));
+        input.use(cuts.keeping(wanted));
         return new TableQuery().ask(training);
     }
 }

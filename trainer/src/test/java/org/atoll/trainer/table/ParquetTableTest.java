@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -177,7 +178,7 @@ class ParquetTableTest {
     private static List<String> features(InputStream content, String file) throws IOException {
         TableSummary summary = new TableSummary();
         try (Table table = open(content, file, "y")) {
-            summary.read(table, InMemoryJob.label("y"), null, List.of(), bytes -> {});
+            summary.read(table, InMemoryJob.label("y"), null, Map.of(), bytes -> {});
         }
         return summary.features().stream().map(Feature::column).toList();
     }

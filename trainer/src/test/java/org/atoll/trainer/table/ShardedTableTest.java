@@ -2,11 +2,13 @@ package org.atoll.trainer.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.function.IntFunction;
@@ -111,6 +113,42 @@ class ShardedTableTest {
             job.train(workers, file);
             assertThat(job.report).contains("Column \"zip\": categorical, 5300 levels");
         }
+    }
+
+    /** So many columns leave a shard room for only a few numbers of each, and the first shards meet no word. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            word | 60  | "x": categorical, 61 levels
+            word | 101 | line 203, column 1 "x", "word": a word in a column of numbers
+            007  | 150 | "x": categorical, 151 levels
+            """)
+    void numbersAreLevelsIfLaterRowsSaySo(String later, int numbers, String outcome) throws Exception {
+        String names = IntStream.range(0, 100).mapToObj(i -> ",c" + i).collect(Collectors.joining());
+        Path file = write(
+                "x,w,y" + names, 500, row -> (row <= 200 ? row % numbers : later) + ",1," + row % 2 + ",0".repeat(100));
+
+        for (int workers : new int[] {1, 4}) {
+            InMemoryJob job = job();
+            Throwable refusal = catchThrowable(() -> job.train(workers, file));
+            assertThat(refusal == null ? String.join("\n", job.report) : refusal.getMessage())
+                    .contains(outcome);
+        }
+    }
+
+    @Test
+    void aWideTableHasFewPartsWithRows() throws Exception {
+        String names = IntStream.range(0, 129).mapToObj(i -> ",c" + i).collect(Collectors.joining());
+        byte[] bytes = Files.readAllBytes(write("y" + names, 3000, row -> row + ",0.5".repeat(129)));
+        List<Long> lines = new ArrayList<>();
+
+        for (TableShard shard :
+                BytesPart.cut("wide", bytes, IntStream.range(0, 15).map(i -> 100_000 * i))) {
+            TableScan scan = TableScan.of(shard, Cuts.UNKNOWN, InMemoryJob.label("y"), null, any -> {});
+            scan.summary(Cuts.UNKNOWN).extents().forEach(extent -> lines.add(extent.lines()));
+        }
+
+        assertThat(lines).filteredOn(count -> count > 0).hasSize(2);
+        assertThat(lines.stream().mapToLong(count -> count).sum()).isEqualTo(3001);
     }
 
     @Test
