@@ -94,8 +94,8 @@ abstract sealed class Table implements Closeable permits CsvTable, KeptTable, Pa
     abstract Location row();
 
     /**
-     * Returns a cell's value if that can be had without its text, and otherwise NaN. Digits with a leading zero may be a
-     * code, so they need their text.
+     * Returns a cell's value if that can be had without its text, and otherwise NaN. Digits with a leading zero may be
+     * a code, so they need their text.
      */
     abstract double plainNumber(int column);
 

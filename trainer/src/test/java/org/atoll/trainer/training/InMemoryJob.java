@@ -37,7 +37,10 @@ import org.atoll.trainer.table.TableShard;
 import org.atoll.trainer.table.Texts;
 import org.jspecify.annotations.Nullable;
 
-/** A whole job in this thread. A table has a shard of each file for each worker, and a LIBSVM file is one. They are dealt anew for every query. */
+/**
+ * A whole job in this thread. A LIBSVM file is one shard, and a table's file has one for each worker. They are dealt
+ * anew for every query.
+ */
 public final class InMemoryJob implements Input {
     public final List<String> report = new ArrayList<>();
     public final List<String> warnings = new ArrayList<>();
