@@ -127,7 +127,7 @@ final class Dispatcher {
         }
         terminal.err("atoll: " + failure.getMessage());
         if (json) {
-            Map<String, Object> error = new LinkedHashMap<>();
+            Map<String, Object> error = new LinkedHashMap<>(failure.figures());
             error.put("error", String.valueOf(failure.getMessage()));
             error.put("exit_status", failure.exitStatus());
             jobFolder(syntax).ifPresent(folder -> error.put("folder", folder.toString()));

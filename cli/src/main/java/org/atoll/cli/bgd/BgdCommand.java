@@ -252,16 +252,6 @@ public final class BgdCommand implements Subcommand {
         if (summary.isPresent()) {
             Evaluation test = modelPath == null || testFiles == null ? null : test(summary.get(), modelPath, testFiles);
             report(summary.get(), test, terminal);
-            checkNearOptimum(summary.get());
-        }
-    }
-
-    /** A limit of the user's own may cut a fit short wherever it is. */
-    private void checkNearOptimum(Summary summary) {
-        if (summary.mayBeFar() && (iterations == null || summary.ending() != Training.Ending.OUT_OF_ITERATIONS)) {
-            throw new CommandFailure("Training has not converged, and the model may be far from the optimum."
-                    + (model == null ? "" : " It was saved to " + model + " all the same.")
-                    + " The warning above says why.");
         }
     }
 
@@ -440,10 +430,23 @@ public final class BgdCommand implements Subcommand {
         }
         options.recordFigures(figures);
         options.recordReport(new TrainingReport(summary).sections(test));
-        if (options.json()) {
+        // A limit of the user's own may cut a fit short wherever it is.
+        boolean failed =
+                summary.mayBeFar() && (iterations == null || summary.ending() != Training.Ending.OUT_OF_ITERATIONS);
+        if (!options.json()) {
+            print(summary, test, terminal);
+        } else if (!failed) {
             terminal.json(figures);
-            return;
         }
+        if (failed) {
+            throw new CommandFailure(
+                    CommandFailure.FAILED,
+                    "Training has not converged, and the model may be far from the optimum. The warning says why.",
+                    figures);
+        }
+    }
+
+    private void print(Summary summary, @Nullable Evaluation test, Terminal terminal) {
         summary.pathLines().forEach(terminal::out);
         terminal.out(summary.toString());
         if (test != null) {

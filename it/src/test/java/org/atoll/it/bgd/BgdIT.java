@@ -150,7 +150,8 @@ class BgdIT {
         Run stalled = atoll.job("bgd", (Object[]) options.split(" ")).exits(1);
 
         assertThat(stalled.json().get("converged").asBoolean()).isFalse();
-        assertThat(stalled.err()).contains("The likeliest cause is feature 2", "may be far", "saved to m");
+        assertThat(stalled.json().get("exit_status").asInt()).isEqualTo(1);
+        assertThat(stalled.err()).contains("The likeliest cause is feature 2", "may be far");
         assertThat(atoll.folder().resolve("m")).isNotEmptyFile();
         atoll.job("bgd", (Object[]) (options + " --iterations=0").split(" ")).succeeds();
     }

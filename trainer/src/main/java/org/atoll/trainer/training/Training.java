@@ -262,7 +262,7 @@ public final class Training implements Fit {
     }
 
     private String explain(Ending ending) {
-        String known = Double.isFinite(gap)
+        String known = gap < objective()
                 ? String.format(Locale.ROOT, " The objective is at most %.1e above the optimum.", gap)
                 : "";
         return switch (ending) {
