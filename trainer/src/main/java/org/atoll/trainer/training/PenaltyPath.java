@@ -1,6 +1,7 @@
 package org.atoll.trainer.training;
 
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -39,6 +40,9 @@ public final class PenaltyPath {
 
     /** Of two values, the best is always at an edge. */
     private static final int LEAST_WITH_EDGES = 3;
+
+    /** A gain of less than this share of the held-out loss is not worth another search. */
+    private static final double NEGLIGIBLE_GAIN = 1e-4;
 
     private PenaltyPath() {}
 
@@ -105,22 +109,47 @@ public final class PenaltyPath {
 
     /** Returns what to tell the user if the best penalty is the strongest or the weakest, and could be more so. */
     public static Optional<String> edge(List<Search.Result> path) {
-        return edge(path, "--lambda", Search.Result::lambda).or(() -> edge(path, "--l1", Search.Result::l1));
+        return edge(path, "--lambda", Search.Result::lambda, Search.Result::l1)
+                .or(() -> edge(path, "--l1", Search.Result::l1, Search.Result::lambda));
     }
 
     private static Optional<String> edge(
-            List<Search.Result> path, String option, ToDoubleFunction<Search.Result> penalty) {
+            List<Search.Result> path,
+            String option,
+            ToDoubleFunction<Search.Result> penalty,
+            ToDoubleFunction<Search.Result> other) {
         double[] tried = path.stream().mapToDouble(penalty).distinct().sorted().toArray();
         if (tried.length < LEAST_WITH_EDGES) {
             return Optional.empty();
         }
         double best = penalty.applyAsDouble(best(path));
-        String lead = "The best " + option + ", " + Numbers.text(best) + ", is at the edge of those that were tried. ";
+        String lead =
+                "The best " + option + ", " + Numbers.penalty(best) + ", is at the edge of those that were tried. ";
         if (best == tried[tried.length - 1]) {
             return Optional.of(lead + "A stronger one may do better, or the features may say little about the label.");
         }
-        return best == tried[0] && best > 0
+        double held = other.applyAsDouble(best(path));
+        List<Search.Result> curve = path.stream()
+                .filter(result -> other.applyAsDouble(result) == held)
+                .sorted(Comparator.comparingDouble(penalty))
+                .toList();
+        return best == tried[0] && best > 0 && !hasLevelledOff(curve, penalty)
                 ? Optional.of(lead + "A weaker one may do better, so give " + option + " a list that goes lower.")
                 : Optional.empty();
+    }
+
+    /**
+     * Tells whether a curve, from its weakest penalty on, has next to nothing left to gain. It is also flat where every
+     * penalty is far too strong, but there its last step is its steepest.
+     */
+    private static boolean hasLevelledOff(List<Search.Result> curve, ToDoubleFunction<Search.Result> penalty) {
+        double[] losses = curve.stream().mapToDouble(Search.Result::loss).toArray();
+        double[] penalties = curve.stream().mapToDouble(penalty).toArray();
+        double[] slopes = IntStream.range(1, losses.length)
+                .mapToDouble(i -> Math.abs(losses[i] - losses[i - 1]) / StrictMath.log(penalties[i] / penalties[i - 1]))
+                .toArray();
+        // Near a penalty of 0, the loss is linear in it.
+        double remaining = (losses[1] - losses[0]) * penalties[0] / (penalties[1] - penalties[0]);
+        return remaining < NEGLIGIBLE_GAIN * losses[0] && Arrays.stream(slopes).anyMatch(slope -> slope > slopes[0]);
     }
 }

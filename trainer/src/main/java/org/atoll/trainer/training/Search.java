@@ -194,7 +194,7 @@ public final class Search implements Fit {
     }
 
     private static String rounded(double penalty) {
-        return Numbers.text(new BigDecimal(penalty, new MathContext(3)).doubleValue());
+        return Numbers.penalty(new BigDecimal(penalty, new MathContext(3)).doubleValue());
     }
 
     /** Returns the results of the pairs that have been tried on every fold. */

@@ -90,6 +90,18 @@ class SearchTest {
                 .isEmpty();
     }
 
+    @ParameterizedTest
+    @CsvSource({"0.4, 0.30001, 0.3, false", "0.4, 0.31, 0.3, true", "0.300011, 0.30001, 0.3, true"})
+    void theWeakEdgeIsNotToldOnceTheCurveHasLevelledOff(double strong, double middle, double weak, boolean told) {
+        List<Search.Result> path = List.of(
+                new Search.Result(0.03, 0, strong, 0, 1, 1, true),
+                new Search.Result(0.003, 0, middle, 0, 1, 1, true),
+                new Search.Result(0.0003, 0, weak, 0, 1, 1, true));
+
+        assertThat(PenaltyPath.edge(path).orElse(""))
+                .matches(told ? "The best --lambda, 0.0003, is at the edge.*" : "");
+    }
+
     @Test
     void columnsThatMisleadPutTheBestAtTheStrongEdge() throws Exception {
         Path file = table(
