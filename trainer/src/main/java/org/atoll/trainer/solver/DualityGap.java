@@ -18,6 +18,9 @@ final class DualityGap {
     /** Columns for which this fails agree in their first six digits. */
     private static final double LEAST_CURVATURE = 0x1p-40;
 
+    /** Closing a gap that is so many times larger takes a few passes, which is cheaper than a wide Hessian. */
+    private static final double WORTH_PROVING = 100;
+
     private DualityGap() {}
 
     /** Returns infinity if nothing is known. Takes up to two passes, the first time. */
@@ -27,11 +30,8 @@ final class DualityGap {
         return dual.farRows() || Double.isNaN(gap) ? Double.POSITIVE_INFINITY : gap;
     }
 
-    /** Returns what the gap will about be once the intercept is dense, if it may assume and no row moves far. */
-    static double estimate(QuadraticModel model, boolean whole) throws IOException, InterruptedException {
-        if (whole) {
-            return model.start().rate();
-        }
+    /** Returns what the gap will about be once the intercept is dense, if no row moves far. */
+    static double estimate(QuadraticModel model) throws IOException, InterruptedException {
         Objective objective = model.objective();
         double[] gradient = model.start().gradient().values();
         double ofIntercepts = 0;
@@ -47,7 +47,9 @@ final class DualityGap {
                 }
             }
         }
-        return ofDense(model) + ofIntercepts + ofWeights(model, gradient, 0, true);
+        double proven = ofWeights(model, gradient, 0, false);
+        double assumed = ofWeights(model, gradient, 0, true);
+        return ofDense(model) + ofIntercepts + (proven <= WORTH_PROVING * assumed ? proven : assumed);
     }
 
     /** Returns another estimate, which needs no curvatures: what the penalty bounds, with the intercept left out. */

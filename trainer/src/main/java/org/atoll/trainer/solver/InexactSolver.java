@@ -25,6 +25,7 @@ final class InexactSolver {
     static final double MOST_DAMPING = 1;
 
     private final QuadraticModel model;
+    private final WorkingSet working;
     private final double damping;
     private final double forcing;
     private int passesLeft;
@@ -37,8 +38,9 @@ final class InexactSolver {
      *     since the working set may have more weights than the rows determine
      * @param forcing the share of the residual that conjugate gradients may leave
      */
-    InexactSolver(QuadraticModel model, double damping, double forcing, int maxPasses) {
+    InexactSolver(QuadraticModel model, WorkingSet working, double damping, double forcing, int maxPasses) {
         this.model = model;
+        this.working = working;
         this.damping = damping;
         this.forcing = forcing;
         passesLeft = maxPasses;
@@ -47,7 +49,6 @@ final class InexactSolver {
     /** Returns nothing if it finds no step that lowers the model. */
     Optional<Step> solve() throws IOException, InterruptedException {
         Trial start = model.start();
-        WorkingSet working = new WorkingSet(model);
         Solution first = solve(start, working);
         if (model.dense().size() == 0 && !working.crossesZero(first.move())) {
             return Optional.of(new Step(first.move(), 2 * first.gain()));
@@ -89,8 +90,8 @@ final class InexactSolver {
         return first.gain() == 0 ? 1 : (model.start().change() - trial.change()) / first.gain();
     }
 
-    private Solution solve(Trial from, WorkingSet working) throws IOException, InterruptedException {
-        Solution solution = ConjugateGradients.solve(model, from, working, damping, forcing, passesLeft);
+    private Solution solve(Trial from, WorkingSet set) throws IOException, InterruptedException {
+        Solution solution = ConjugateGradients.solve(model, from, set, damping, forcing, passesLeft);
         passesLeft -= solution.passes();
         return solution;
     }

@@ -33,10 +33,13 @@ public final class Newton {
     /** The largest share of the residual that conjugate gradients may leave. */
     private static final double LOOSEST_FORCING = 0.3;
 
-    /** The working set keeps changing, so a precise solution would be that of the wrong problem. */
+    /** While the working set changes, a precise solution would be that of the wrong problem. */
     private static final double FORCING_UNDER_L1 = 0.1;
 
     private static final double FIRST_DAMPING = 0.125;
+
+    /** How many times the goal for the gap a steep gradient promises. */
+    private static final double STEEP = 100;
 
     private static final int MAX_PASSES_PER_STEP = 250;
 
@@ -46,6 +49,7 @@ public final class Newton {
     private final Objective objective;
     private final DenseChoice choice;
     private final double tolerance;
+    private final double firstNorm;
     private Point point;
     private boolean widened;
     private double damping;
@@ -54,7 +58,9 @@ public final class Newton {
     private double leastEstimate = Double.POSITIVE_INFINITY;
 
     // These follow from the state above.
+    private double gradientNorm;
     private @Nullable QuadraticModel model;
+    private double estimate = Double.NaN;
     private boolean runaway;
 
     /** Takes the gap, as a share of the objective, beyond which steps need not be precise. */
@@ -62,6 +68,8 @@ public final class Newton {
         this.objective = objective;
         this.tolerance = tolerance;
         point = start;
+        firstNorm = objective.gradientNorm(objective.origin());
+        gradientNorm = start.equals(objective.origin()) ? firstNorm : objective.gradientNorm(start);
         choice = new DenseChoice(objective);
         widened = choice.isSmall();
         damping = objective.penalty().l1() > 0 ? FIRST_DAMPING : 0;
@@ -71,9 +79,15 @@ public final class Newton {
         return point;
     }
 
-    public void moveTo(Point next) {
+    public void moveTo(Point next) throws IOException, InterruptedException {
         point = next;
-        model = null;
+        gradientNorm = objective.gradientNorm(next);
+        forgetModel();
+    }
+
+    /** Returns the scaled norm of the point's gradient, relative to that at zero weights. */
+    public double gradientRatio() {
+        return firstNorm == 0 ? 0 : gradientNorm / firstNorm;
     }
 
     /** Tells whether every feature is dense. Steps are then exact, and each doubles the correct digits. */
@@ -99,8 +113,9 @@ public final class Newton {
     /** Returns the duality gap, or infinity if that is plainly above the given share of the objective. */
     public double gapIfWithin(double share) throws IOException, InterruptedException {
         double goal = share * point.objective();
-        boolean near = (!isExact() && DualityGap.ofPenalty(model()) <= goal / 2)
-                || DualityGap.estimate(model(), isExact()) <= goal;
+        boolean near = isExact()
+                ? model().start().rate() <= goal
+                : !isSteep() && (DualityGap.ofPenalty(model()) <= goal / 2 || estimate() <= goal);
         return near ? gap(share) : Double.POSITIVE_INFINITY;
     }
 
@@ -120,7 +135,9 @@ public final class Newton {
 
     /** Makes as many features dense as fit, from now on. */
     public void widen() {
-        model = widened ? model : null;
+        if (!widened) {
+            forgetModel();
+        }
         widened = true;
         idleSteps = 0;
         leastEstimate = Double.POSITIVE_INFINITY;
@@ -156,20 +173,37 @@ public final class Newton {
         return model;
     }
 
+    private void forgetModel() {
+        model = null;
+        estimate = Double.NaN;
+    }
+
+    /** Tells whether the gradient is so large that the gap is not worth the sweeps of a long model that it takes. */
+    private boolean isSteep() {
+        return gradientNorm * gradientNorm > STEEP * Math.max(NOISE, tolerance) * point.objective();
+    }
+
+    private double estimate() throws IOException, InterruptedException {
+        if (Double.isNaN(estimate)) {
+            estimate = DualityGap.estimate(model());
+        }
+        return estimate;
+    }
+
     private QuadraticModel modelOf(DenseFeatures features) throws IOException, InterruptedException {
         return new QuadraticModel(objective, point, features);
     }
 
     private boolean stepInexactly() throws IOException, InterruptedException {
         QuadraticModel from = model();
-        double estimate = DualityGap.estimate(from, false);
-        if (isIdle(estimate)) {
+        if (isIdle()) {
             return false;
         }
+        WorkingSet working = new WorkingSet(from);
         double worthAHessian =
                 choice.isNarrow() ? Math.max(LEAST_PASSES_TO_WIDEN, choice.passesPerHessian()) : MAX_PASSES_PER_STEP;
-        InexactSolver solver =
-                new InexactSolver(from, damping, forcing(estimate), (int) Math.min(MAX_PASSES_PER_STEP, worthAHessian));
+        InexactSolver solver = new InexactSolver(
+                from, working, damping, forcing(working), (int) Math.min(MAX_PASSES_PER_STEP, worthAHessian));
         Optional<Step> step = solver.solve();
         damping = solver.nextDamping();
         boolean stepped = (step.isPresent() && take(step.get(), true))
@@ -180,28 +214,33 @@ public final class Newton {
         return stepped;
     }
 
-    /** Takes the estimate of the point's gap, and counts the step that led there. */
-    private boolean isIdle(double estimate) throws IOException, InterruptedException {
-        boolean progress = point.objective() < leastObjective * (1 - NOISE)
-                || estimate < leastEstimate * 0.9
-                || model().start().gradient().farRows();
+    /** Counts the step that led to the point, and tells whether it is one idle step too many. */
+    private boolean isIdle() throws IOException, InterruptedException {
+        boolean lower = point.objective() < leastObjective * (1 - NOISE);
+        double gap = lower ? Double.POSITIVE_INFINITY : estimate();
+        boolean progress =
+                lower || gap < leastEstimate * 0.9 || model().start().gradient().farRows();
         idleSteps = progress ? 0 : idleSteps + 1;
         leastObjective = Math.min(leastObjective, point.objective());
-        leastEstimate = Math.min(leastEstimate, estimate);
+        leastEstimate = Math.min(leastEstimate, gap);
         return idleSteps >= MAX_IDLE_STEPS;
     }
 
-    /** Returns the share of the residual that conjugate gradients may leave, given the estimate of the gap. */
-    private double forcing(double estimate) throws IOException, InterruptedException {
-        if (objective.penalty().l1() > 0) {
+    /** Returns the share of the residual that conjugate gradients may leave. */
+    private double forcing(WorkingSet working) throws IOException, InterruptedException {
+        Penalty penalty = objective.penalty();
+        if (penalty.l1() > 0 && (isSteep() || !working.hasSettled())) {
             return FORCING_UNDER_L1;
         }
-        // It shrinks with the gradient, but no further than the gap needs, which falls with the residual's square.
-        double enough = Math.sqrt(tolerance * point.objective() / estimate) / 2;
-        double gradientRatio = objective.loss() instanceof RowLoss.Squared
-                ? Math.ulp(1.0)
-                : objective.gradientNorm(point) / objective.gradientNorm(objective.origin());
-        double forcing = Math.max(Math.sqrt(gradientRatio), enough);
+        // It follows the gradient, as the model's error does. A parabola's model has none.
+        boolean parabola = objective.loss() instanceof RowLoss.Squared && penalty.l1() == 0;
+        double forcing = Math.sqrt(parabola ? Math.ulp(1.0) : gradientRatio());
+        if (parabola || !isSteep()) {
+            // No more is needed than closes the gap, which falls with the residual's square, or under a pure
+            // L1 penalty with the residual itself.
+            double needed = tolerance * point.objective() / estimate();
+            forcing = Math.max(forcing, (penalty.lambda() == 0 && penalty.l1() > 0 ? needed : Math.sqrt(needed)) / 2);
+        }
         return forcing < LOOSEST_FORCING ? forcing : LOOSEST_FORCING;
     }
 

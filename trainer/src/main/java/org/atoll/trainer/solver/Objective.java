@@ -92,7 +92,7 @@ public final class Objective {
     }
 
     /** Returns the norm of the downhill slopes, scaled so that it does not depend on the features' units. */
-    public double gradientNorm(Point point) throws IOException, InterruptedException {
+    double gradientNorm(Point point) throws IOException, InterruptedException {
         Curvatures first = firstCurvatures();
         double squares = 0;
         for (int i = 0; i < length(); i++) {

@@ -27,9 +27,11 @@ final class Preconditioner {
         curvatures = model.curvatures();
         inverseVariances = new double[objective.penalised()];
         for (int i = 0; i < inverseVariances.length; i++) {
-            double variance =
-                    (1 + damping) * curvatures.variance(i) + objective.penalty().lambda();
-            inverseVariances[i] = working.contains(i) && variance >= Double.MIN_NORMAL ? 1 / variance : 0;
+            if (working.contains(i)) {
+                double variance = (1 + damping) * curvatures.variance(i)
+                        + objective.penalty().lambda();
+                inverseVariances[i] = variance < Double.MIN_NORMAL ? 0 : 1 / variance;
+            }
         }
     }
 
@@ -48,19 +50,17 @@ final class Preconditioner {
                 k -> denseIntercept
                         ? denseVector[k].high()
                         : objective.hasIntercept() ? vector[intercepts + k] : alongMeans(vector, k));
-        double[] shifts = new double[outputs];
         double product = 0;
-        for (int first = 0; first < intercepts; first += outputs) {
-            for (int k = 0, i = first; k < outputs; k++, i++) {
+        for (int k = 0; k < outputs; k++) {
+            double shift = 0;
+            for (int i = k; i < intercepts; i += outputs) {
                 double centred = vector[i] - curvatures.mean(i) * along[k];
                 solution[i] = inverseVariances[i] * centred;
                 product += solution[i] * centred;
-                shifts[k] += curvatures.mean(i) * solution[i];
+                shift += curvatures.mean(i) * solution[i];
             }
-        }
-        for (int k = 0; k < outputs; k++) {
             double own = denseIntercept || along[k] == 0 ? 0 : along[k] / curvatures.mass(k);
-            solution[intercepts + k] = objective.hasIntercept() ? own - shifts[k] : 0;
+            solution[intercepts + k] = objective.hasIntercept() ? own - shift : 0;
             product += own * along[k];
         }
         DoubleDouble[] denseSolution = factors.solve(denseVector);

@@ -15,8 +15,8 @@ final class QuadraticModel {
     private final Point point;
     private final DenseHessian dense;
 
-    /** The places in a model of the dense variables, and of an intercept that is not fitted. */
-    private final BitSet excluded = new BitSet();
+    /** The places in a model that are fitted, and are no dense variables. */
+    private final BitSet restPlaces = new BitSet();
 
     private @Nullable Trial start;
 
@@ -25,11 +25,9 @@ final class QuadraticModel {
         this.objective = objective;
         this.point = point;
         dense = new DenseHessian(objective, point, features);
+        restPlaces.set(0, objective.hasIntercept() ? objective.length() : objective.penalised());
         for (int j = 0; j < dense.size(); j++) {
-            excluded.set(dense.place(j));
-        }
-        if (!objective.hasIntercept()) {
-            excluded.set(objective.penalised(), objective.length());
+            restPlaces.clear(dense.place(j));
         }
     }
 
@@ -60,7 +58,11 @@ final class QuadraticModel {
 
     /** Tells whether a place in a model is one of the rest, which conjugate gradients solve for. */
     boolean isRest(int place) {
-        return !excluded.get(place);
+        return restPlaces.get(place);
+    }
+
+    BitSet rest() {
+        return (BitSet) restPlaces.clone();
     }
 
     /** Takes one pass, and returns the Hessian of the smooth part times any vector in the form of a model. */

@@ -55,9 +55,9 @@ final class Trial {
         return denseStep;
     }
 
-    /** Returns how far one of the rest moves. */
-    double move(int place) {
-        return rest.length == 0 ? 0 : rest[place];
+    /** Returns a copy of the move of the rest, in the form of a model. */
+    double[] rest() {
+        return rest.length == 0 ? new double[model.objective().length()] : rest.clone();
     }
 
     /** Returns what it changes of the model. */
@@ -80,7 +80,7 @@ final class Trial {
     }
 
     Step toStep() {
-        double[] move = rest.length == 0 ? new double[model.objective().length()] : rest.clone();
+        double[] move = rest();
         double[] dense = denseStep.rounded();
         for (int j = 0; j < dense.length; j++) {
             move[model.dense().place(j)] = dense[j];

@@ -11,6 +11,8 @@ final class WorkingSet {
     /** The balance is piecewise linear, so Newton's method finds it in a few steps. */
     private static final int BALANCING_STEPS = 8;
 
+    private static final double SETTLED = 1e-3;
+
     private final QuadraticModel model;
     private final Objective objective;
     private final Curvatures curvatures;
@@ -23,13 +25,14 @@ final class WorkingSet {
         objective = model.objective();
         curvatures = model.curvatures();
         weights = model.point().model();
+        members.or(model.rest());
+        Penalty penalty = objective.penalty();
         double[] gradient = model.start().gradient().values();
-        for (int i = 0; i < weights.length; i++) {
-            Penalty penalty = objective.penaltyOf(i);
-            double slope = penalty.slope(gradient[i], weights[i]);
-            if (model.isRest(i) && (penalty.l1() == 0 || weights[i] != 0 || slope != 0)) {
-                members.set(i);
-                negative.set(i, weights[i] == 0 ? slope > 0 : weights[i] < 0);
+        for (int i = penalty.l1() > 0 ? objective.penalised() - 1 : -1; i >= 0; i--) {
+            if (weights[i] == 0 && Math.abs(gradient[i]) <= penalty.l1()) {
+                members.clear(i);
+            } else if (weights[i] == 0 ? gradient[i] > 0 : weights[i] < 0) {
+                negative.set(i);
             }
         }
     }
@@ -47,11 +50,17 @@ final class WorkingSet {
         return members.get(place);
     }
 
+    /** Tells whether hardly any member is a zero that the L1 penalty has only now let go. */
+    boolean hasSettled() {
+        return members.stream().filter(i -> weights[i] == 0).count() <= SETTLED * members.cardinality();
+    }
+
     /** Returns the set without the members that a trial has stopped at zero. */
     WorkingSet after(Trial trial) {
         WorkingSet smaller = new WorkingSet(this);
+        double[] move = trial.rest();
         members.stream()
-                .filter(i -> objective.penaltyOf(i).l1() > 0 && weights[i] + trial.move(i) == 0)
+                .filter(i -> objective.penaltyOf(i).l1() > 0 && weights[i] + move[i] == 0)
                 .forEach(smaller.members::clear);
         return smaller;
     }
@@ -60,9 +69,11 @@ final class WorkingSet {
     double[] descent(Trial trial) throws IOException, InterruptedException {
         double[] gradient = trial.gradient().values();
         double[] descent = new double[weights.length];
-        for (int i = members.nextSetBit(0); i >= 0; i = members.nextSetBit(i + 1)) {
-            double l1 = objective.penaltyOf(i).l1();
-            descent[i] = 0 - gradient[i] - (negative.get(i) ? -l1 : l1);
+        for (int i = 0; i < descent.length; i++) {
+            if (members.get(i)) {
+                double l1 = objective.penaltyOf(i).l1();
+                descent[i] = 0 - gradient[i] - (negative.get(i) ? -l1 : l1);
+            }
         }
         return descent;
     }
@@ -75,10 +86,8 @@ final class WorkingSet {
 
     /** Returns the move of the rest that goes on from a trial by a share of a solution. No weight crosses zero. */
     double[] project(Trial from, double[] solution, double share) {
-        double[] move = new double[weights.length];
-        for (int i = 0; i < move.length; i++) {
-            move[i] = from.move(i) + (contains(i) ? share * solution[i] : 0);
-        }
+        double[] move = from.rest();
+        members.stream().forEach(i -> move[i] += share * solution[i]);
         for (int k = 0; k < objective.outputs() && objective.penalty().l1() > 0; k++) {
             stopAtZero(move, k);
         }

@@ -50,7 +50,6 @@ public final class Training implements Fit {
     private final Problem problem;
     private final Settings settings;
     private final Objective objective;
-    private final double startNorm;
 
     /** It also checks the points of steepest descent. */
     private final Newton newton;
@@ -58,15 +57,13 @@ public final class Training implements Fit {
     private int iteration;
     private boolean stuck;
 
-    // Of the present point. The gap is infinite unless there was a reason to find it.
-    private double gradientRatio;
+    /** The present point's duality gap. It is infinite unless there was a reason to find it. */
     private double gap;
 
     private Training(Problem problem, Objective objective, Point start) throws IOException, InterruptedException {
         this.problem = problem;
         this.objective = objective;
         settings = problem.settings();
-        startNorm = objective.gradientNorm(objective.origin());
         newton = new Newton(objective, start, settings.eps());
     }
 
@@ -198,7 +195,7 @@ public final class Training implements Fit {
 
     @Override
     public double gradientRatio() {
-        return gradientRatio;
+        return newton.gradientRatio();
     }
 
     @Override
@@ -212,15 +209,16 @@ public final class Training implements Fit {
 
     private boolean descend() throws IOException, InterruptedException {
         Optional<Point> next = SteepestDescent.improve(objective, newton.point());
-        next.ifPresent(newton::moveTo);
+        if (next.isPresent()) {
+            newton.moveTo(next.get());
+        }
         return next.isPresent();
     }
 
     private Training assess() throws IOException, InterruptedException {
-        gradientRatio = startNorm == 0 ? 0 : objective.gradientNorm(newton.point()) / startNorm;
         if (isLast()) {
             gap = newton.gap(Math.max(TOLERANCE, settings.eps()));
-        } else if (settings.method() == Method.GD && gradientRatio > settings.eps()) {
+        } else if (settings.method() == Method.GD && gradientRatio() > settings.eps()) {
             // Unlike Newton's method, it has no other use for what a check costs.
             gap = Double.POSITIVE_INFINITY;
         } else {
@@ -258,7 +256,7 @@ public final class Training implements Fit {
                 problem.loss().weightOf(problem.labels()[0]), problem.loss().weightOf(problem.labels()[1]));
         double oneMistake = Math.log(2) * lightest * problem.leastWeight();
         return objective() * (double) problem.columns().rows() < oneMistake * (1 - TOLERANCE)
-                && (isLast() || gradientRatio <= settings.eps() || objective() < NEGLIGIBLE_LOSS);
+                && (isLast() || gradientRatio() <= settings.eps() || objective() < NEGLIGIBLE_LOSS);
     }
 
     private String explain(Ending ending) {
