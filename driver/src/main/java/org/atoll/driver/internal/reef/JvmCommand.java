@@ -63,6 +63,9 @@ public record JvmCommand(
 
     private static final Pattern MAX_HEAP = Pattern.compile("(-Xmx|-XX:MaxHeapSize=).+");
 
+    /** A process is found by these. Java reads only the first 4 KB of its command, which the hints alone exceed. */
+    private static final Pattern MARK = Pattern.compile("-Datoll\\.(job|task|evaluator)=.*");
+
     /** Carries the command from the client to the driver's {@link EvaluatorProcesses}. */
     @NamedParameter(doc = "The command line of evaluators, as JSON.")
     public static final class Encoded implements Name<String> {
@@ -186,6 +189,7 @@ public record JvmCommand(
 
     private List<String> command(List<String> roleOptions, List<String> last, int heapMb, String configurationFile) {
         List<String> command = new ArrayList<>(List.of(java, "-Xmx" + heapMb + "m"));
+        options.stream().filter(MARK.asMatchPredicate()).forEach(command::add);
         command.addAll(roleOptions);
         command.addAll(List.of(
                 // A JVM that has run out of memory in some thread or other cannot be trusted to go on.
@@ -198,7 +202,7 @@ public record JvmCommand(
                 // Java 17 would generate a class for each method that Tang or Jackson has called 15 times.
                 "-Dsun.reflect.inflationThreshold=1000",
                 "-Dfile.encoding=UTF-8"));
-        command.addAll(options);
+        options.stream().filter(MARK.asMatchPredicate().negate()).forEach(command::add);
         command.addAll(last);
         command.addAll(List.of("-cp", classPath, ReefMain.class.getName(), configurationFile));
         bootstrap.forEach(binding -> command.add(binding.key() + "=" + binding.value()));

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Map;
+import org.atoll.driver.internal.runtime.local.JobProcesses;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -72,6 +73,16 @@ class JvmCommandTest {
                 .doesNotContain("-XX:+UseSerialGC");
         assertThat(command.forTask("slave", List.of()).evaluator(1024, "", List.of(DRIVER_HEAP)))
                 .contains("-Xmx768m", "-Xms768m");
+    }
+
+    @Test
+    void theMarksAreInThePartOfTheCommandThatJavaReads() {
+        List<String> command = new JvmCommand("java", "", List.of(JobProcesses.mark("one")), List.of())
+                .forTask("slave", List.of("-Datoll.evaluator=two"))
+                .evaluator(4096, "", List.of(DRIVER_HEAP));
+
+        assertThat(String.join(" ", command).substring(0, 4096))
+                .contains(" -Datoll.job=one ", " -Datoll.task=slave ", " -Datoll.evaluator=two ");
     }
 
     @Test
