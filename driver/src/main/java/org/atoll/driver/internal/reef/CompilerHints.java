@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Tells the JVM's compilers how to treat the engine.
+ * Tells the JVM's compilers how to treat the engine and the reading of tables.
  *
  * <p>They must not inline the whole path from a collective down to the socket into each of its callers. They would do
  * so again whenever a payload of another size took a new branch, at half a second a time, and on a core that the tasks
@@ -12,9 +12,13 @@ import java.util.stream.Stream;
  *
  * <p>The loops over elements are compiled at once. The rest of the engine waits its turn: compiling it early takes the
  * cores for longer than it saves in a job's first calls.
+ *
+ * <p>The steps of reading a table's row are compiled apart too, as are the rules for a cell that is seldom met. A
+ * shard's start and end take new branches, and the whole would be compiled anew while the rows ran through slow code.
  */
 final class CompilerHints {
     private static final String CORE = "org.atoll.core.internal.";
+    private static final String TRAINER = "org.atoll.trainer.";
 
     /** The JVM ignores a name that it does not know, so a test checks these. */
     static final List<String> NOT_INLINED = List.of(
@@ -51,6 +55,29 @@ final class CompilerHints {
             CORE + "transport.ProgressEngine::sleep",
             CORE + "transport.ProgressEngine::turnSince",
             CORE + "transport.Transport::await",
+            TRAINER + "input.EncodedRows::label",
+            TRAINER + "input.EncodedRows::next",
+            TRAINER + "model.Cells::isMissingValue",
+            TRAINER + "model.Cells::isNull",
+            TRAINER + "model.Cells::level",
+            TRAINER + "model.Cells::number",
+            TRAINER + "model.Numbers::text",
+            TRAINER + "model.Times::days",
+            TRAINER + "table.ColumnSummary::add",
+            TRAINER + "table.CsvScanner::anyCell",
+            TRAINER + "table.CsvScanner::nextRow",
+            TRAINER + "table.CsvScanner::readMore",
+            TRAINER + "table.CsvTable::next",
+            TRAINER + "table.ExactSum::addDigits",
+            TRAINER + "table.KeptTable::addRow",
+            TRAINER + "table.KeptTable::next",
+            TRAINER + "table.Moments::addAlone",
+            TRAINER + "table.Moments::endBatch",
+            TRAINER + "table.Table::cell",
+            TRAINER + "table.TableExamples::encodeText",
+            TRAINER + "table.TableExamples::next",
+            TRAINER + "table.TableSummary::addCells",
+            TRAINER + "table.TableSummary::addLabel",
             "sun.nio.ch.SocketChannelImpl::read",
             "sun.nio.ch.SocketChannelImpl::write");
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.lang.reflect.Method;
 import org.junit.jupiter.api.Test;
 
+/** It is in this module, which has the trainer's classes as well as the driver's. */
 class CompilerHintsTest {
     @Test
     void eachHintNamesAMethodThatExists() throws ClassNotFoundException {
