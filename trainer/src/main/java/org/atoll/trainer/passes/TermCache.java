@@ -3,7 +3,6 @@ package org.atoll.trainer.passes;
 import java.lang.ref.SoftReference;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import org.atoll.trainer.libsvm.Block;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +14,7 @@ final class TermCache {
     private static final long MAX_BYTES = Runtime.getRuntime().maxMemory() / 4;
 
     private final Expansion at;
-    private final Map<Block, SoftReference<Terms>> blocks = new IdentityHashMap<>();
+    private final IdentityHashMap<Block, SoftReference<Terms>> blocks = new IdentityHashMap<>();
     private long bytes;
 
     TermCache(Expansion at) {

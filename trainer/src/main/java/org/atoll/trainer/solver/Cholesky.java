@@ -5,9 +5,9 @@ import java.util.stream.IntStream;
 import org.atoll.trainer.passes.DoubleDouble;
 
 /**
- * The factors L D Lᵀ of the part of a positive semidefinite matrix that some variables have. One whose pivot is lost in
- * rounding is a combination of the earlier ones as far as the matrix shows. It is <em>dropped</em>: solutions leave it
- * at zero, as they do the variables that were not chosen.
+ * The factors L D Lᵀ of the part of a positive semidefinite matrix that some variables have. One whose pivot is lost
+ * in rounding is a combination of the earlier ones as far as the matrix shows. It is <em>dropped</em>: solutions leave
+ * it at zero, as they do the variables that were not chosen.
  */
 final class Cholesky {
     /** A pivot must be this many times its possible error. */

@@ -21,6 +21,9 @@ final class DenseChoice {
     /** A column is awkward if its values reach this size, or its mean square is this many times its variance. */
     private static final double AWKWARD = 0x1p16;
 
+    /** Ranks one kind of score below any of another. */
+    private static final double LAST = 0x1p-500;
+
     // Costs, in multiplications of a product with the Hessian.
     private static final double COST_OF_ROUND = 5e5;
     private static final double COST_OF_PRECISE_TERM = 5;
@@ -79,18 +82,22 @@ final class DenseChoice {
         return new DenseFeatures(objective.hasIntercept() && room >= 0, awkward);
     }
 
-    /** Returns as many as fit. Of wide data those are the steepest, among the ones that an L1 penalty lets move. */
+    /** Returns as many as fit. Of wide data those are the steepest, and then the zeros that are pulled hardest. */
     DenseFeatures most(Point point) throws IOException, InterruptedException {
         boolean intercept = withIntercept().intercept();
         if (isNarrow()) {
             return new DenseFeatures(intercept, occurring);
         }
         Curvatures curvatures = point.curvatures(objective.data());
+        Penalty penalty = objective.penalty();
         return new DenseFeatures(intercept, highest(room, feature -> {
             double steepness = Arrays.binarySearch(awkward, feature) >= 0 ? Double.POSITIVE_INFINITY : 0;
             for (int i = feature * objective.outputs(); i < (feature + 1) * objective.outputs(); i++) {
-                boolean moves = point.model()[i] != 0 || objective.penalty().slope(point.gradient()[i], 0) != 0;
-                steepness += moves ? curvatures.diagonal(i) : 0;
+                if (penalty.l1() == 0 || point.model()[i] != 0) {
+                    steepness += curvatures.diagonal(i);
+                } else {
+                    steepness += LAST * Math.abs(penalty.slope(point.gradient()[i], 0));
+                }
             }
             return steepness;
         }));

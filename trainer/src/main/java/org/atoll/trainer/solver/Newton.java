@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Takes Newton's steps from a point, and bounds that point's distance from the optimum.
  *
  * <p>It starts with as few dense features as it can, unless the problem is small. When conjugate gradients cost more
- * than the whole Hessian would, or get no further, it <em>widens</em> for good: as many features as fit are then dense.
+ * than the whole Hessian would, or get little further, it <em>widens</em> for good: as many features as fit are then dense.
  */
 public final class Newton {
     /** The share of the predicted decrease that a step must achieve: Armijo's condition. */
@@ -43,6 +43,9 @@ public final class Newton {
 
     private static final int MAX_PASSES_PER_STEP = 250;
 
+    /** A fit that takes so many steps is crawling, as under an L1 penalty that barely decides between exact fits. */
+    private static final int STEPS_TO_WIDEN = 60;
+
     /** A step with fewer passes is no reason to widen, however cheap the Hessian is. */
     private static final int LEAST_PASSES_TO_WIDEN = 10;
 
@@ -53,6 +56,7 @@ public final class Newton {
     private Point point;
     private boolean widened;
     private double damping;
+    private int inexactSteps;
     private int idleSteps;
     private double leastObjective = Double.POSITIVE_INFINITY;
     private double leastEstimate = Double.POSITIVE_INFINITY;
@@ -152,6 +156,7 @@ public final class Newton {
     public void writeTo(DataOutput out) throws IOException {
         out.writeBoolean(widened);
         out.writeDouble(damping);
+        out.writeInt(inexactSteps);
         out.writeInt(idleSteps);
         out.writeDouble(leastObjective);
         out.writeDouble(leastEstimate);
@@ -161,6 +166,7 @@ public final class Newton {
         widened = in.readBoolean();
         double saved = in.readDouble();
         damping = saved > 0 ? Math.min(saved, InexactSolver.MOST_DAMPING) : 0;
+        inexactSteps = in.readInt();
         idleSteps = in.readInt();
         leastObjective = in.readDouble();
         leastEstimate = in.readDouble();
@@ -208,7 +214,8 @@ public final class Newton {
         damping = solver.nextDamping();
         boolean stepped = (step.isPresent() && take(step.get(), true))
                 || (!runaway && from.dense().size() > 0 && take(from.start().toStep(), false));
-        if (stepped && choice.isNarrow() && solver.isOutOfPasses()) {
+        inexactSteps++;
+        if (stepped && ((choice.isNarrow() && solver.isOutOfPasses()) || inexactSteps == STEPS_TO_WIDEN)) {
             widen();
         }
         return stepped;

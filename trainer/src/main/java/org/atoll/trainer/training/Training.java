@@ -140,7 +140,7 @@ public final class Training implements Fit {
 
     @Override
     public long stateBytes() {
-        return (objective.length() + 5L) * Double.BYTES;
+        return (objective.length() + 6L) * Double.BYTES;
     }
 
     @Override

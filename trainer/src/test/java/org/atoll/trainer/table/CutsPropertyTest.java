@@ -114,8 +114,8 @@ class CutsPropertyTest {
     /** In UTF-16, the bytes of U+0A00 and U+0100 side by side hold those of a line feed. */
     private static String cell(Random random, String delimiter, boolean escapes) {
         if (random.nextInt(3) == 0) {
-            return pick(
-                    random, "1", "", " 2.5 ", "5\"", "a\"b\"", "é表😀", "\u0100\u0a00\u0100", escapes ? "a\\\nb" : "NA");
+            String escaped = escapes ? "a\\\nb" : "NA";
+            return pick(random, "1", "", " 2.5 ", "5\"", "a\"b\"", "é表😀", "\u0100\u0a00\u0100", escaped);
         }
         String quote = escapes && random.nextBoolean() ? "\\\"" : "\"\"";
         String row = "\n1" + delimiter + "2\n";

@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import org.atoll.trainer.passes.Loss;
 import org.atoll.trainer.training.AwkwardProblem.Flaw;
 import org.atoll.trainer.training.AwkwardProblem.Shape;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -70,6 +71,12 @@ class ConvergencePropertyTest {
                 .as("%s", problem)
                 .isCloseTo(objective.applyAsDouble(training), withinPercentage(1e-10))
                 .isLessThan(objective.applyAsDouble(nearby) * (1 + 1e-6));
+    }
+
+    /** Labels of a million with no intercept leave the penalty to choose among exact fits, as in a linear program. */
+    @Test
+    void trainingConvergesUnderAnL1PenaltyThatIsNextToNothing() throws Exception {
+        trainingConvergesUnderAnL1Penalty(AwkwardProblem.of(Shape.WIDE_GAUSSIAN, Flaw.NEARLY_EQUAL, 10));
     }
 
     private Trained train(AwkwardProblem problem, Settings settings) throws Exception {
