@@ -193,12 +193,12 @@ public final class LinksSuite implements Suite {
             if (!includesIterations(row)) {
                 return;
             }
-            // No gradient can start before the whole model has arrived. Sparse rows need only part of either, and may
-            // beat this limit, so it is set before there is a time to check against it.
-            limitIterations(row, 2 * SEPARATE.transferMillis(BYTES));
+            // An iteration of gd sends a direction and then a model, and gets a gradient. Sparse rows need only part of
+            // each, and may beat this limit, so it is set before there is a time to check against it.
+            limitIterations(row, 3 * SEPARATE.transferMillis(BYTES));
             Path input = runner.scratch().resolve("links-rows");
             Generator.sparse(input, 20_000, DIMENSIONS, 60);
-            String[] options = {"--input=" + input, "--eps=0", "--memory=2048"};
+            String[] options = {"--input=" + input, "--optimizer=gd", "--eps=0", "--memory=2048"};
             for (Build build : selection.builds()) {
                 List<String> expected = Iterations.of(
                                 runner, new Network.Loopback("auto"), build, command("bgd", 1, options))
