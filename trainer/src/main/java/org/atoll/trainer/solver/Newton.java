@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * Takes Newton's steps from a point, and bounds that point's distance from the optimum.
  *
  * <p>It starts with as few dense features as it can, unless the problem is small. When conjugate gradients cost more
- * than the whole Hessian would, or get little further, it <em>widens</em> for good: as many features as fit are then dense.
+ * than the whole Hessian would, or get little further, it <em>widens</em> for good. As many features as fit are then
+ * dense.
  */
 public final class Newton {
     /** The share of the predicted decrease that a step must achieve: Armijo's condition. */
