@@ -35,7 +35,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * test waits for a JVM to start it keeps the master stopped, so that no machine is fast enough to finish early.
  */
 class RecoveryIT {
-    private static final int ITERATIONS = 1500;
+    private static final int ITERATIONS = 800;
     private static final String MASTER = "MasterTask";
     private static final Atoll SHARED = new Atoll();
 

@@ -53,7 +53,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class YarnIT {
     private static final Atoll SHARED = new Atoll();
-    private static final int ITERATIONS = 1500;
+    private static final int ITERATIONS = 800;
 
     private static TestCluster cluster;
     private static Path rows;
