@@ -277,7 +277,10 @@ public final class Newton {
             double ceiling = point.objective() - SUFFICIENT * length * step.rate() + allowance;
             Optional<Point> trial = objective.below(ceiling, next);
             double reached = trial.map(Point::objective).orElse(Double.POSITIVE_INFINITY);
-            if (trial.isPresent() && reached <= ceiling) {
+            // A decrease that rounding can explain would have it step in place for ever.
+            if (trial.isPresent()
+                    && reached <= ceiling
+                    && (allowance > 0 || reached < point.objective() - point.resolution() / 4)) {
                 moveTo(trial.get());
                 return true;
             }

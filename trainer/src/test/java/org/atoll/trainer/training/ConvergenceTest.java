@@ -92,6 +92,25 @@ class ConvergenceTest {
         assertThat(fit.objective()).isCloseTo(optimum, withinPercentage(1e-4));
     }
 
+    /** Weights of such columns are rounded too coarsely for the gap that exact steps aim at. */
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 4, 5, 6})
+    void trainingEndsWhenItsStepsOnlyFollowTheRounding(int seed) throws Exception {
+        Random random = new Random(seed);
+        String[] rows = new String[500];
+        for (int row = 0; row < rows.length; row++) {
+            long start = 1_700_000_000_000L + random.nextLong(20_000_000_000L);
+            int duration = random.nextInt(10_000);
+            rows[row] = (3e-4 * duration + 1e-3 * row + random.nextGaussian()) + " 1:" + start + " 2:"
+                    + (start + duration) + " 3:" + (1_000_000_000_000L + row) + " 4:" + start + " 5:7";
+        }
+
+        Trained training = InMemory.train(file(rows), settings(Loss.SQUARED_ERROR, 1e-4, EPS), 1, 1);
+
+        assertThat(training.ending()).contains(Ending.CONVERGED);
+        assertThat(training.iteration()).isLessThan(10);
+    }
+
     @Test
     void aStateFromALaterReleaseIsRefused() throws Exception {
         Settings settings = settings(Loss.LOGISTIC, 1e-4, EPS);
