@@ -16,7 +16,7 @@ public sealed interface Query
                 LabelsQuery,
                 UsageQuery,
                 WeightsQuery,
-                SubsetQuery,
+                ForwardingQuery,
                 HeldOutQuery {
     Aggregate answer(List<Rows> share, WorkerThreads threads) throws InterruptedException;
 

@@ -4,7 +4,7 @@ import java.util.List;
 import org.atoll.trainer.libsvm.Rows;
 
 /** Asks a query about only some of the rows. */
-record SubsetQuery(Subset subset, Query query) implements Query {
+record SubsetQuery(Subset subset, Query query) implements ForwardingQuery {
     @Override
     public Aggregate answer(List<Rows> share, WorkerThreads threads) throws InterruptedException {
         Division folds = subset.folds();
@@ -14,20 +14,5 @@ record SubsetQuery(Subset subset, Query query) implements Query {
                         .toList()
                 : threads.folded(subset, share, block -> folds.weigh(block, subset.fold(), subset.heldOut()));
         return query.answer(own, threads);
-    }
-
-    @Override
-    public int width() {
-        return query.width();
-    }
-
-    @Override
-    public List<double[]> models() {
-        return query.models();
-    }
-
-    @Override
-    public int sumsPerFeature() {
-        return query.sumsPerFeature();
     }
 }

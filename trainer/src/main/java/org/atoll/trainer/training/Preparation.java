@@ -119,6 +119,9 @@ public final class Preparation {
                         ? surveyed.weighed(training, table.leastWeight() * encoding.weightScale())
                         : surveyed)
                 .named(mapping.features());
+        if (given.power() > 0 && options != null && !options.offset().isEmpty()) {
+            OffsetCheck.warning(problem, training).ifPresent(warnings::add);
+        }
         heldOutRows = plan.validates() ? checkValidation() : statistics.rows();
         double unitWeight = encoding == null ? 1 : encoding.weightScale();
         folds = plan.heldOutFolds() == 0 ? null : divide(unitWeight);

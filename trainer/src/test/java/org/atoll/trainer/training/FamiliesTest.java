@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.Random;
 import org.atoll.trainer.input.ShardLoader;
 import org.atoll.trainer.model.Evaluation;
 import org.atoll.trainer.model.FittedModel;
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Poisson, gamma and Tweedie regressions, and offsets. */
 class FamiliesTest {
@@ -193,6 +195,30 @@ class FamiliesTest {
 
         assertThatThrownBy(() -> loader.read(lastLine))
                 .hasMessageStartingWith(file + ", line 3, \"" + label + " 1:1\": --loss " + message);
+    }
+
+    @ParameterizedTest
+    @ValueSource(doubles = {1, 12, 90})
+    void anExposureInPlaceOfItsLogarithmGetsAWarning(double longest) throws Exception {
+        Random random = new Random(1);
+        StringBuilder plain = new StringBuilder("y,x,o");
+        StringBuilder logarithms = new StringBuilder("y,x,o");
+        for (int row = 0; row < 2000; row++) {
+            double share = random.nextDouble(0.02, 1);
+            String cells =
+                    "~" + random.doubles(20).filter(each -> each < share / 2).count() + "," + row % 3 + ",";
+            plain.append(cells + longest * share);
+            // These are all above 0 too.
+            logarithms.append(cells + Math.log(100 * longest * share));
+        }
+        InMemoryJob wrong = new InMemoryJob(settings(1, 1e-4, 0), WITH_OFFSET);
+        InMemoryJob right = new InMemoryJob(settings(1, 1e-4, 0), WITH_OFFSET);
+
+        wrong.train(1, write("plain", plain.toString()));
+        right.train(1, write("logarithms", logarithms.toString()));
+
+        assertThat(wrong.warnings).singleElement().asString().contains("looks like an exposure");
+        assertThat(right.warnings).isEmpty();
     }
 
     private static Settings settings(double power, double lambda, double l1) {
