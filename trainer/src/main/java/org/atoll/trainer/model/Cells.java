@@ -158,11 +158,13 @@ public final class Cells {
                 : Normalizer.normalize(cell, Normalizer.Form.NFC);
     }
 
-    /** Returns what is left of a level after a trip through a tool that changes its case or drops its leading zeros. */
+    /** Returns what is left of a level after a tool has changed its case or line ends, or dropped its leading zeros. */
     public static String loosely(String level) {
         return isCode(level)
                 ? level.replaceFirst("^0+(?=.)", "")
-                : lowerCase(Normalizer.normalize(level, Normalizer.Form.NFKC));
+                : lowerCase(Normalizer.normalize(level, Normalizer.Form.NFKC))
+                        .replace("\r\n", "\n")
+                        .replace('\r', '\n');
     }
 
     /** Returns a cell's class, which for a number, true or false does not depend on its spelling. */

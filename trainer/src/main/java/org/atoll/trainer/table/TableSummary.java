@@ -329,7 +329,7 @@ public final class TableSummary {
         return warnings;
     }
 
-    /** Names the first two levels that differ only in their case or their leading zeros. */
+    /** Names the first two levels that differ only in their case, their line ends or their leading zeros. */
     private static Optional<String> alikeLevels(List<Feature> features) {
         Map<String, String> seen = new HashMap<>();
         for (Feature feature : features) {
