@@ -72,7 +72,7 @@ class ScriptIT {
         Path plain = Files.move(tree, atoll.folder().resolve("tree"));
         atoll.launcher(List.of(plain.resolve("atoll").toString())).environment("ATOLL_MAKE_ARCHIVE", "true");
         assertThat(atoll.job("exec", "--workers", 1, "true").succeeds().err())
-                .contains("Archiving")
+                .contains("Archiving", "ATOLL_MAKE_ARCHIVE=false")
                 .doesNotContain("warning");
 
         Path logs = Files.createDirectory(atoll.folder().resolve("classes"));

@@ -94,7 +94,8 @@ public final class ArchiveMaker {
             return;
         }
         try {
-            make(() -> user.accept("Archiving Atoll's classes, once, so that later jobs start faster."));
+            make(() -> user.accept("Archiving Atoll's classes, once, so that later jobs start faster. Set " + SWITCH
+                    + "=false to prevent it."));
         } catch (IOException e) {
             warnings.accept("could not archive Atoll's classes. " + e.getMessage());
             Files.writeString(failed, String.valueOf(e.getMessage()));
