@@ -7,6 +7,9 @@ const MIN_DRAG_PIXELS = 12;
 /** The height of the strip above the plot that names the stages. */
 const STAGE_PIXELS = 20;
 
+/** The least space between the labels of two stages. */
+const STAGE_GAP_PIXELS = 8;
+
 /** The keys hold the cursor at the iteration `held`, until the mouse takes it. */
 const curve = {plot: null, name: null, marks: [], stages: [], values: [], style: '', zoomed: false, held: null};
 
@@ -70,7 +73,8 @@ function drawStages(plot) {
     const left = edge(iteration);
     const width = edge(curve.stages[at + 1]?.iteration ?? Number.MAX_SAFE_INTEGER) - left;
     const {heading, detail} = stageParts(name);
-    const label = [name, heading, /\d+/.exec(heading)?.[0]].find(text => text && ctx.measureText(text).width < width);
+    const fits = text => text && ctx.measureText(text).width + STAGE_GAP_PIXELS * ratio < width;
+    const label = [name, heading, /\d+/.exec(heading)?.[0]].find(fits);
     ctx.fillStyle = colour('muted');
     ctx.globalAlpha = at % 2 === 0 ? 0 : 0.09;
     ctx.fillRect(left, bbox.top, width, bbox.height);

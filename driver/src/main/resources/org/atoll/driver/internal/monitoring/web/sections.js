@@ -24,12 +24,17 @@ function scaleOf({label, logarithmic}, values) {
     return {place: value => value, options: {...options, values: (_, at) => at.map(value => brief(value, 6))}};
   }
   const zero = values.includes(0) ? Math.floor(Math.min(...powers)) - 1 : -Infinity;
-  const tick = power => power < zero ? '' : power === zero ? '0' : brief(10 ** power, 2);
+  // If one tick needs an exponent, all get one.
+  const ticks = at => {
+    const exponents = at.some(power => power > zero && brief(10 ** power, 2).includes('e'));
+    const text = value => exponents ? Number(value.toPrecision(2)).toExponential().replace('+', '') : brief(value, 2);
+    return at.map(power => power < zero ? '' : power === zero ? '0' : text(10 ** power));
+  };
   const narrow = zero === -Infinity && Math.max(...powers) - Math.min(...powers) < 1;
   const incrs = [...narrow ? [0.05, 0.1, 0.25] : [], 1, 2, 5, 10, 50, 100];
   return {
     place: value => value > 0 ? Math.log10(value) : zero,
-    options: {...options, incrs, values: (_, at) => at.map(tick)},
+    options: {...options, incrs, values: (_, at) => ticks(at)},
   };
 }
 
