@@ -6,6 +6,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedOutputStream;
 import java.util.zip.Checksum;
@@ -90,9 +91,10 @@ final class MasterTask implements Task {
                 ModelWriter.write(model, new CheckedOutputStream(out, written));
             });
         }
+        OptionalDouble constantLoss = fit instanceof Search search ? search.constantLoss() : OptionalDouble.empty();
         slaves.stop();
         fit.warning().ifPresent(reporter::warn);
-        return Wire.encode(Summary.of(problem, fit, model, written.getValue()));
+        return Wire.encode(Summary.of(plan, problem, fit, constantLoss, model, written.getValue()));
     }
 
     private Fit train(Preparation prepared) throws IOException, InterruptedException {

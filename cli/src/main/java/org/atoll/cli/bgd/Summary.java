@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import org.atoll.trainer.model.Cells;
@@ -13,9 +14,11 @@ import org.atoll.trainer.model.FittedModel;
 import org.atoll.trainer.model.Numbers;
 import org.atoll.trainer.training.Fit;
 import org.atoll.trainer.training.PenaltyPath;
+import org.atoll.trainer.training.Plan;
 import org.atoll.trainer.training.Problem;
 import org.atoll.trainer.training.Search;
 import org.atoll.trainer.training.Training;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the master returns to the client.
@@ -23,6 +26,8 @@ import org.atoll.trainer.training.Training;
  * @param classes 0 for a regression
  * @param modelChecksum the CRC-32C of the model's file
  * @param path how each pair of penalties did, if they were compared
+ * @param heldOut a sentence that says how rows were held out; empty if none were
+ * @param constantLoss the held-out loss of the best constant prediction, if there is one
  * @param effects the largest
  * @param effectsNote how to read those
  * @param classNames those of a model of two classes, in their order; none for any other
@@ -38,6 +43,8 @@ record Summary(
         long nonZeros,
         long modelChecksum,
         List<Search.Result> path,
+        String heldOut,
+        @Nullable Double constantLoss,
         List<Effect> effects,
         String effectsNote,
         List<String> classNames,
@@ -45,7 +52,8 @@ record Summary(
     private static final int MAX_EFFECTS = 10;
     private static final int LEAST_PENALTY_WIDTH = 10;
 
-    static Summary of(Problem problem, Fit fit, FittedModel model, long modelChecksum) {
+    static Summary of(
+            Plan plan, Problem problem, Fit fit, OptionalDouble constantLoss, FittedModel model, long modelChecksum) {
         return new Summary(
                 problem.columns().rows(),
                 problem.features(),
@@ -59,10 +67,28 @@ record Summary(
                         .count(),
                 modelChecksum,
                 fit instanceof Search search ? search.results() : List.of(),
+                plan.searches() ? describeHeldOut(plan) : "",
+                constantLoss.isPresent() ? constantLoss.getAsDouble() : null,
                 Effect.largest(model, MAX_EFFECTS),
                 Effect.explanation(model),
                 model.classes().size() == 2 ? Cells.sorted(model.classes()) : List.of(),
                 model.origin());
+    }
+
+    private static String describeHeldOut(Plan plan) {
+        if (plan.validates()) {
+            return "The held-out rows are those of the validation files.";
+        }
+        String group = plan.table() == null ? "" : plan.table().foldBy();
+        return (plan.holdout() > 0
+                        ? "A share of " + Numbers.text(plan.holdout()) + " of the rows was held out"
+                        : "The rows were held out in " + plan.folds() + " folds")
+                + (group.isEmpty() ? "." : ", grouped by " + group + ".");
+    }
+
+    /** Returns the name of the prediction that uses no feature. */
+    String constantName() {
+        return origin.offset().isEmpty() ? "Best constant" : "Best constant with the offset";
     }
 
     double lambda() {
@@ -96,6 +122,9 @@ record Summary(
         if (!path.isEmpty()) {
             figures.put("path", path.stream().map(this::figures).toList());
             figures.put("at_edge", PenaltyPath.edge(path).isPresent());
+        }
+        if (constantLoss != null) {
+            figures.put("constant_loss", constantLoss);
         }
         return figures;
     }
@@ -135,9 +164,12 @@ record Summary(
                         (isChosen(each) ? "  best" : "") + (each.converged() ? "" : "  not converged")));
         String heading = String.format(
                 Locale.ROOT, format, "lambda", "l1", "held-out loss", "accuracy", "non-zeros", "iterations", "");
+        Stream<String> constant = Stream.ofNullable(constantLoss)
+                .map(loss -> String.format(Locale.ROOT, "%s: held-out loss %.6g", constantName(), loss));
         return path.isEmpty()
                 ? List.of()
-                : Stream.concat(Stream.of(heading), lines).toList();
+                : Stream.concat(Stream.concat(Stream.of(heading), lines), constant)
+                        .toList();
     }
 
     private int width(ToDoubleFunction<Search.Result> penalty) {

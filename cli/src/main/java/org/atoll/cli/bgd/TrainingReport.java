@@ -6,8 +6,10 @@ import static org.atoll.cli.bgd.TestReport.whole;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 import org.atoll.driver.command.ReportSection;
@@ -23,6 +25,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A training job's result, as the sections of its {@code report.html}. */
 record TrainingReport(Summary summary) {
+    /** The plot leaves off losses beyond this multiple of the constant's, which would flatten the rest. */
+    private static final double PLOTTED_RATIO = 1.25;
+
+    private static final int LEAST_PLOTTED = 3;
+
     /** Takes the model's test, if it had one. */
     List<ReportSection> sections(@Nullable Evaluation evaluation) {
         TestReport test = evaluation == null ? null : new TestReport(evaluation, summary.classNames());
@@ -54,13 +61,26 @@ record TrainingReport(Summary summary) {
                         summary.classes() > 0
                                 ? "accuracy " + percent(best.accuracy())
                                 : summary.hasLogLink() ? "half the mean deviance" : "")));
+        Double constant = summary.constantLoss();
+        if (constant != null) {
+            facts.add(new Fact(
+                    summary.constantName(),
+                    number(constant),
+                    losses()[0] < constant ? "its held-out loss" : "the model does no better"));
+        }
         if (test != null) {
             facts.addAll(test.headline());
         }
         String size = "The model was trained with " + summary.objectiveOptions() + " on " + whole(summary.rows())
                 + " rows of " + whole(summary.features()) + " features. " + whole(summary.nonZeros())
                 + " of its weights are not zero.";
-        return new ReportSection.Facts("Result", size + (test == null ? " It was not tested." : ""), facts);
+        String note = size + (test == null ? " It was not tested. " : " ") + summary.heldOut();
+        return new ReportSection.Facts("Result", note.strip(), facts);
+    }
+
+    /** Returns the held-out losses, the least first. */
+    private double[] losses() {
+        return summary.path().stream().mapToDouble(Search.Result::loss).sorted().toArray();
     }
 
     private Fact ending() {
@@ -87,8 +107,18 @@ record TrainingReport(Summary summary) {
         boolean byLambda = distinct(Search.Result::lambda) >= distinct(Search.Result::l1);
         Map<Double, List<Point>> points = new TreeMap<>();
         List<ReportSection.Mark> marks = new ArrayList<>();
-        for (Search.Result result : summary.path()) {
+        double[] losses = losses();
+        Double constant = summary.constantLoss();
+        double ceiling = Math.max(
+                losses[Math.min(LEAST_PLOTTED, losses.length) - 1],
+                PLOTTED_RATIO * Objects.requireNonNullElse(constant, losses[losses.length - 1]));
+        List<Search.Result> shown = summary.path().stream()
+                .filter(result -> result.loss() <= ceiling)
+                .toList();
+        DoubleSummaryStatistics along = new DoubleSummaryStatistics();
+        for (Search.Result result : shown) {
             Point point = new Point(byLambda ? result.lambda() : result.l1(), result.loss());
+            along.accept(point.x());
             points.computeIfAbsent(byLambda ? result.l1() : result.lambda(), other -> new ArrayList<>())
                     .add(point);
             if (summary.isChosen(result)) {
@@ -96,13 +126,23 @@ record TrainingReport(Summary summary) {
             }
         }
         List<Line> lines = new ArrayList<>();
-        points.forEach((other, line) ->
-                lines.add(new Line((byLambda ? "l1 " : "lambda ") + Numbers.penalty(other), line, false)));
+        points.forEach((other, line) -> {
+            String name = (byLambda ? "l1 " : "lambda ") + Numbers.penalty(other);
+            lines.add(new Line(byLambda && !hasL1() ? "Model" : name, line, false));
+        });
+        if (constant != null) {
+            List<Point> ends = List.of(new Point(along.getMin(), constant), new Point(along.getMax(), constant));
+            lines.add(new Line(summary.constantName(), ends.stream().distinct().toList(), true));
+        }
+        boolean wide = losses[0] > 0 && shown.stream().anyMatch(result -> result.loss() > 10 * losses[0]);
         return new ReportSection.Plot(
                 "Held-out loss by penalty",
-                "This is the mean loss on rows that the fit did not see. Lower is better.",
+                "This is the mean loss on rows that the fit did not see. Lower is better."
+                        + (shown.size() < losses.length
+                                ? " Penalties that did far worse than a constant are only in the table."
+                                : ""),
                 new Axis(byLambda ? "lambda" : "l1", true),
-                new Axis("Held-out loss", false),
+                new Axis("Held-out loss", wide),
                 lines,
                 marks);
     }
@@ -131,7 +171,9 @@ record TrainingReport(Summary summary) {
             }
             rows.add(row);
         });
-        return new ReportSection.Table("Penalties, the best first", "", columns, rows, 0);
+        String note = "With folds or a share held out, the non-zeros are those of the last fit to a part of the rows."
+                + " The model is fitted to all rows, so its count can differ.";
+        return new ReportSection.Table("Penalties, the best first", note, columns, rows, 0);
     }
 
     private ReportSection effects() {

@@ -42,6 +42,7 @@ class PenaltySearchIT {
         assertThat(run.json().get("features").asInt()).isEqualTo(1);
         assertThat(run.json().get("path").size()).isBetween(10, 25);
         assertThat(run.json().get("at_edge").asBoolean()).isTrue();
+        assertThat(run.json().get("constant_loss").asDouble()).isGreaterThan(100);
         assertThat(run.err()).contains("is at the edge of those that were tried");
     }
 

@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -208,6 +209,30 @@ public final class Search implements Fit {
         return PenaltyPath.best(results());
     }
 
+    /**
+     * Returns the held-out loss of the best constant prediction, which is fitted to each fold as the models were. It
+     * takes passes over the rows. It is empty if a fold has no best constant.
+     */
+    public OptionalDouble constantLoss() throws IOException, InterruptedException {
+        double sum = 0;
+        double weight = 0;
+        for (int fold = 0; fold < Math.max(1, folds); fold++) {
+            Subset subset = subset(fold);
+            Problem constant = problemOf(subset).with(whole.settings().constant());
+            Fit intercepts = Training.start(constant, constant.objective(subset.of(input)), null);
+            while (intercepts.ending().isEmpty()) {
+                intercepts.step();
+            }
+            if (intercepts.ending().orElseThrow() != Training.Ending.CONVERGED || nonZeros(intercepts.vector()) > 0) {
+                return OptionalDouble.empty();
+            }
+            HeldOutQuery.Answer heldOut = score(subset.rest(), intercepts.vector());
+            sum += heldOut.loss();
+            weight += heldOut.weight();
+        }
+        return OptionalDouble.of(sum / weight);
+    }
+
     @Override
     public Optional<Training.Ending> ending() {
         return ended ? fit().ending() : Optional.empty();
@@ -262,17 +287,21 @@ public final class Search implements Fit {
     }
 
     private Subset subset() {
-        return folds == 0 || trials.size() == allTrials()
-                ? Subset.TRAINING
-                : new Subset(division, trials.size() / candidates.size(), false);
+        return trials.size() == allTrials() ? Subset.TRAINING : subset(trials.size() / candidates.size());
+    }
+
+    private Subset subset(int fold) {
+        return folds == 0 ? Subset.TRAINING : new Subset(division, fold, false);
     }
 
     private void enterFold() throws IOException, InterruptedException {
-        Subset subset = subset();
-        Data data = subset.of(input);
+        problem = problemOf(subset());
+        loss = problem.objective(subset().of(input));
+    }
+
+    private Problem problemOf(Subset subset) throws IOException, InterruptedException {
         Division parts = subset.folds();
-        problem = parts == null ? whole : whole.weighed(data, whole.leastWeight() * parts.leastPart());
-        loss = problem.objective(data);
+        return parts == null ? whole : whole.weighed(subset.of(input), whole.leastWeight() * parts.leastPart());
     }
 
     private Problem current() {
@@ -284,16 +313,22 @@ public final class Search implements Fit {
 
     private void addTrial() throws IOException, InterruptedException {
         double[] vector = fit().vector();
-        HeldOutQuery.Answer heldOut = HeldOutQuery.ask(
-                subset().rest().of(input), whole.columns(), whole.loss(), whole.labels(), vector, heldOutRows);
-        long nonZeros = Arrays.stream(vector, 0, vector.length - whole.outputs())
-                .filter(weight -> weight != 0)
-                .count();
+        HeldOutQuery.Answer heldOut = score(subset().rest(), vector);
         boolean converged = fit().ending().equals(Optional.of(Training.Ending.CONVERGED));
-        trials.add(new Trial(heldOut, (int) nonZeros, fit().iteration(), converged));
+        trials.add(new Trial(heldOut, nonZeros(vector), fit().iteration(), converged));
         if (folds == 0 && chosen().equals(result(trials.size() - 1))) {
             best = vector;
         }
+    }
+
+    private HeldOutQuery.Answer score(Subset rows, double[] vector) throws IOException, InterruptedException {
+        return HeldOutQuery.ask(rows.of(input), whole.columns(), whole.loss(), whole.labels(), vector, heldOutRows);
+    }
+
+    private int nonZeros(double[] vector) {
+        return (int) Arrays.stream(vector, 0, vector.length - whole.outputs())
+                .filter(weight -> weight != 0)
+                .count();
     }
 
     private Result result(int candidate) {

@@ -44,6 +44,11 @@ public record Settings(
                 loss, otherLambda, intercept, method, iterations, eps, dimensions, indexBase, otherL1, power);
     }
 
+    /** Returns those that fit only the intercepts, since their L1 penalty holds every weight at zero. */
+    Settings constant() {
+        return new Settings(loss, 1, true, Method.NEWTON, 100, DEFAULT_EPS, dimensions, indexBase, 1e100, power);
+    }
+
     /** Returns those for rows whose features have been numbered from 0. */
     Settings withFeatures(int count) {
         return new Settings(

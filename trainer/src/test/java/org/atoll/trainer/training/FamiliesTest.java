@@ -135,6 +135,18 @@ class FamiliesTest {
         assertThat(outcome.model().weights()[0]).isCloseTo(Math.log(2), within(1e-4));
     }
 
+    /** The best rate is 6 / 3, so the held-out row's mean is 8. */
+    @Test
+    void theBestConstantIsAddedToTheOffset() throws Exception {
+        Path training = write("training", "x,o,y~1,0,1~2," + Math.log(2) + ",5");
+        Path heldOut = write("held-out", "x,o,y~1," + Math.log(4) + ",4");
+        Plan plan = new Plan(settings(1, 1, 0), WITH_OFFSET, List.of(1.0), List.of(0.0), 0, true, 0);
+        Search search =
+                (Search) new InMemoryJob(plan).train(1, training, heldOut).fit();
+
+        assertThat(search.constantLoss().orElseThrow()).isCloseTo(4 * Math.log(0.5) + 4, within(1e-5));
+    }
+
     @Test
     void aCheckpointsIdentityHasThePowerAndEachOffset() throws Exception {
         InMemoryJob job = new InMemoryJob(settings(1.5, 1, 0), WITH_OFFSET);

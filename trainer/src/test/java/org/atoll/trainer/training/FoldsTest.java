@@ -42,6 +42,16 @@ class FoldsTest {
         assertThat(chosen.accuracy()).isCloseTo(0.8, within(1e-12));
     }
 
+    @ParameterizedTest
+    @CsvSource({"logLoss", "softmax"})
+    void theBestConstantCostsTheLabelsEntropy(String loss) throws Exception {
+        Search search =
+                search(Loss.named(loss), InMemoryJob.label("y"), "x,y\n" + "a,yes\n".repeat(180) + "b,no\n".repeat(60));
+
+        assertThat(search.constantLoss().orElseThrow())
+                .isCloseTo(-0.75 * Math.log(0.75) - 0.25 * Math.log(0.25), within(1e-6));
+    }
+
     @Test
     void equalRowsAreSpreadHoweverLightTheyAre() throws Exception {
         Search.Result chosen = search(Loss.LOGISTIC, weighted(), "x,y,w\n" + PLANS.replace("\n", ",0.001\n"))
