@@ -38,12 +38,13 @@ public final class JoinSettings {
 
     private static final String SLURM_JOB = "SLURM_JOB_ID";
 
-    /** Slurm's come last, since a launcher that runs inside an allocation inherits them. */
+    /** Slurm's and Kubernetes' come last, since a launcher that runs inside an allocation or a pod inherits them. */
     private static final List<Launcher> LAUNCHERS = List.of(
             new Launcher("torchrun", RANK, SIZE, List.of("TORCHELASTIC_RUN_ID")),
             new Launcher("mpirun", "OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", List.of("PMIX_NAMESPACE")),
             new Launcher("pmi", "PMI_RANK", "PMI_SIZE", List.of("PMI_JOBID")),
-            new Launcher("slurm", "SLURM_PROCID", "SLURM_NTASKS", List.of(SLURM_JOB, "SLURM_STEP_ID")));
+            new Launcher("slurm", "SLURM_PROCID", "SLURM_NTASKS", List.of(SLURM_JOB, "SLURM_STEP_ID")),
+            new Launcher("kubernetes", "JOB_COMPLETION_INDEX", SIZE, List.of()));
 
     /** What torchrun calls a run that was given no id. */
     private static final String NO_ID = "none";
@@ -54,7 +55,7 @@ public final class JoinSettings {
     private static final double MAX_SECONDS = 1e9;
     private static final double REPLACEMENT_SECONDS = 15;
 
-    /** A launcher's variables. Those in {@code id} together name one of its launches. */
+    /** A launcher's variables. Those in {@code id} together name one of its launches, if there are any. */
     private record Launcher(String name, String rank, String size, List<String> id) {}
 
     private final Map<String, String> variables;
@@ -177,7 +178,9 @@ public final class JoinSettings {
     private Optional<String> idOf(Launcher launcher) {
         List<String> parts =
                 launcher.id.stream().map(name -> given(name).orElse(NO_ID)).toList();
-        return parts.contains(NO_ID) ? Optional.empty() : Optional.of(launcher.name + "-" + String.join(".", parts));
+        return parts.isEmpty() || parts.contains(NO_ID)
+                ? Optional.empty()
+                : Optional.of(launcher.name + "-" + String.join(".", parts));
     }
 
     private String slurmJob() {
