@@ -1,8 +1,12 @@
 package org.atoll.driver.internal.runtime.joined;
 
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.net.BindException;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
 import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import org.atoll.core.internal.join.JoinCoordinator;
 import org.atoll.core.internal.join.JoinSettings;
 import org.atoll.core.internal.join.Launch;
@@ -24,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** A {@link JoinCoordinator} in this process, with the ports and the page of any other job. */
 public final class CoordinatedJob extends InProcessJob implements JobControl {
     private static final Duration HANG_UP_LIMIT = Duration.ofSeconds(5);
+    private static final long RETRY_MILLIS = 100;
 
     private final JoinCoordinator coordinator;
 
@@ -48,8 +53,7 @@ public final class CoordinatedJob extends InProcessJob implements JobControl {
 
     /** Makes the job's folder, and starts to listen. */
     public static CoordinatedJob start(JoinSettings settings, NewFolder folder) throws IOException {
-        Network members =
-                new Network(settings.secret(), settings.coordinatorAddress(), PortRange.ANY, settings.encryption());
+        Network members = new Network(settings.secret(), awaitAddress(settings), PortRange.ANY, settings.encryption());
         Timeouts timeouts = settings.timeouts();
         Launch launch = settings.namedLaunch().orElse(null);
         return new CoordinatedJob(
@@ -58,6 +62,31 @@ public final class CoordinatedJob extends InProcessJob implements JobControl {
                 settings.coordinator().port(),
                 launch,
                 timeouts);
+    }
+
+    /** A name server may learn of a host only after its processes have started, as that of Kubernetes does. */
+    private static InetAddress awaitAddress(JoinSettings settings) throws IOException {
+        long limitMillis = settings.timeouts().allocationMillis();
+        long startNanos = System.nanoTime();
+        while (true) {
+            try {
+                return settings.coordinatorAddress();
+            } catch (UnknownHostException e) {
+                if (System.nanoTime() - startNanos >= TimeUnit.MILLISECONDS.toNanos(limitMillis)) {
+                    throw new BadInputException(
+                            "The name '" + settings.coordinator().host() + "' did not resolve within "
+                                    + limitMillis / 1000.0 + " s. Check that it is this host's; "
+                                    + JoinSettings.JOIN_TIMEOUT + " allows longer.",
+                            e);
+                }
+            }
+            try {
+                Thread.sleep(RETRY_MILLIS);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new InterruptedIOException("Interrupted while the coordinator's name did not resolve");
+            }
+        }
     }
 
     /** Returns where the members are to come. */
