@@ -172,6 +172,11 @@ public final class Atoll implements AutoCloseable {
             return set(JoinSettings.FIXED_SIZE, fixed);
         }
 
+        /** {@code ATOLL_CHECKPOINT}: a folder that all members share, for {@link Elastic}'s checkpoints. */
+        public Builder checkpoint(Path folder) {
+            return set(JoinSettings.CHECKPOINT, folder);
+        }
+
         /**
          * {@code ATOLL_INTERFACE}: where this member listens. The default is the interface that faces the coordinator.
          */

@@ -14,12 +14,13 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import javax.inject.Inject;
 import org.apache.reef.tang.annotations.Parameter;
+import org.atoll.core.internal.checkpoint.CheckpointName;
+import org.atoll.core.internal.checkpoint.SaveBudget;
 import org.atoll.parameters.CheckpointAnyInput;
 import org.atoll.parameters.CheckpointDirectory;
 import org.atoll.tasks.internal.storage.CheckpointFolder;
 import org.atoll.tasks.internal.storage.CheckpointFolder.Saved;
 import org.atoll.tasks.internal.storage.CheckpointFolder.Verified;
-import org.atoll.tasks.internal.storage.CheckpointName;
 import org.atoll.tasks.internal.storage.FileIdentity;
 import org.atoll.tasks.internal.storage.LastCheckpoint;
 import org.atoll.tasks.internal.storage.Listing;
@@ -37,11 +38,6 @@ import org.jspecify.annotations.Nullable;
  * identity, but only one task may save them.
  */
 public final class Checkpoints {
-    private static final double SHARE_OF_TIME = 0.03;
-
-    /** A job has run for at least this long by the time that its master starts. */
-    private static final long START_UP_NANOS = 2_000_000_000L;
-
     /** Writes a state. */
     @FunctionalInterface
     public interface Writer {
@@ -65,7 +61,7 @@ public final class Checkpoints {
     private final JobInfo job;
     private final LastCheckpoint last;
     private final FileIdentity files;
-    private final long startedNanos = System.nanoTime() - START_UP_NANOS;
+    private final SaveBudget budget = new SaveBudget();
 
     /** The newest checkpoint known to be whole. It stays until there are two newer ones. */
     private @Nullable CheckpointName lastGood;
@@ -74,9 +70,6 @@ public final class Checkpoints {
     private long numberAtStart = -1;
 
     private boolean failing;
-    private long spentNanos;
-    private long lastNanos;
-    private long lastBytes = 1;
 
     @Inject
     Checkpoints(
@@ -102,10 +95,7 @@ public final class Checkpoints {
      * first is always due, and so is one when the cluster has given notice that it will end the task.
      */
     public boolean due(long stateBytes) {
-        double expectedNanos = lastNanos * Math.max(1, (double) stateBytes / lastBytes);
-        return enabled()
-                && (last.isWanted()
-                        || spentNanos + expectedNanos <= SHARE_OF_TIME * (System.nanoTime() - startedNanos));
+        return enabled() && (last.isWanted() || budget.allows(stateBytes));
     }
 
     /**
@@ -130,8 +120,7 @@ public final class Checkpoints {
             }
             warnOfFailure(String.valueOf(e.getMessage()));
         }
-        lastNanos = System.nanoTime() - began;
-        spentNanos += lastNanos;
+        budget.spent(System.nanoTime() - began);
     }
 
     /**
@@ -263,7 +252,7 @@ public final class Checkpoints {
             return;
         }
         try {
-            lastBytes = folder.write(name, identity, state::write);
+            budget.wrote(folder.write(name, identity, state::write));
         } catch (WriteException e) {
             if (isOvertaken(name)) {
                 return;

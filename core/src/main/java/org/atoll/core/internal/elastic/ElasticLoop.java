@@ -7,6 +7,7 @@ import java.io.Writer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import org.atoll.core.internal.group.Purpose;
 import org.atoll.core.internal.group.Reductions;
@@ -193,6 +194,11 @@ public final class ElasticLoop implements Elastic, Closeable {
     public void serve() throws Exception {
         member().viewEnded();
         follow(NO_STEP, NO_ACTION);
+    }
+
+    /** Returns what a checkpoint of the last step would hold, if the program has not gone on to another call. */
+    public Optional<SavedState> savedState() {
+        return member == null ? Optional.empty() : member.savedState();
     }
 
     /** Gives up the copies of partitions. Any thread may call it. */
@@ -456,6 +462,7 @@ public final class ElasticLoop implements Elastic, Closeable {
         /** To verify a job is to find such faults, and not to get past them. */
         @Override
         public RuntimeException startAgain(String reason, boolean isMistake) {
+            host.startsAgain(isMistake);
             if (!observer.isVerifying()) {
                 status.tell(new ToDriver.StartAgain(Cause.ofRecovery(isMistake), reason + host.advice()));
             }

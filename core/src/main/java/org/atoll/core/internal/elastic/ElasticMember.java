@@ -154,6 +154,13 @@ public final class ElasticMember {
         return point;
     }
 
+    /** Returns the point as a checkpoint has it, if that is between two steps of a run. */
+    Optional<SavedState> savedState() {
+        return point.kind() == CallKind.RUN && point.step() > 0
+                ? SavedPoint.toState(point, kept.copies)
+                : Optional.empty();
+    }
+
     StepActions actions() {
         return actions;
     }

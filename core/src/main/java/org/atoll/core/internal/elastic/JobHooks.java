@@ -50,6 +50,9 @@ public interface JobHooks {
         return 1 << 20;
     }
 
+    /** Hears that a recovery is not trusted, before the program gets the exception that says so. */
+    default void startsAgain(boolean isMistake) {}
+
     /** Returns what the user should know beside the reason why a recovery is not trusted. */
     default String advice() {
         return "";

@@ -1,9 +1,13 @@
 package org.atoll.core.internal.elastic;
 
+import java.io.ByteArrayOutputStream;
 import java.io.DataInput;
 import java.io.DataOutput;
+import java.io.DataOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.util.Optional;
 import org.atoll.core.internal.partitions.CopyId;
 import org.atoll.core.internal.partitions.CopyStore;
 import org.atoll.core.internal.partitions.Scratch;
@@ -24,6 +28,20 @@ final class SavedPoint {
             ByteBuffer contents = copies.get(id, scratch.of(id.bytes()));
             out.write(contents.array(), contents.arrayOffset(), id.bytes());
         }
+    }
+
+    /** Returns nothing if this member lacks a copy. */
+    static Optional<SavedState> toState(RecoveryPoint point, CopyStore copies) {
+        if (!canWrite(point, copies)) {
+            return Optional.empty();
+        }
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try {
+            write(point, copies, new DataOutputStream(bytes));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return Optional.of(new SavedState(point.position().call(), point.step(), bytes.toByteArray()));
     }
 
     static RecoveryPoint read(DataInput in, CopyStore copies) throws IOException {

@@ -35,10 +35,13 @@ final class Bootstrap {
     record Admission(TaskSpec spec, InetAddress ownAddress, Registrant registration) {}
 
     private final Timeouts timeouts;
+    private final String scheduledHost;
     private JoinSettings settings;
     private @Nullable JoinCoordinator hosted;
 
-    Bootstrap(JoinSettings settings) {
+    /** Takes the host's name if a scheduler has started this member, whose coordinator is then there or gone. */
+    Bootstrap(JoinSettings settings, String scheduledHost) {
+        this.scheduledHost = scheduledHost;
         this.settings = settings;
         timeouts = settings.timeouts();
     }
@@ -65,7 +68,7 @@ final class Bootstrap {
                     + " Give them the address that 'atoll coordinate' prints, or use Atoll.Builder.shareAddress");
         }
         Registration.JoinRequest request = new Registration.JoinRequest(
-                settings.rank(), settings.size(), settings.launch(), settings.isFixedSize());
+                settings.rank(), settings.size(), settings.launch(), settings.isFixedSize(), scheduledHost);
         long startNanos = System.nanoTime();
         String lastAnswer = "";
         for (int hangUps = 0;
@@ -80,7 +83,7 @@ final class Bootstrap {
                     return new Admission(admitted.spec(), own, registration);
                 }
                 Registration.Refused refused = (Registration.Refused) answer;
-                if (!refused.retry()) {
+                if (!refused.retry() || !scheduledHost.isEmpty()) {
                     throw new GroupException(refused.reason());
                 }
                 if (hosted != null && hosted.outcome().isDone()) {
@@ -117,6 +120,9 @@ final class Bootstrap {
         try {
             return network.connect(target, limit);
         } catch (ConnectException e) {
+            if (!scheduledHost.isEmpty()) {
+                throw new GroupException("Cannot reach the coordinator at " + target + ": " + e, e);
+            }
             if (rank != 0 || hosted != null || !Interfaces.isOwn(address)) {
                 throw e;
             }

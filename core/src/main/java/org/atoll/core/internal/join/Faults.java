@@ -8,7 +8,7 @@ import org.atoll.operators.GroupException;
 import org.atoll.operators.ViewChangedException;
 
 /** Turns what a joined program has thrown into a line for the other members, and a kind of fault. */
-final class Faults {
+public final class Faults {
     private static final int MAX_REASON_CHARS = 2000;
 
     /** Also ends the walk along causes that form a loop. */
@@ -35,10 +35,8 @@ final class Faults {
                     "its program threw an exception, which is in that process's own output. With Atoll.run it would"
                             + " be shown here");
         }
-        List<Throwable> causes = Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
-                .limit(MAX_CAUSES)
-                .toList();
-        if (causes.stream().anyMatch(ViewChangedException.class::isInstance)) {
+        List<Throwable> causes = causes(thrown);
+        if (isViewChange(thrown)) {
             fault = ToDriver.Fault.VIEW_CHANGED;
         } else if (thrown instanceof GroupException && !(thrown.getCause() instanceof InterruptedException)) {
             fault = ToDriver.Fault.FATAL;
@@ -47,6 +45,22 @@ final class Faults {
         String text = causes.size() == 1 ? thrown.toString() : thrown + ", caused by " + root;
         String shown = text.length() <= MAX_REASON_CHARS ? text : text.substring(0, MAX_REASON_CHARS) + "...";
         return new ToDriver.Failed(fault, shown + place(root));
+    }
+
+    static boolean isViewChange(Throwable thrown) {
+        return causes(thrown).stream().anyMatch(ViewChangedException.class::isInstance);
+    }
+
+    /** Tells whether a call of the group has thrown it, or what it wraps. */
+    static boolean isOfGroup(Throwable thrown) {
+        return isViewChange(thrown) || causes(thrown).stream().anyMatch(GroupException.class::isInstance);
+    }
+
+    /** Returns an exception and its causes, the outermost first. */
+    public static List<Throwable> causes(Throwable thrown) {
+        return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
+                .limit(MAX_CAUSES)
+                .toList();
     }
 
     /** Names the innermost frame that is neither the JDK's nor the library's. */

@@ -41,12 +41,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JoinCoordinator implements Closeable {
     static final String ENDED = "The job has ended";
+    static final String REMOVED = "This process has been taken out of the group";
 
     private static final long PROBE_MILLIS = 1000;
     private static final Duration REQUEST_TIMEOUT = Duration.ofSeconds(60);
 
     private final Network network;
     private final Timeouts timeouts;
+    private final @Nullable ScheduledJob scheduled;
     private final Consumer<Notification> events;
     private final CompletableFuture<Outcome> outcome = new CompletableFuture<>();
     private final FrameLoop frames;
@@ -68,6 +70,24 @@ public final class JoinCoordinator implements Closeable {
     public JoinCoordinator(
             Network network, int port, @Nullable Launch launch, Timeouts timeouts, Consumer<Notification> events)
             throws IOException {
+        this(network, port, launch, timeouts, events, null);
+    }
+
+    /** Listens on any port. It waits for its first member for as long as the scheduler does, until it is stopped. */
+    public JoinCoordinator(Network network, ScheduledJob scheduled, Timeouts timeouts, Consumer<Notification> events)
+            throws IOException {
+        this(network, 0, null, timeouts, events, scheduled);
+    }
+
+    private JoinCoordinator(
+            Network network,
+            int port,
+            @Nullable Launch launch,
+            Timeouts timeouts,
+            Consumer<Notification> events,
+            @Nullable ScheduledJob scheduled)
+            throws IOException {
+        this.scheduled = scheduled;
         this.launch = launch;
         this.network = network;
         this.timeouts = timeouts;
@@ -145,7 +165,7 @@ public final class JoinCoordinator implements Closeable {
             for (long waitedMillis = periodMillis; ; waitedMillis += periodMillis) {
                 Thread.sleep(periodMillis);
                 probe();
-                if (waitedMillis >= timeouts.allocationMillis()) {
+                if (scheduled == null && waitedMillis >= timeouts.allocationMillis()) {
                     giveUpIfAlone();
                 }
             }
@@ -194,6 +214,7 @@ public final class JoinCoordinator implements Closeable {
             return;
         }
         registrant.rank = request.rank();
+        registrant.host = request.host().isEmpty() ? registrant.host : request.host();
         registrant.fixedSize = request.fixedSize();
         registrant.probesBefore = probes;
         if (byRank.containsKey(request.rank())) {
@@ -205,9 +226,12 @@ public final class JoinCoordinator implements Closeable {
     }
 
     private Job start(int size) throws IOException {
-        ManagedMembership membership = ManagedMembership.joined(size, timeouts);
-        // Joined members return nothing, so the store stays empty and its folder is never made.
-        ControlLoop loop = new ControlLoop(membership, network, timeouts, new ResultStore(Path.of("results")));
+        ManagedMembership membership = scheduled == null
+                ? ManagedMembership.joined(size, timeouts)
+                : ManagedMembership.scheduled(size, scheduled.shards(), scheduled.checksums(), timeouts);
+        // Other joined members return nothing, so the store stays empty and its folder is never made.
+        ResultStore results = scheduled == null ? new ResultStore(Path.of("results")) : scheduled.results();
+        ControlLoop loop = new ControlLoop(membership, network, timeouts, results);
         Job started = new Job(size, membership, loop);
         job = started;
         loop.start(command -> carryOut(command, loop));
@@ -221,10 +245,13 @@ public final class JoinCoordinator implements Closeable {
                 registrant.evaluator, registrant.host, TaskIds.slave(registrant.rank), registrant.fixedSize));
     }
 
-    /** A holder that answers a probe which was sent after another process asked for its rank is alive beside it. */
+    /**
+     * A holder that answers a probe which was sent after another process asked for its rank is alive beside it. A
+     * scheduler starts such copies on purpose, and they stand by.
+     */
     private synchronized void answered(Registrant holder, long probe) {
         for (Registrant rival : rivalsOf(holder)) {
-            if (holder.equals(byRank.get(holder.rank)) && probe > rival.probesBefore) {
+            if (scheduled == null && holder.equals(byRank.get(holder.rank)) && probe > rival.probesBefore) {
                 refuse(
                         rival,
                         "Two processes have rank " + holder.rank + ", on " + holder.host + " and on " + rival.host
@@ -279,8 +306,7 @@ public final class JoinCoordinator implements Closeable {
             });
         } else if (command instanceof Command.Release release) {
             on(release.evaluator()).ifPresent(process -> {
-                new Registration.Refused("This process has been taken out of the group", false)
-                        .sendOn(process.connection);
+                new Registration.Refused(REMOVED, false).sendOn(process.connection);
                 process.connection.close();
             });
         } else if (command instanceof Command.Finish finish) {
@@ -307,7 +333,7 @@ public final class JoinCoordinator implements Closeable {
     /** A process that has connected. Its fields are guarded by the coordinator's lock. */
     private final class Registrant implements FramedConnection.Receiver {
         final FramedConnection connection;
-        final String host;
+        String host;
         int rank = -1;
         boolean fixedSize;
         long probesBefore;

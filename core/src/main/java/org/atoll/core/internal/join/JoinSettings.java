@@ -30,6 +30,7 @@ public final class JoinSettings {
     public static final String SIZE = "WORLD_SIZE";
     public static final String LAUNCH_ID = "ATOLL_LAUNCH_ID";
     public static final String FIXED_SIZE = "ATOLL_FIXED_SIZE";
+    public static final String CHECKPOINT = "ATOLL_CHECKPOINT";
     public static final String INTERFACE = "ATOLL_INTERFACE";
     public static final String ENCRYPT = "ATOLL_ENCRYPT";
     public static final String JOIN_TIMEOUT = "ATOLL_JOIN_TIMEOUT";
@@ -136,6 +137,11 @@ public final class JoinSettings {
             throw wrong(FIXED_SIZE, "true or false", text);
         }
         return Boolean.parseBoolean(text);
+    }
+
+    /** Returns the folder for checkpoints, if there is one. */
+    public Optional<Path> checkpoint() {
+        return given(CHECKPOINT).map(Path::of);
     }
 
     public Encryption encryption() {

@@ -13,11 +13,13 @@ import java.util.function.UnaryOperator;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
+import org.atoll.core.internal.checkpoint.LocalFolder;
 import org.atoll.core.internal.control.DriverConnection;
 import org.atoll.core.internal.control.Replies;
 import org.atoll.core.internal.elastic.CheckpointStore;
 import org.atoll.core.internal.elastic.ElasticLoop;
 import org.atoll.core.internal.elastic.JobHooks;
+import org.atoll.core.internal.elastic.SavedState;
 import org.atoll.core.internal.member.MemberAgent;
 import org.atoll.core.internal.membership.Timeouts;
 import org.atoll.core.internal.net.Address;
@@ -40,6 +42,7 @@ public final class JoinedMember implements MemberAgent.Extension, JobHooks {
     private static final Duration END_LIMIT = Duration.ofSeconds(5);
 
     private final JoinSettings settings;
+    private final ScheduledMember.@Nullable Hooks scheduled;
     private final Timeouts timeouts;
     private final Bootstrap bootstrap;
     private final Daemon.Owner threads = new Daemon.Owner();
@@ -51,10 +54,11 @@ public final class JoinedMember implements MemberAgent.Extension, JobHooks {
     private @Nullable Elastic elastic;
     private boolean closed;
 
-    private JoinedMember(JoinSettings settings) {
+    private JoinedMember(JoinSettings settings, ScheduledMember.@Nullable Hooks scheduled) {
         this.settings = settings;
+        this.scheduled = scheduled;
         timeouts = settings.timeouts();
-        bootstrap = new Bootstrap(settings);
+        bootstrap = new Bootstrap(settings, scheduled == null ? "" : scheduled.host);
     }
 
     /**
@@ -63,7 +67,14 @@ public final class JoinedMember implements MemberAgent.Extension, JobHooks {
      * @param exchange passes rank 0's address to all members; null if the settings have it
      */
     public static JoinedMember join(JoinSettings settings, @Nullable UnaryOperator<String> exchange) {
-        JoinedMember member = new JoinedMember(settings);
+        return join(new JoinedMember(settings, null), exchange);
+    }
+
+    static JoinedMember joinScheduled(JoinSettings settings, ScheduledMember.Hooks scheduled) {
+        return join(new JoinedMember(settings, scheduled), null);
+    }
+
+    private static JoinedMember join(JoinedMember member, @Nullable UnaryOperator<String> exchange) {
         try {
             return member.threads.own(() -> Replies.unchecked(() -> member.enter(exchange)));
         } catch (RuntimeException e) {
@@ -78,7 +89,7 @@ public final class JoinedMember implements MemberAgent.Extension, JobHooks {
 
     public Elastic elastic() {
         if (elastic == null) {
-            elastic = agent().useElastic(this);
+            elastic = agent().useElastic(scheduled == null ? this : scheduled);
         }
         return elastic;
     }
@@ -89,8 +100,13 @@ public final class JoinedMember implements MemberAgent.Extension, JobHooks {
      * @throws GroupException unless the job has succeeded
      */
     public void returned() {
+        returned(null);
+    }
+
+    /** Does the same, and gives the coordinator a result. */
+    void returned(byte @Nullable [] result) {
         endProgram();
-        serveOthers().ifPresent(reason -> {
+        serveOthers(result).ifPresent(reason -> {
             throw new GroupException(reason);
         });
     }
@@ -99,6 +115,15 @@ public final class JoinedMember implements MemberAgent.Extension, JobHooks {
     public void threw(Throwable thrown) {
         try {
             reportFailure(thrown);
+        } finally {
+            release();
+        }
+    }
+
+    /** Leaves with a failure, and tells whether the job has taken this member out and goes on. */
+    boolean leave(ToDriver.Failed failure) {
+        try {
+            return reportFailure(failure, true).equals(Optional.of(JoinCoordinator.REMOVED));
         } finally {
             release();
         }
@@ -131,7 +156,7 @@ public final class JoinedMember implements MemberAgent.Extension, JobHooks {
         if (exit == BlockExit.UNKNOWN) {
             link.send(new ToDriver.Unconfirmed());
         }
-        Optional<String> failure = serveOthers();
+        Optional<String> failure = serveOthers(null);
         if (failure.isPresent() && exit == BlockExit.NORMAL) {
             LOG.warning(failure.get());
         }
@@ -178,7 +203,40 @@ public final class JoinedMember implements MemberAgent.Extension, JobHooks {
 
     @Override
     public CheckpointStore checkpoints(List<String> shapes) {
-        return CheckpointStore.NONE;
+        return settings.checkpoint()
+                .<CheckpointStore>map(
+                        path -> new FolderCheckpoints(new LocalFolder(path), Map.of(), shapes, this::warn))
+                .orElse(CheckpointStore.NONE);
+    }
+
+    @Override
+    public void receive(ToTask message) {
+        if (scheduled != null) {
+            scheduled.receive(message);
+        }
+    }
+
+    @Override
+    public void stopped(ToTask.Stop stop, boolean first) {
+        if (scheduled != null) {
+            scheduled.stopped(stop.reason());
+        }
+    }
+
+    DriverConnection link() {
+        return link;
+    }
+
+    boolean isStopped() {
+        return agent().stopped().isDone();
+    }
+
+    boolean usesElastic() {
+        return elastic != null;
+    }
+
+    Optional<SavedState> savedState() {
+        return elastic instanceof ElasticLoop loop ? loop.savedState() : Optional.empty();
     }
 
     private MemberAgent agent() {
@@ -203,10 +261,9 @@ public final class JoinedMember implements MemberAgent.Extension, JobHooks {
     }
 
     /** Reports a return, serves the others until the job ends, and leaves. Returns why, unless it has succeeded. */
-    private Optional<String> serveOthers() {
+    private Optional<String> serveOthers(byte @Nullable [] result) {
         try {
-            link.send(new ToDriver.Returned(null, report()));
-            ToTask.Stop stop = agent().serve(null);
+            ToTask.Stop stop = agent().serve(agent().sendResult(result, report()));
             Registrant registration = admission().registration();
             String reason = registration
                     .awaitEnd(END_LIMIT.plusMillis(timeouts.heartbeatMillis()))
@@ -223,18 +280,21 @@ public final class JoinedMember implements MemberAgent.Extension, JobHooks {
         }
     }
 
-    /** To hang up before the coordinator has answered could lose the reason. */
     private void reportFailure(Throwable thrown) {
-        boolean interrupted = Thread.interrupted();
         boolean hosts = bootstrap.hosted() != null;
         // The others can repeat a step without this member, and have done without a replacement before.
         boolean dispensable = !hosts && (admission().spec().attempt() > 1 || isInCallOfElastic());
-        link.send(Faults.describe(thrown, dispensable, agent().group().hasViewEnded()));
+        reportFailure(Faults.describe(thrown, dispensable, agent().group().hasViewEnded()), hosts);
+    }
+
+    /** To hang up before the coordinator has answered could lose the reason. Returns its last word, if awaited. */
+    private Optional<String> reportFailure(ToDriver.Failed failure, boolean awaitsEnd) {
+        boolean interrupted = Thread.interrupted();
+        link.send(failure);
+        Optional<String> last = Optional.empty();
         try {
             agent().stopped().get(END_LIMIT.toMillis(), TimeUnit.MILLISECONDS);
-            if (hosts) {
-                admission().registration().awaitEnd(END_LIMIT);
-            }
+            last = awaitsEnd ? admission().registration().awaitEnd(END_LIMIT) : last;
         } catch (InterruptedException e) {
             interrupted = true;
         } catch (ExecutionException | TimeoutException e) {
@@ -243,6 +303,7 @@ public final class JoinedMember implements MemberAgent.Extension, JobHooks {
         if (interrupted) {
             Thread.currentThread().interrupt();
         }
+        return last;
     }
 
     /** A program may end anywhere but in such a call. */

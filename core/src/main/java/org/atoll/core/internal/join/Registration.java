@@ -10,8 +10,8 @@ import org.atoll.core.internal.spec.TaskSpec;
  * an evaluator does under a runtime; the attempt in it has a control connection like any other.
  */
 public sealed interface Registration {
-    /** The first message. */
-    record JoinRequest(int rank, int size, Launch launch, boolean fixedSize) implements Registration {}
+    /** The first message. The host is empty unless a scheduler has a name for it. */
+    record JoinRequest(int rank, int size, Launch launch, boolean fixedSize, String host) implements Registration {}
 
     /** The process is to run this attempt. */
     record Admitted(TaskSpec spec) implements Registration {}

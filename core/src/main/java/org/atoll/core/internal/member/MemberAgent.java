@@ -2,6 +2,7 @@ package org.atoll.core.internal.member;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -145,6 +146,18 @@ public final class MemberAgent implements Closeable {
         if (elastic != null) {
             elastic.end();
         }
+    }
+
+    /** Reports the program's return, and returns the length of its result. */
+    public @Nullable Integer sendResult(byte @Nullable [] result, Report last) {
+        for (int start = 0; result != null && start < result.length; start += ToDriver.ResultPart.MAX_BYTES) {
+            int length = Math.min(ToDriver.ResultPart.MAX_BYTES, result.length - start);
+            link.send(new ToDriver.ResultPart(
+                    ByteBuffer.wrap(result, start, length).slice()));
+        }
+        Integer resultBytes = result == null ? null : result.length;
+        link.send(new ToDriver.Returned(resultBytes, last));
+        return resultBytes;
     }
 
     /** Serves the peers after the program's return has been reported, until the attempt is stopped. */

@@ -17,12 +17,13 @@ final class EventRouter implements Membership {
     private final AttemptTable attempts;
     private final LinkFailureDetector links;
     private final StallDetector stalls;
-    private final ChecksumTable checksums = new ChecksumTable();
+    private final ChecksumTable checksums;
 
     /** Whether an event has been applied, and {@link Supervisor#settle} has not run since. */
     private boolean unsettled;
 
-    EventRouter(Roster roster, Supervisor supervisor) {
+    EventRouter(Roster roster, Supervisor supervisor, ChecksumTable checksums) {
+        this.checksums = checksums;
         this.roster = roster;
         this.supervisor = supervisor;
         timeouts = roster.timeouts();

@@ -20,12 +20,16 @@ final class JoinedRules implements LaunchRules {
     private final Timeouts timeouts;
     private final List<String> tasks;
     private final ConditionTimer straggling;
+    private final ConditionTimer gathering;
+    private final boolean startsWithFewer;
     private boolean fixedSize;
 
     /** The last tick at which some member had just been heard. */
     private long silenceStartTime;
 
-    JoinedRules(Roster roster, WantedTasks wanted, EvaluatorAllocator evaluators) {
+    JoinedRules(Roster roster, WantedTasks wanted, EvaluatorAllocator evaluators, boolean startsWithFewer) {
+        this.startsWithFewer = startsWithFewer;
+        gathering = new ConditionTimer(roster.clock());
         this.roster = roster;
         this.wanted = wanted;
         this.evaluators = evaluators;
@@ -88,10 +92,16 @@ final class JoinedRules implements LaunchRules {
         }
     }
 
-    /** {@code join()} returns with the first view, so that must have everyone. */
+    /**
+     * {@code join()} returns with the first view, so that must have everyone. A job that may start with fewer waits for
+     * the others as it would for a replacement, so that the first to come does not read all the shards.
+     */
     @Override
     public boolean canBeInFirstView(Attempt newcomer) {
-        return strict.isAsking(newcomer);
+        return strict.isAsking(newcomer)
+                && (!startsWithFewer
+                        || attempts.where(strict::isAsking).size() == tasks.size()
+                        || gathering.millis(true) > timeouts.replacementMillis());
     }
 
     @Override

@@ -4,6 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.atoll.core.internal.shards.ChecksumTable;
+import org.atoll.core.internal.shards.ShardPlacement;
 import org.atoll.core.internal.topology.Topology;
 import org.atoll.core.internal.view.TaskIds;
 
@@ -22,10 +24,11 @@ public final class ManagedMembership implements Membership {
     private final EventRouter router;
 
     public ManagedMembership(MembershipConfig config, Timeouts timeouts) {
-        this(config, timeouts, (roster, wanted, evaluators) -> LaunchRules.BY_DRIVER);
+        this(config, timeouts, (roster, wanted, evaluators) -> LaunchRules.BY_DRIVER, new ChecksumTable());
     }
 
-    private ManagedMembership(MembershipConfig config, Timeouts timeouts, RulesFactory factory) {
+    private ManagedMembership(
+            MembershipConfig config, Timeouts timeouts, RulesFactory factory, ChecksumTable checksums) {
         this.config = config;
         wanted = new WantedTasks(config);
         roster = new Roster(timeouts, config.shards(), config.mode().isGang(), wanted::contains, attempt -> true);
@@ -33,7 +36,8 @@ public final class ManagedMembership implements Membership {
         evaluators = new EvaluatorAllocator(roster.outbox(), roster.clock(), attempts);
         LaunchRules rules = factory.create(roster, wanted, evaluators);
         formation = new JobFormation(config, roster, wanted, evaluators, rules);
-        router = new EventRouter(roster, new ManagedSupervisor(config, roster, wanted, evaluators, rules, formation));
+        router = new EventRouter(
+                roster, new ManagedSupervisor(config, roster, wanted, evaluators, rules, formation), checksums);
         config.groups().forEach(plan -> roster.declare(plan, plan::includes));
     }
 
@@ -41,7 +45,23 @@ public final class ManagedMembership implements Membership {
     public static ManagedMembership joined(int size, Timeouts timeouts) {
         MembershipConfig config = new MembershipConfig(
                 JobMode.PEERS, size, 0, Integer.MAX_VALUE, List.of(), List.of(), Topology.of("auto", 0));
-        return new ManagedMembership(config, timeouts, JoinedRules::new);
+        return new ManagedMembership(
+                config,
+                timeouts,
+                (roster, wanted, evaluators) -> new JoinedRules(roster, wanted, evaluators, false),
+                new ChecksumTable());
+    }
+
+    /** Returns that of up to so many peers who share some shards, and whom a scheduler starts when it has room. */
+    public static ManagedMembership scheduled(
+            int size, List<ShardPlacement> shards, ChecksumTable checksums, Timeouts timeouts) {
+        MembershipConfig config = new MembershipConfig(
+                JobMode.PEERS, size, 1, Integer.MAX_VALUE, List.of(), shards, Topology.of("auto", 0));
+        return new ManagedMembership(
+                config,
+                timeouts,
+                (roster, wanted, evaluators) -> new JoinedRules(roster, wanted, evaluators, true),
+                checksums);
     }
 
     @Override

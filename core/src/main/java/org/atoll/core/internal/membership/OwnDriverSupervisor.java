@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import org.atoll.core.internal.membership.Snapshot.Phase;
 import org.atoll.core.internal.protocol.ToDriver;
+import org.atoll.core.internal.shards.ChecksumTable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +35,7 @@ final class OwnDriverSupervisor implements Supervisor {
     }
 
     Membership membership() {
-        return new EventRouter(roster, this);
+        return new EventRouter(roster, this, new ChecksumTable());
     }
 
     @Override

@@ -2,7 +2,6 @@ package org.atoll.tasks.internal.agent;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -160,14 +159,7 @@ final class Agent implements NamedGroup.TaskServices, MemberAgent.Extension, Clo
             verification.returned(result);
         }
         metrics.stopWatch();
-        Report last = report();
-        for (int start = 0; result != null && start < result.length; start += ToDriver.ResultPart.MAX_BYTES) {
-            int length = Math.min(ToDriver.ResultPart.MAX_BYTES, result.length - start);
-            link.send(new ToDriver.ResultPart(
-                    ByteBuffer.wrap(result, start, length).slice()));
-        }
-        Integer resultBytes = result == null ? null : result.length;
-        link.send(new ToDriver.Returned(resultBytes, last));
+        Integer resultBytes = member.sendResult(result, report());
         namedGroups.values().forEach(NamedGroup::retire);
         return member.serve(resultBytes);
     }

@@ -11,6 +11,8 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
+import org.atoll.core.internal.checkpoint.CheckpointFile;
+import org.atoll.core.internal.checkpoint.CheckpointName;
 import org.atoll.tasks.internal.storage.Store.Entry;
 
 /** The files in a folder of checkpoints. Other jobs and attempts may add and delete files at any moment. */
@@ -40,7 +42,7 @@ public record CheckpointFolder(String path) {
         public <T> T read(Map<String, String> identity, CheckpointFile.Reader<T> reader, Refusal refusal)
                 throws IOException, InterruptedException {
             try (in) {
-                T state = CheckpointFile.read(in, saved.file().path(), identity, reader, refusal);
+                T state = CheckpointFile.read(in, saved.file().path(), identity, reader, refusal::of);
                 in.transferTo(OutputStream.nullOutputStream());
                 if (in.getChecksum().getValue() != checksum) {
                     throw new IOException("The checkpoint " + saved.file().path() + " changed while it was read.");

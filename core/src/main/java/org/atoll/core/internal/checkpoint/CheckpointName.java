@@ -1,4 +1,4 @@
-package org.atoll.tasks.internal.storage;
+package org.atoll.core.internal.checkpoint;
 
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
@@ -45,7 +45,7 @@ public record CheckpointName(long number, String series, String task, int attemp
                         : new CheckpointName(number, parts.group(2), parts.group(3), Integer.parseInt(parts.group(4))));
     }
 
-    /** Returns the checkpoint that a file is the {@link AtomicFile} of. */
+    /** Returns the checkpoint that a file is the draft of. */
     public static Optional<CheckpointName> parseDraft(String file) {
         Matcher parts = DRAFT.matcher(file);
         return parts.matches() ? parse(parts.group(1)) : Optional.empty();

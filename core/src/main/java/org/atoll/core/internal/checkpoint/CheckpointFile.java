@@ -1,4 +1,4 @@
-package org.atoll.tasks.internal.storage;
+package org.atoll.core.internal.checkpoint;
 
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
@@ -15,11 +15,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.CheckedOutputStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The layout of a checkpoint: the eight bytes {@code ATOLLCKP}, a version, the identity as a count and pairs of
@@ -91,14 +93,18 @@ public final class CheckpointFile {
      * @throws RuntimeException from {@code refusal} if its version or identity is not this one
      */
     public static <T> T read(
-            InputStream file, String name, Map<String, String> identity, Reader<T> state, Refusal refusal)
+            InputStream file,
+            String name,
+            Map<String, String> identity,
+            Reader<T> state,
+            BiFunction<String, @Nullable Throwable, RuntimeException> refusal)
             throws IOException, InterruptedException {
         DataInputStream in = new DataInputStream(new BufferedInputStream(file, BUFFER_BYTES));
         try {
             checkHeader(in, name, identity, refusal);
             return state.read(in);
         } catch (EOFException | UTFDataFormatException e) {
-            throw refusal.of(
+            throw refusal.apply(
                     "The checkpoint " + name + " does not hold the state that this program expects."
                             + " Give --checkpoint another folder.",
                     e);
@@ -106,7 +112,7 @@ public final class CheckpointFile {
     }
 
     /** Returns the identity in a file that may be damaged, or nothing if its header is not of this format. */
-    static Optional<Map<String, String>> identityIn(InputStream file) throws IOException {
+    public static Optional<Map<String, String>> identityIn(InputStream file) throws IOException {
         DataInputStream in = new DataInputStream(new BufferedInputStream(file, BUFFER_BYTES));
         try {
             return in.readLong() == MAGIC && in.readInt() == VERSION ? Optional.of(readIdentity(in)) : Optional.empty();
@@ -123,19 +129,26 @@ public final class CheckpointFile {
         return identity;
     }
 
-    private static void checkHeader(DataInputStream in, String name, Map<String, String> identity, Refusal refusal)
+    private static void checkHeader(
+            DataInputStream in,
+            String name,
+            Map<String, String> identity,
+            BiFunction<String, @Nullable Throwable, RuntimeException> refusal)
             throws IOException {
         in.skipNBytes(Long.BYTES);
         int version = in.readInt();
         if (version != VERSION) {
-            throw refusal.of(
+            throw refusal.apply(
                     "The checkpoint " + name + " has format version " + version + ", and this Atoll reads version "
-                            + VERSION + ". Use the Atoll that wrote it, or another folder.");
+                            + VERSION + ". Use the Atoll that wrote it, or another folder.",
+                    null);
         }
         Map<String, String> found = readIdentity(in);
         if (!found.equals(identity)) {
-            throw refusal.of("The checkpoint " + name + " is from another job: " + differences(found, identity)
-                    + ". Run with the same data and options, or give --checkpoint another folder.");
+            throw refusal.apply(
+                    "The checkpoint " + name + " is from another job: " + differences(found, identity)
+                            + ". Run with the same data and options, or give --checkpoint another folder.",
+                    null);
         }
     }
 
