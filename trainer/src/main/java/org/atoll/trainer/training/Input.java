@@ -1,5 +1,6 @@
 package org.atoll.trainer.training;
 
+import java.util.OptionalDouble;
 import org.atoll.trainer.input.Encoding;
 import org.atoll.trainer.passes.Data;
 import org.atoll.trainer.table.Cuts;
@@ -11,4 +12,9 @@ public interface Input extends Data {
 
     /** Has every later query answered from the rows of a table that start at these cuts. */
     void use(Cuts cuts);
+
+    /** Returns the least weight of a row, if the rows come with weights that no table's options name. */
+    default OptionalDouble leastWeight() {
+        return OptionalDouble.empty();
+    }
 }

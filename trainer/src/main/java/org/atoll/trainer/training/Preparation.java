@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.atoll.tasks.BadInputException;
@@ -115,9 +116,10 @@ public final class Preparation {
                 statistics);
         boolean weighs = options != null && !options.weight().isEmpty();
         mapping = new ModelMapping(surveyed, encoding, options, new Features.Range(base, width));
-        problem = (weighs && table != null && encoding != null
-                        ? surveyed.weighed(training, table.leastWeight() * encoding.weightScale())
-                        : surveyed)
+        OptionalDouble leastWeight = weighs && table != null && encoding != null
+                ? OptionalDouble.of(table.leastWeight() * encoding.weightScale())
+                : input.leastWeight();
+        problem = (leastWeight.isPresent() ? surveyed.weighed(training, leastWeight.getAsDouble()) : surveyed)
                 .named(mapping.features());
         if (given.power() > 0 && options != null && !options.offset().isEmpty()) {
             OffsetCheck.warning(problem, training).ifPresent(warnings::add);
