@@ -30,6 +30,7 @@
     <module>trainer</module>
     <module>cli</module>
     <module>examples</module>
+    <module>spark</module>
     <module>it</module>
   </modules>
 

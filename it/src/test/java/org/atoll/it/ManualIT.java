@@ -65,6 +65,8 @@ class ManualIT {
         for (Path page : pages()) {
             names.addAll(matches("(org\\.atoll(?:\\.[a-z]+)*\\.[A-Z]\\w+)", page));
         }
+        // Those for Spark are in a jar of their own, against which SparkIT compiles their page.
+        names.removeIf(name -> name.startsWith("org.atoll.spark."));
         try (JarFile jar = new JarFile(Atoll.jar().toFile())) {
             assertThat(names)
                     .contains("org.atoll.examples.model.Model")
