@@ -46,7 +46,7 @@ final class Machine {
         }
         names.add("Gloo " + debianVersion(runner, "libgloo-dev"));
         names.add("LIBLINEAR " + debianVersion(runner, "liblinear-tools"));
-        Path spark = runner.root().resolve("bench/target/spark/dependency");
+        Path spark = runner.root().resolve("spark/target/spark-4.0.1/jars");
         if (Files.isDirectory(spark)) {
             try (DirectoryStream<Path> jars = Files.newDirectoryStream(spark, "spark-mllib_*.jar")) {
                 jars.forEach(jar -> names.add(jar.toString().replaceAll(".*-(.*)\\.jar", "Spark MLlib $1")));

@@ -91,7 +91,7 @@ public final class TrainingSuite implements Suite {
     }
 
     static String sparkClassPath(ProcessRunner runner) {
-        return runner.root().resolve("bench/target/spark/dependency/*") + ":.";
+        return runner.root().resolve("spark/target/spark-4.0.1/jars/*") + ":.";
     }
 
     private static List<Path> files(Path cache, Selection selection, Results results) throws IOException {
