@@ -15,6 +15,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.LongStream;
 import org.apache.spark.SparkException;
+import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.scheduler.SparkListener;
@@ -32,6 +33,7 @@ record ProgramScenarios(JavaSparkContext spark, Path folder) {
         all.put("slots", this::aJobStartsWithFewerSlotsThanWorkers);
         all.put("cancel", this::aJobShowsItsProgressAndCanBeCancelled);
         all.put("checkpoint", this::aSecondJobGoesOnFromTheCheckpoint);
+        all.put("retry", this::sparksRetryJoinsAsANewcomer);
         return all;
     }
 
@@ -114,6 +116,34 @@ record ProgramScenarios(JavaSparkContext spark, Path folder) {
 
         assertThat(List.of(resumed, again, other)).containsExactly(6 * SUM, 6 * SUM, 12 * SUM);
         assertThat(steps.resolve("0")).doesNotExist();
+    }
+
+    /** The steps go on until the group has been down to one worker, and has two again. */
+    private void sparksRetryJoinsAsANewcomer() throws Exception {
+        long[] counts = SparkGroup.over(numbers()).run(worker -> {
+            Shards<Long> shards = worker.shards(ProgramScenarios::sum);
+            long[] stepsAloneAndTotal = {0, 0, 0};
+            worker.elastic().declareNondeterministic();
+            worker.elastic().keep(stepsAloneAndTotal);
+            worker.elastic().run(step -> {
+                if (step == 3 && worker.group().rank() == 1 && TaskContext.get().attemptNumber() == 0) {
+                    Runtime.getRuntime().halt(1);
+                }
+                long[] sum = {sum(shards.load().values().iterator())};
+                worker.group().allReduce(sum, Op.SUM);
+                stepsAloneAndTotal[0]++;
+                stepsAloneAndTotal[1] += worker.group().size() == 1 ? 1 : 0;
+                stepsAloneAndTotal[2] += sum[0];
+                Thread.sleep(20);
+                return step < 3000
+                        && (stepsAloneAndTotal[1] == 0 || worker.group().size() == 1);
+            });
+            return stepsAloneAndTotal;
+        });
+
+        assertThat(counts[0]).as("the steps until the newcomer came").isLessThan(3000);
+        assertThat(counts[1]).as("those of the survivor alone").isPositive();
+        assertThat(counts[2]).isEqualTo(counts[0] * SUM);
     }
 
     private JavaRDD<Long> numbers() {

@@ -28,8 +28,9 @@ class SparkIT {
 
     @BeforeAll
     static void trainWithTheCommand() throws Exception {
-        write("rows.svm", 2, 40);
-        write("classes.svm", 4, 300);
+        write("rows.svm", 2000, 2, 40);
+        // Enough rows that a fit lasts well past the kill at its third iteration.
+        write("classes.svm", 10_000, 4, 300);
         bgd("--input=rows.svm", "--lambda=0.001", "--model=rows.expected");
         bgd("--input=classes.svm", "--loss=softmax", "--lambda=0", "--l1=0.0002", "--model=classes.expected");
         Files.copy(SparkHome.JAR, folder.resolve(SparkHome.JAR.getFileName()));
@@ -91,10 +92,10 @@ class SparkIT {
         SparkHome.run(folder, Map.of("ATOLL_HOME", folder.toString(), "ATOLL_MAKE_ARCHIVE", "false"), command);
     }
 
-    private static void write(String name, int classes, int features) throws IOException {
+    private static void write(String name, int count, int classes, int features) throws IOException {
         Random random = new Random(classes);
         StringBuilder rows = new StringBuilder();
-        for (int row = 0; row < 2000; row++) {
+        for (int row = 0; row < count; row++) {
             int label = random.nextInt(classes);
             rows.append(label);
             for (int index :
