@@ -1,5 +1,6 @@
 package org.atoll.trainer.libsvm;
 
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -15,9 +16,32 @@ import java.util.List;
  */
 public record Block(
         double[] labels, int longestRow, List<Tile> tiles, double[] weights, long[] groups, double[] offsets) {
+    public static final int MAX_ROWS = 1 << 14;
+
     /** Returns the same rows as a fold weighs them. They have no groups, which only serve to make the folds. */
     public Block withWeights(double[] others) {
         return new Block(labels, longestRow, tiles, others, new long[0], offsets);
+    }
+
+    /** Returns a copy of some rows, given in ascending order. They have no groups either. */
+    public Block select(int[] rows) {
+        int[] newRows = new int[rows()];
+        Arrays.fill(newRows, -1);
+        for (int i = 0; i < rows.length; i++) {
+            newRows[rows[i]] = i;
+        }
+        List<Tile> selected = tiles.stream()
+                .map(tile -> tile.select(rows, newRows))
+                .filter(tile -> tile.size() > 0)
+                .toList();
+        return new Block(
+                select(labels, rows), longestRow, selected, select(weights, rows), new long[0], select(offsets, rows));
+    }
+
+    private static double[] select(double[] values, int[] rows) {
+        return values.length == 0
+                ? values
+                : Arrays.stream(rows).mapToDouble(row -> values[row]).toArray();
     }
 
     public double offset(int row) {

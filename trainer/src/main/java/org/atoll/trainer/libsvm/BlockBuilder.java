@@ -14,7 +14,11 @@ final class BlockBuilder {
     /** An entry, and its place in the sort. */
     static final int BYTES_PER_ENTRY = 2 * WORDS * Long.BYTES;
 
-    private static final int MAX_ROWS = 1 << 14;
+    /** A model whose indices have no more bits stays in the cache, so more rows would save nothing on its sweep. */
+    private static final int SHORT_MODEL_BITS = 10;
+
+    /** Such a model's blocks have so few rows that a column is one tile, and a pass reads the block from the cache. */
+    private static final int ROWS_FOR_SHORT_MODEL = 1 << 12;
 
     /** Small enough that no collector treats a tile's arrays as huge. */
     private static final int MAX_TILE_ENTRIES = 1 << 13;
@@ -26,9 +30,9 @@ final class BlockBuilder {
     private static final int OBJECT_BYTES = 88;
 
     private final int maxEntries;
-    private final double[] labels = new double[MAX_ROWS];
-    private final double[] weights = new double[MAX_ROWS];
-    private final double[] offsets = new double[MAX_ROWS];
+    private final double[] labels = new double[Block.MAX_ROWS];
+    private final double[] weights = new double[Block.MAX_ROWS];
+    private final double[] offsets = new double[Block.MAX_ROWS];
     private final double[] tileValues = new double[MAX_TILE_ENTRIES];
     private final int[] tileDigits = new int[MAX_TILE_ENTRIES];
     private long[] groups = new long[0];
@@ -50,7 +54,8 @@ final class BlockBuilder {
 
     /** A row that is longer than a block gets one of its own. */
     boolean hasRoomFor(RowSource row) {
-        return rows == 0 || (rows < MAX_ROWS && entries + row.size() <= maxEntries);
+        int maxRows = indexBits <= SHORT_MODEL_BITS ? ROWS_FOR_SHORT_MODEL : Block.MAX_ROWS;
+        return rows == 0 || (rows < maxRows && entries + row.size() <= maxEntries);
     }
 
     void add(RowSource row) {
@@ -78,7 +83,7 @@ final class BlockBuilder {
         entries = end;
         OptionalLong group = row.group();
         if (group.isPresent()) {
-            groups = groups.length == 0 ? new long[MAX_ROWS] : groups;
+            groups = groups.length == 0 ? new long[Block.MAX_ROWS] : groups;
             groups[grouped++] = group.getAsLong();
         }
         weights[rows] = row.weight();
@@ -147,13 +152,20 @@ final class BlockBuilder {
         return words[WORDS * entry] >>> Character.SIZE;
     }
 
+    private int row(int entry) {
+        return (char) words[WORDS * entry];
+    }
+
     private Tile tile(int start, int size, LongConsumer memory) {
-        memory.accept(OBJECT_BYTES + 2L * Integer.BYTES * size);
         long first = index(start);
-        int[] cells = new int[size];
+        int last = start + size - 1;
+        boolean fullColumn = index(last) == first && row(last) == size - 1;
+        memory.accept(OBJECT_BYTES + (fullColumn ? 1L : 2L) * Integer.BYTES * size);
+        int[] cells = fullColumn ? Tile.NO_CELLS : new int[size];
+        for (int i = 0; i < cells.length; i++) {
+            cells[i] = Tile.cell((int) (index(start + i) - first), row(start + i));
+        }
         for (int i = 0; i < size; i++) {
-            long key = words[WORDS * (start + i)];
-            cells[i] = Tile.cell((int) ((key >>> Character.SIZE) - first), (char) key);
             tileValues[i] = Double.longBitsToDouble(words[WORDS * (start + i) + 1]);
         }
         Decimals places = Decimals.encode(tileValues, size, tileDigits);

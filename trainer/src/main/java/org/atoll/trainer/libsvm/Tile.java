@@ -1,10 +1,18 @@
 package org.atoll.trainer.libsvm;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Some of a block's non-zeros, by ascending index. Each takes 12 bytes, or 8 if all are short decimals. */
+/**
+ * Some of a block's non-zeros, by ascending index. Each takes 8 bytes, or 4 if all are short decimals, and 4 more for
+ * its cell. A <em>full column</em> has one value for each row from the first on. It needs no cells, and the compiler
+ * turns a loop over it into vector instructions.
+ */
 public final class Tile {
     static final int INDEX_SPAN = 1 << Character.SIZE;
+
+    /** The cells of a full column. */
+    static final int[] NO_CELLS = {};
 
     private static final double[] NO_VALUES = {};
 
@@ -18,7 +26,7 @@ public final class Tile {
     private final Decimals places;
 
     /** A cell has a value's index less {@code firstIndex} in its high half, and the value's row in its low half. */
-    public Tile(int firstIndex, int[] cells, double[] values) {
+    Tile(int firstIndex, int[] cells, double[] values) {
         this(firstIndex, cells, values, null, Decimals.NONE);
     }
 
@@ -34,8 +42,42 @@ public final class Tile {
         this.places = places;
     }
 
+    /** Returns a full column. */
+    public static Tile column(int index, double[] values) {
+        return new Tile(index, NO_CELLS, values);
+    }
+
     static int cell(int indexOffset, int row) {
         return indexOffset << Character.SIZE | row;
+    }
+
+    /**
+     * Returns the values of some rows.
+     *
+     * @param rows in ascending order
+     * @param newRows for each row of the block, its place among those, or -1
+     */
+    Tile select(int[] rows, int[] newRows) {
+        if (cells.length == 0) {
+            return column(
+                    firstIndex,
+                    Arrays.stream(rows)
+                            .takeWhile(row -> row < size())
+                            .mapToDouble(this::value)
+                            .toArray());
+        }
+        int count = 0;
+        for (int i = 0; i < size(); i++) {
+            count += newRows[row(i)] < 0 ? 0 : 1;
+        }
+        Tile selected = new Tile(firstIndex, new int[count], new double[count]);
+        for (int i = 0, next = 0; next < count; i++) {
+            if (newRows[row(i)] >= 0) {
+                selected.cells[next] = cell(index(i) - firstIndex, newRows[row(i)]);
+                selected.values[next++] = value(i);
+            }
+        }
+        return selected;
     }
 
     public int firstIndex() {
@@ -43,22 +85,22 @@ public final class Tile {
     }
 
     public int size() {
-        return cells.length;
+        return digits == null ? values.length : digits.length;
     }
 
     /** Tells whether it has values, and all have {@code firstIndex}. */
     public boolean isOneColumn() {
-        return cells.length > 0 && index(cells.length - 1) == firstIndex;
+        return size() > 0 && index(size() - 1) == firstIndex;
     }
 
     /** Returns a value's index, as the file has it. */
     public int index(int entry) {
-        return firstIndex + (cells[entry] >>> Character.SIZE);
+        return cells.length == 0 ? firstIndex : firstIndex + (cells[entry] >>> Character.SIZE);
     }
 
     /** Returns a value's row in its block. */
     public int row(int entry) {
-        return (char) cells[entry];
+        return cells.length == 0 ? entry : (char) cells[entry];
     }
 
     public double value(int entry) {

@@ -49,11 +49,11 @@ public record Columns(long rows, int longestRow, int indexBase, short[] exponent
     }
 
     /** Returns each row's scores, side by side, without its offset. The rows must be among those of the input. */
-    double[] scores(Block block, double[] model, int outputs) {
+    double[] scores(Block block, double[] model, int outputs, Scratch scratch) {
         if (outputs > 1) {
-            return heldOutScores(block, model, outputs);
+            return heldOutScores(block, model, outputs, scratch);
         }
-        double[] scores = new double[block.rows()];
+        double[] scores = scratch.of(block.rows());
         Arrays.fill(scores, model[width()]);
         for (Tile tile : block.tiles()) {
             if (!tile.isOneColumn()) {
@@ -66,8 +66,8 @@ public record Columns(long rows, int longestRow, int indexBase, short[] exponent
     }
 
     /** Returns the same for any rows. A feature that is not among these counts as zero. */
-    double[] heldOutScores(Block block, double[] model, int outputs) {
-        double[] scores = new double[block.rows() * outputs];
+    double[] heldOutScores(Block block, double[] model, int outputs, Scratch scratch) {
+        double[] scores = scratch.of(block.rows() * outputs);
         for (int row = 0; row < block.rows(); row++) {
             System.arraycopy(model, width() * outputs, scores, row * outputs, outputs);
         }

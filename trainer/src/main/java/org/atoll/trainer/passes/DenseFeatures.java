@@ -1,9 +1,8 @@
 package org.atoll.trainer.passes;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.stream.DoubleStream;
 import org.atoll.trainer.libsvm.Block;
 import org.atoll.trainer.libsvm.Tile;
 
@@ -15,6 +14,9 @@ import org.atoll.trainer.libsvm.Tile;
 public record DenseFeatures(boolean intercept, int[] features) {
     public static final DenseFeatures NONE = new DenseFeatures(false, new int[0]);
     public static final DenseFeatures INTERCEPT = new DenseFeatures(true, new int[0]);
+
+    private static final Tile ONES =
+            Tile.column(0, DoubleStream.generate(() -> 1).limit(Block.MAX_ROWS).toArray());
 
     /** A dense feature's values in some rows: a tile's entries from {@code from} up to {@code to}. */
     record Run(int number, Tile tile, int from, int to) {}
@@ -53,7 +55,7 @@ public record DenseFeatures(boolean intercept, int[] features) {
     List<Run> runs(Columns columns, Block block) {
         List<Run> runs = new ArrayList<>();
         if (intercept) {
-            runs.add(new Run(0, ones(block.rows()), 0, block.rows()));
+            runs.add(new Run(0, ONES, 0, block.rows()));
         }
         int base = columns.indexBase();
         int first = 0;
@@ -84,12 +86,6 @@ public record DenseFeatures(boolean intercept, int[] features) {
             }
         }
         return low;
-    }
-
-    private static Tile ones(int rows) {
-        double[] ones = new double[rows];
-        Arrays.fill(ones, 1);
-        return new Tile(0, IntStream.range(0, rows).toArray(), ones);
     }
 
     private static void count(Run run, int[] starts) {

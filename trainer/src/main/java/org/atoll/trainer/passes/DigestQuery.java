@@ -47,9 +47,9 @@ public record DigestQuery() implements Query {
             // It counts as a pair whose index is -1. Like a pair, it is left out if it is 0.
             pairs[row] += block.offset(row) == 0 ? 0 : mix(Double.doubleToRawLongBits(block.offset(row)) - MULTIPLIER);
         }
-        return IntStream.range(0, block.rows())
-                .mapToLong(row -> mix(mix(pairs[row] + MULTIPLIER) + Double.doubleToRawLongBits(block.labels()[row])))
-                .toArray();
+        Arrays.setAll(
+                pairs, row -> mix(mix(pairs[row] + MULTIPLIER) + Double.doubleToRawLongBits(block.labels()[row])));
+        return pairs;
     }
 
     /** Returns a hash of each row's group. */

@@ -27,7 +27,7 @@ public record Expansion(Columns columns, RowLoss loss, double[] model, double pr
         boolean classifies = loss instanceof RowLoss.Binomial || loss instanceof RowLoss.Multinomial;
         double[] low = new double[block.rows() * outputs];
         double[] high = classifies && productBound > 0 && productBound <= HARMLESS
-                ? columns.scores(block, model, outputs)
+                ? columns.scores(block, model, outputs, new Scratch())
                 : preciseScores(block, low);
         if (loss instanceof RowLoss.Scalar scalar) {
             for (int row = 0; row < block.offsets().length; row++) {

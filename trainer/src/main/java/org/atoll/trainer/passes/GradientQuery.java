@@ -47,6 +47,7 @@ public record GradientQuery(Expansion at, double lossBound, double slopeBound) i
 
     private final class Pass implements WorkerThreads.Pass {
         private final FixedPoint losses = losses();
+        private final Scratch scratch = new Scratch();
         private final TermCache cache;
 
         /** The gradient's sums, and the two words of the loss. */
@@ -63,7 +64,12 @@ public record GradientQuery(Expansion at, double lossBound, double slopeBound) i
             for (double loss : terms.losses()) {
                 losses.addWide(loss, sums, at.model().length);
             }
-            at.columns().addTerms(block, terms.slopes(slopeFactor()), at.loss().outputs(), sums.units());
+            at.columns()
+                    .addTerms(
+                            block,
+                            terms.slopes(slopeFactor(), scratch),
+                            at.loss().outputs(),
+                            sums.units());
         }
 
         @Override

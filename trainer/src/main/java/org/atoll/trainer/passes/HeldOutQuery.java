@@ -66,7 +66,7 @@ public record HeldOutQuery(Columns columns, RowLoss loss, double[] labels, doubl
 
         @Override
         public void add(Block block) {
-            scores = columns.heldOutScores(block, model, outputs);
+            scores = columns.heldOutScores(block, model, outputs, new Scratch());
             for (int row = 0; row < block.rows(); row++) {
                 if (block.weight(row) > 0) {
                     scores[row * outputs] += block.offset(row);

@@ -50,6 +50,7 @@ public record MomentsQuery(Expansion at, double curvatureBound) implements Expan
         private final long[] sums = new long[2 * at.model().length];
         private final int outputs = at.loss().outputs();
         private final Columns columns = at.columns();
+        private final Scratch scratch = new Scratch();
         private final TermCache cache;
 
         Pass(TermCache cache) {
@@ -58,7 +59,7 @@ public record MomentsQuery(Expansion at, double curvatureBound) implements Expan
 
         @Override
         public void add(Block block) {
-            double[] curvatures = cache.get(block).curvatures(factor());
+            double[] curvatures = cache.get(block).curvatures(factor(), scratch);
             for (int i = 0; i < curvatures.length; i += outputs) {
                 add(columns.width(), 1, curvatures, i);
             }

@@ -80,6 +80,7 @@ public record ProductQuery(
         private final int outputs = at.loss().outputs();
         private final long[] words = new long[at.model().length + 1 + WideSums.WORDS * denseStep.length];
         private final WideSums denseSums = denseSums(words);
+        private final Scratch scratch = new Scratch();
         private final TermCache cache;
 
         Pass(TermCache cache) {
@@ -89,8 +90,9 @@ public record ProductQuery(
         @Override
         public void add(Block block) {
             Columns columns = at.columns();
-            double[] moves =
-                    step.length == 0 ? new double[block.rows() * outputs] : columns.scores(block, step, outputs);
+            double[] moves = step.length == 0
+                    ? new double[block.rows() * outputs]
+                    : columns.scores(block, step, outputs, scratch);
             double[] remainders = new double[denseStep.length == 0 ? 0 : moves.length];
             List<DenseFeatures.Run> runs = features.runs(columns, block);
             runs.forEach(run -> addMoves(run, moves, remainders));

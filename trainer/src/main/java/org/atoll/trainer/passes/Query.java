@@ -10,6 +10,7 @@ public sealed interface Query
                 DigestQuery,
                 ExponentsQuery,
                 ExpansionQuery,
+                SampleSizeQuery,
                 StepsQuery,
                 TableQuery,
                 IndicesQuery,

@@ -37,13 +37,13 @@ record ScalarTerms(double[] losses, double[] slopes, double[] curvatures) implem
     }
 
     @Override
-    public double[] slopes(double factor) {
-        return scaled(slopes, factor);
+    public double[] slopes(double factor, Scratch scratch) {
+        return scaled(slopes, factor, scratch);
     }
 
     @Override
-    public double[] curvatures(double factor) {
-        return scaled(curvatures, factor);
+    public double[] curvatures(double factor, Scratch scratch) {
+        return scaled(curvatures, factor, scratch);
     }
 
     @Override
@@ -63,8 +63,8 @@ record ScalarTerms(double[] losses, double[] slopes, double[] curvatures) implem
         return far;
     }
 
-    private static double[] scaled(double[] values, double factor) {
-        double[] scaled = new double[values.length];
+    private static double[] scaled(double[] values, double factor, Scratch scratch) {
+        double[] scaled = scratch.of(values.length);
         for (int i = 0; i < values.length; i++) {
             scaled[i] = values[i] * factor;
         }

@@ -50,8 +50,8 @@ record SoftmaxTerms(
     }
 
     @Override
-    public double[] slopes(double factor) {
-        double[] slopes = new double[probabilities.length];
+    public double[] slopes(double factor, Scratch scratch) {
+        double[] slopes = scratch.of(probabilities.length);
         for (int row = 0; row < losses.length; row++) {
             double scale = weights[row] * factor;
             for (int i = row * classes; i < (row + 1) * classes; i++) {
@@ -63,8 +63,8 @@ record SoftmaxTerms(
     }
 
     @Override
-    public double[] curvatures(double factor) {
-        double[] curvatures = new double[probabilities.length];
+    public double[] curvatures(double factor, Scratch scratch) {
+        double[] curvatures = scratch.of(probabilities.length);
         for (int row = 0; row < losses.length; row++) {
             double scale = weights[row] * factor;
             for (int i = row * classes; i < (row + 1) * classes; i++) {

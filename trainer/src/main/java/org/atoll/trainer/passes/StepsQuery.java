@@ -50,11 +50,13 @@ public record StepsQuery(
         private final FixedPoint scale = scale();
         private final double largestTerm = largestTerm();
         private final Sums sums = FixedPoint.sums(2 * steps.length, columns.rows());
+        private final Scratch ofModel = new Scratch();
+        private final Scratch ofDirection = new Scratch();
 
         @Override
         public void add(Block block) {
-            double[] scores = columns.scores(block, model, 1);
-            double[] changes = columns.scores(block, direction, 1);
+            double[] scores = columns.scores(block, model, 1, ofModel);
+            double[] changes = columns.scores(block, direction, 1, ofDirection);
             for (int row = 0; row < block.rows(); row++) {
                 double label = block.labels()[row];
                 double weight = block.weight(row) * loss.weightOf(label);

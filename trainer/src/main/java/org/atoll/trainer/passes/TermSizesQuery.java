@@ -52,6 +52,7 @@ public record TermSizesQuery(Expansion at, DenseFeatures features) implements Ex
 
     private final class Pass implements WorkerThreads.Pass {
         private final short[] exponents = new short[PER_FEATURE * features.count() + 1];
+        private final Scratch scratch = new Scratch();
         private final TermCache cache;
 
         Pass(TermCache cache) {
@@ -69,9 +70,10 @@ public record TermSizesQuery(Expansion at, DenseFeatures features) implements Ex
                 cover(0, loss);
             }
             double[] slopes = terms.slopeBounds();
-            double[] roots = terms.curvatureBounds().clone();
+            double[] curvatures = terms.curvatureBounds();
+            double[] roots = scratch.of(curvatures.length);
             for (int row = 0; row < roots.length; row++) {
-                roots[row] = Math.sqrt(roots[row]);
+                roots[row] = Math.sqrt(curvatures[row]);
             }
             for (DenseFeatures.Run run : features.runs(at.columns(), block)) {
                 add(run, slopes, roots);

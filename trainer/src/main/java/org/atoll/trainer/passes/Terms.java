@@ -20,10 +20,10 @@ sealed interface Terms permits ScalarTerms, SoftmaxTerms {
     double[] curvatureBounds();
 
     /** Returns each score's slope times a factor. */
-    double[] slopes(double factor);
+    double[] slopes(double factor, Scratch scratch);
 
     /** Returns each score's curvature times a factor. */
-    double[] curvatures(double factor);
+    double[] curvatures(double factor, Scratch scratch);
 
     /** Returns the part of the derivatives that two classes have, or all of them if there is one score. */
     ScalarTerms pair(int first, int second);

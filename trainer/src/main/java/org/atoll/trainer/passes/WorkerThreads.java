@@ -1,6 +1,5 @@
 package org.atoll.trainer.passes;
 
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -31,10 +30,8 @@ public final class WorkerThreads implements AutoCloseable {
     private final int count;
     private final ExecutorService threads;
     private @Nullable TermCache lastTerms;
-
-    // The latest query's blocks under the weights of its fold, by the blocks that they were made from.
-    private Subset lastSubset = Subset.TRAINING;
-    private IdentityHashMap<Block, Block> lastFolded = new IdentityHashMap<>();
+    private final DerivedRows<Subset> folded = new DerivedRows<>();
+    private final DerivedRows<Integer> samples = new DerivedRows<>();
 
     /** Kept from the first pass that counts copies to the first of a fold, whose weights take their memory. */
     private final Map<Block, long[]> hashes = Collections.synchronizedMap(new IdentityHashMap<>());
@@ -84,18 +81,13 @@ public final class WorkerThreads implements AutoCloseable {
     }
 
     /** Returns the rows under the weights of a fold, which the last passes may have found already. */
-    synchronized List<Rows> folded(Subset subset, List<Rows> share, UnaryOperator<Block> weigh) {
+    List<Rows> folded(Subset subset, List<Rows> share, UnaryOperator<Block> weigh) {
         hashes.clear();
-        IdentityHashMap<Block, Block> known = subset.equals(lastSubset) ? lastFolded : new IdentityHashMap<>();
-        lastSubset = subset;
-        lastFolded = new IdentityHashMap<>();
-        List<Rows> folded = new ArrayList<>();
-        for (Rows rows : share) {
-            rows.blocks().forEach(block -> lastFolded.put(block, known.computeIfAbsent(block, weigh)));
-            List<Block> blocks = rows.blocks().stream().map(lastFolded::get).toList();
-            folded.add(new Rows(rows.file(), blocks, rows.hasIndexZero(), rows.highestIndex()));
-        }
-        return folded;
+        return folded.of(subset, share, weigh);
+    }
+
+    DerivedRows<Integer> samples() {
+        return samples;
     }
 
     /** Returns the blocks for a pass on one thread, and looks for an interrupt before each. */

@@ -20,15 +20,19 @@ final class ConjugateGradients {
     /**
      * Takes a pass for each of its iterations.
      *
+     * @param residual the working set's downhill slopes after the trial, which it overwrites
      * @param damping the share of its variance that is added to each weight's curvature, to keep the move short
      * @param tolerance the share of the residual that may remain
      */
     static Solution solve(
-            QuadraticModel model, Trial from, WorkingSet working, double damping, double tolerance, int maxPasses)
+            QuadraticModel model,
+            double[] residual,
+            Preconditioner preconditioner,
+            double damping,
+            double tolerance,
+            int maxPasses)
             throws IOException, InterruptedException {
-        Preconditioner preconditioner = new Preconditioner(model, from, working, damping);
         DenseHessian dense = model.dense();
-        double[] residual = working.descent(from);
         DoubleDouble[] denseResidual = DoubleDouble.zeros(dense.size());
         double[] move = new double[residual.length];
         double[] direction = new double[residual.length];

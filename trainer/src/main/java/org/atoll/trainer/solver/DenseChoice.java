@@ -82,15 +82,19 @@ final class DenseChoice {
         return new DenseFeatures(objective.hasIntercept() && room >= 0, awkward);
     }
 
+    /** Returns every feature of narrow data. */
+    DenseFeatures all() {
+        return new DenseFeatures(withIntercept().intercept(), occurring);
+    }
+
     /** Returns as many as fit. Of wide data those are the steepest, and then the zeros that are pulled hardest. */
     DenseFeatures most(Point point) throws IOException, InterruptedException {
-        boolean intercept = withIntercept().intercept();
         if (isNarrow()) {
-            return new DenseFeatures(intercept, occurring);
+            return all();
         }
         Curvatures curvatures = point.curvatures(objective.data());
         Penalty penalty = objective.penalty();
-        return new DenseFeatures(intercept, highest(room, feature -> {
+        return new DenseFeatures(withIntercept().intercept(), highest(room, feature -> {
             double steepness = Arrays.binarySearch(awkward, feature) >= 0 ? Double.POSITIVE_INFINITY : 0;
             for (int i = feature * objective.outputs(); i < (feature + 1) * objective.outputs(); i++) {
                 if (penalty.l1() == 0 || point.model()[i] != 0) {

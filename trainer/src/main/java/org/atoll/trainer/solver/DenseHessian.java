@@ -58,7 +58,7 @@ final class DenseHessian {
             lower[j][j] = lower[j][j].plus(lambda);
             gradientErrors[j] = Math.scalb(ROUNDING + sums.resolution(), sizes.gradient(number(j)))
                     + ROUNDING * (penalty(j).l1() + Math.abs(lambda.high() * weight(j)));
-            hessianErrors[j] = Math.sqrt(ROUNDING) * Math.sqrt(lower[j][j].high())
+            hessianErrors[j] = Math.sqrt(ROUNDING) * Math.sqrt(diagonal(j))
                     + Math.scalb(Math.sqrt(sums.resolution()), sizes.hessianRoot(number(j)));
         }
         factors = new Cholesky(new DoubleDouble[0][], hessianErrors, factored);
@@ -127,10 +127,14 @@ final class DenseHessian {
         return Math.sqrt(Math.abs(Vectors.dot(exact, after(DoubleDouble.zeros(size()), exact)))) + errorOf(exact);
     }
 
+    double diagonal(int variable) {
+        return lower[variable][variable].high();
+    }
+
     /** Returns a bound on the root of a dense feature's curvature, for any score. */
     double curvatureRoot(int number) {
         return IntStream.range(number * objective.outputs(), (number + 1) * objective.outputs())
-                .mapToDouble(j -> Math.sqrt(lower[j][j].high()) + hessianErrors[j])
+                .mapToDouble(j -> Math.sqrt(diagonal(j)) + hessianErrors[j])
                 .max()
                 .orElseThrow();
     }
@@ -176,7 +180,7 @@ final class DenseHessian {
     }
 
     private int lostBits(int variable, Cholesky all) {
-        double diagonal = lower[variable][variable].high();
+        double diagonal = diagonal(variable);
         int cancelled =
                 Math.getExponent(diagonal) - Math.getExponent(Math.max(all.pivot(variable), ROUNDING * diagonal));
         // Values near zero widen the span too, but do no harm.

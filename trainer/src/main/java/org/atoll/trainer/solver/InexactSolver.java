@@ -3,6 +3,7 @@ package org.atoll.trainer.solver;
 import java.io.IOException;
 import java.util.Optional;
 import org.atoll.trainer.solver.ConjugateGradients.Solution;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds one step that comes near a quadratic model's minimum, where not all features are dense.
@@ -26,6 +27,7 @@ final class InexactSolver {
 
     private final QuadraticModel model;
     private final WorkingSet working;
+    private final @Nullable Preconditioner ofSample;
     private final double damping;
     private final double forcing;
     private int passesLeft;
@@ -38,7 +40,14 @@ final class InexactSolver {
      *     since the working set may have more weights than the rows determine
      * @param forcing the share of the residual that conjugate gradients may leave
      */
-    InexactSolver(QuadraticModel model, WorkingSet working, double damping, double forcing, int maxPasses) {
+    InexactSolver(
+            QuadraticModel model,
+            WorkingSet working,
+            @Nullable Preconditioner ofSample,
+            double damping,
+            double forcing,
+            int maxPasses) {
+        this.ofSample = ofSample;
         this.model = model;
         this.working = working;
         this.damping = damping;
@@ -91,7 +100,10 @@ final class InexactSolver {
     }
 
     private Solution solve(Trial from, WorkingSet set) throws IOException, InterruptedException {
-        Solution solution = ConjugateGradients.solve(model, from, set, damping, forcing, passesLeft);
+        Preconditioner preconditioner =
+                ofSample != null ? ofSample : new MomentPreconditioner(model, from, set, damping);
+        Solution solution =
+                ConjugateGradients.solve(model, set.descent(from), preconditioner, damping, forcing, passesLeft);
         passesLeft -= solution.passes();
         return solution;
     }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It starts with as few dense features as it can, unless the problem is small. When conjugate gradients cost more
  * than the whole Hessian would, or get little further, it <em>widens</em> for good. As many features as fit are then
- * dense.
+ * dense. Where rows are plenty, a {@link Sample} of them takes the first step, and preconditions the others.
  */
 public final class Newton {
     /** The share of the predicted decrease that a step must achieve: Armijo's condition. */
@@ -52,6 +52,7 @@ public final class Newton {
 
     private final Objective objective;
     private final DenseChoice choice;
+    private final @Nullable Sample sample;
     private final double tolerance;
     private final double firstNorm;
     private Point point;
@@ -70,12 +71,18 @@ public final class Newton {
 
     /** Takes the gap, as a share of the objective, beyond which steps need not be precise. */
     public Newton(Objective objective, Point start, double tolerance) throws IOException, InterruptedException {
+        this(objective, start, tolerance, true);
+    }
+
+    Newton(Objective objective, Point start, double tolerance, boolean samples)
+            throws IOException, InterruptedException {
         this.objective = objective;
         this.tolerance = tolerance;
         point = start;
         firstNorm = objective.gradientNorm(objective.origin());
         gradientNorm = start.equals(objective.origin()) ? firstNorm : objective.gradientNorm(start);
         choice = new DenseChoice(objective);
+        sample = samples ? Sample.of(objective, choice).orElse(null) : null;
         widened = choice.isSmall();
         damping = objective.penalty().l1() > 0 ? FIRST_DAMPING : 0;
     }
@@ -107,6 +114,9 @@ public final class Newton {
 
     /** Moves to a better point if it finds one, and tells whether it did. */
     public boolean step() throws IOException, InterruptedException {
+        if (sample != null && Arrays.equals(point.model(), objective.origin().model()) && leap(sample)) {
+            return true;
+        }
         boolean stepped = isExact() ? take(model().start().toStep(), false) : stepInexactly();
         if (stepped || widened || runaway) {
             return stepped;
@@ -201,6 +211,18 @@ public final class Newton {
         return new QuadraticModel(objective, point, features);
     }
 
+    /** Moves to the sample's optimum if that is better, and tells whether it did. */
+    private boolean leap(Sample rows) throws IOException, InterruptedException {
+        Optional<double[]> fitted = rows.fit(point.model());
+        double ceiling = point.objective() * (1 - NOISE);
+        Optional<Point> next = fitted.isEmpty() ? Optional.empty() : objective.below(ceiling, fitted.get());
+        if (next.isEmpty() || next.get().objective() >= ceiling) {
+            return false;
+        }
+        moveTo(next.get());
+        return true;
+    }
+
     private boolean stepInexactly() throws IOException, InterruptedException {
         QuadraticModel from = model();
         if (isIdle()) {
@@ -209,8 +231,11 @@ public final class Newton {
         WorkingSet working = new WorkingSet(from);
         double worthAHessian =
                 choice.isNarrow() ? Math.max(LEAST_PASSES_TO_WIDEN, choice.passesPerHessian()) : MAX_PASSES_PER_STEP;
-        InexactSolver solver = new InexactSolver(
-                from, working, damping, forcing(working), (int) Math.min(MAX_PASSES_PER_STEP, worthAHessian));
+        Preconditioner ofSample =
+                sample == null ? null : sample.preconditioner(from).orElse(null);
+        InexactSolver solver =
+                new InexactSolver(from, working, ofSample, damping, forcing(working, ofSample != null), (int)
+                        Math.min(MAX_PASSES_PER_STEP, worthAHessian));
         Optional<Step> step = solver.solve();
         damping = solver.nextDamping();
         boolean stepped = (step.isPresent() && take(step.get(), true))
@@ -235,7 +260,7 @@ public final class Newton {
     }
 
     /** Returns the share of the residual that conjugate gradients may leave. */
-    private double forcing(WorkingSet working) throws IOException, InterruptedException {
+    private double forcing(WorkingSet working, boolean sampled) throws IOException, InterruptedException {
         Penalty penalty = objective.penalty();
         if (penalty.l1() > 0 && (isSteep() || !working.hasSettled())) {
             return FORCING_UNDER_L1;
@@ -243,6 +268,8 @@ public final class Newton {
         // It follows the gradient, as the model's error does. A parabola's model has none.
         boolean parabola = objective.loss() instanceof RowLoss.Squared && penalty.l1() == 0;
         double forcing = Math.sqrt(parabola ? Math.ulp(1.0) : gradientRatio());
+        // With a sample's Hessian, one more pass gains a digit for much less than one more step does.
+        forcing *= sampled ? forcing : 1;
         if (parabola || !isSteep()) {
             // No more is needed than closes the gap, which falls with the residual's square, or under a pure
             // L1 penalty with the residual itself.

@@ -45,6 +45,11 @@ public final class Objective {
         return penalised;
     }
 
+    /** Returns the same on other rows, which the same columns describe. */
+    Objective on(Data other) {
+        return new Objective(other, columns, loss, intercept, penalty);
+    }
+
     /** Returns the point at which all weights are zero. So is the intercept, unless it is the logarithm of a mean. */
     public Point origin() throws IOException, InterruptedException {
         if (origin == null) {

@@ -96,7 +96,7 @@ final class WorkingSet {
 
     /**
      * Stopping a weight shifts the mean score, which is the steepest direction of all. So the intercept makes up for
-     * that, or else the other members do, each as far as the {@link Preconditioner} would have it.
+     * that, or else the other members do, each as far as the {@link MomentPreconditioner} would have it.
      */
     private void stopAtZero(double[] move, int score) {
         int outputs = objective.outputs();

@@ -1,0 +1,20 @@
+package org.atoll.trainer.passes;
+
+import java.io.IOException;
+import java.util.List;
+import org.atoll.trainer.libsvm.Rows;
+
+/** Asks how many rows a {@link SampleQuery} would copy. All the copies of a row are in a sample, or none is. */
+public record SampleSizeQuery(int bits) implements Query {
+    public long ask(Data data) throws IOException, InterruptedException {
+        return ((Aggregate.Sums) data.ask(this)).values()[0];
+    }
+
+    @Override
+    public Aggregate answer(List<Rows> share, WorkerThreads threads) {
+        long rows = WorkerThreads.blocks(share)
+                .mapToLong(block -> SampleQuery.chosen(block, bits).length)
+                .sum();
+        return new Aggregate.Sums(new long[] {rows});
+    }
+}
