@@ -186,11 +186,11 @@ final class Launcher<T> {
         }
     }
 
-    /** A partition goes to a worker on a host that caches or stores it, where that keeps the shares even. */
+    /** A partition goes to a worker where it is cached or stored, as far as that keeps the shares even. */
     private List<ShardPlacement> placements() {
         return IntStream.range(0, work.partitions().partitions().length)
                 .mapToObj(number -> new ShardPlacement(
-                        1, PreferredHosts.of(spark.sc(), work.partitions().rdd(), number), ""))
+                        1, Lineage.locations(work.partitions().rdd(), number), ""))
                 .toList();
     }
 

@@ -114,7 +114,7 @@ public final class SparkGroup<T> {
         display.describe("preparing the rows");
         if (checkpoint.isEmpty()) {
             // To reach one partition, Spark runs every stage that the workers will read from.
-            if (rows.getNumPartitions() > 0) {
+            if (rows.getNumPartitions() > 0 && Lineage.needsJob(rows.rdd())) {
                 rows.mapPartitions(each -> List.<Integer>of().iterator()).collectPartitions(new int[] {0});
             }
             return new Work<>(program, partitions, null, Map.of());

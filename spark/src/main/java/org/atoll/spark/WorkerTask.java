@@ -8,11 +8,13 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.TaskKilledException;
 import org.apache.spark.api.java.function.Function;
 import org.apache.spark.shuffle.FetchFailedException;
+import org.apache.spark.storage.BlockManagerId;
 import org.atoll.core.internal.elastic.SavedState;
 import org.atoll.core.internal.join.Faults;
 import org.atoll.core.internal.join.JoinSettings;
 import org.atoll.core.internal.join.ScheduledMember;
 import org.atoll.core.internal.join.ScheduledMember.Cause;
+import org.atoll.core.internal.shards.ShardPlacement;
 import org.atoll.operators.GroupException;
 import org.jspecify.annotations.Nullable;
 
@@ -42,10 +44,9 @@ record WorkerTask<T>(
                 });
         Map<String, String> own = new HashMap<>(variables);
         own.put(JoinSettings.RANK, rank.toString());
+        BlockManagerId executor = SparkEnv.get().blockManager().blockManagerId();
         try {
-            member.join(
-                    new JoinSettings(own, secret),
-                    SparkEnv.get().blockManager().blockManagerId().host());
+            member.join(new JoinSettings(own, secret), ShardPlacement.process(executor.host(), executor.executorId()));
         } catch (GroupException e) {
             return JavaForm.write(new TaskEnd.Over(String.valueOf(e.getMessage()), null));
         }

@@ -62,7 +62,7 @@ public final class ScheduledMember {
         this.afterStep = afterStep;
     }
 
-    /** Returns once this member is in a view, on the host that its scheduler knows by this name. */
+    /** Returns once this member is in a view, on the host or in the process that its scheduler knows by this name. */
     public void join(JoinSettings settings, String host) {
         member = JoinedMember.joinScheduled(settings, new Hooks(host));
     }

@@ -1,6 +1,7 @@
 package org.atoll.core.internal.shards;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -21,7 +22,7 @@ public final class ShardAssignor {
     private static final class Holder {
         final int order;
         final String task;
-        final String host;
+        final List<String> places;
         final NavigableSet<Integer> shards = new TreeSet<>();
         long work;
         long freeBytes;
@@ -29,7 +30,7 @@ public final class ShardAssignor {
         Holder(int order, String task, String host, long capacityBytes) {
             this.order = order;
             this.task = task;
-            this.host = host;
+            places = ShardPlacement.placesOf(host);
             freeBytes = capacityBytes;
         }
     }
@@ -40,7 +41,7 @@ public final class ShardAssignor {
     private final List<ShardPlacement> placements;
     private final long[] heapBytes;
     private final Map<String, Holder> holders = new LinkedHashMap<>();
-    private final Map<String, List<Holder>> byHost = new HashMap<>();
+    private final Map<String, List<Holder>> byPlace = new HashMap<>();
     private final NavigableSet<Holder> byWork = new TreeSet<>(LIGHTEST_FIRST);
 
     public ShardAssignor(List<ShardPlacement> placements, long[] heapBytes) {
@@ -51,7 +52,9 @@ public final class ShardAssignor {
     public void add(String task, String host, long capacityBytes) {
         Holder holder = new Holder(holders.size(), task, host, capacityBytes);
         holders.put(task, holder);
-        byHost.computeIfAbsent(host, absent -> new ArrayList<>()).add(holder);
+        for (String place : holder.places) {
+            byPlace.computeIfAbsent(place, absent -> new ArrayList<>()).add(holder);
+        }
         byWork.add(holder);
     }
 
@@ -92,7 +95,7 @@ public final class ShardAssignor {
 
     private Optional<Holder> near(int shard, long fairWork) {
         return placements.get(shard).hosts().stream()
-                .flatMap(host -> byHost.getOrDefault(host, List.of()).stream())
+                .flatMap(place -> byPlace.getOrDefault(place, List.of()).stream())
                 .filter(holder -> fits(holder, shard) && holder.work + work(shard) / 2 <= fairWork)
                 .min(LIGHTEST_FIRST);
     }
@@ -122,7 +125,7 @@ public final class ShardAssignor {
     }
 
     private boolean isNear(Holder holder, int shard) {
-        return placements.get(shard).hosts().contains(holder.host);
+        return !Collections.disjoint(placements.get(shard).hosts(), holder.places);
     }
 
     private boolean fits(Holder holder, int shard) {

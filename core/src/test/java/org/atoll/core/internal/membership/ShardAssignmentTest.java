@@ -128,6 +128,19 @@ class ShardAssignmentTest {
     }
 
     @Test
+    void shardsGoToTheProcessThatCachesThemOrElseToOneOnTheirHost() {
+        List<String> processes = List.of(
+                ShardPlacement.process("a", "1"), ShardPlacement.process("a", "2"), ShardPlacement.process("b", "3"));
+        List<ShardPlacement> placements = Stream.of("b", processes.get(1), processes.get(0))
+                .map(place -> new ShardPlacement(100, List.of(place), ""))
+                .toList();
+        ShardAssignor assignor = new ShardAssignor(placements, new long[3]);
+        processes.forEach(process -> assignor.add("on " + process, process, 1));
+        assertThat(assignor.assign(new String[3], Set.of()))
+                .contains(Map.of("on a/1", List.of(2), "on a/2", List.of(1), "on b/3", List.of(0)));
+    }
+
+    @Test
     void aNewAssignmentIsWholeAndEvenAndMovesNoMoreThanItMust() {
         SplittableRandom random = new SplittableRandom(1);
         for (int round = 0; round < 300; round++) {
