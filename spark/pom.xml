@@ -172,6 +172,12 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>com.esotericsoftware</groupId>
+      <artifactId>kryo-shaded</artifactId>
+      <version>4.0.2</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>

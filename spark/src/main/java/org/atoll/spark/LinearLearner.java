@@ -117,12 +117,7 @@ public final class LinearLearner extends Estimator<LinearModel> implements Defau
     @Override
     public LinearModel fit(Dataset<?> dataset) {
         transformSchema(dataset.schema());
-        Dataset<Row> rows = dataset.select(
-                number(getLabelCol(), 0),
-                Schemas.column(getFeaturesCol()),
-                number(getWeightCol(), 1),
-                number(getOffsetCol(), 0));
-        Fitting.Result result = Wire.decode(train(rows), Fitting.Result.class);
+        Fitting.Result result = Wire.decode(train(vectorRows(dataset)), Fitting.Result.class);
         String warning = inSparksWords(result.warning());
         if (result.mayBeFar() && !(isSet(maxIter) && result.ending() == Training.Ending.OUT_OF_ITERATIONS)) {
             throw new GroupException(
@@ -378,6 +373,15 @@ public final class LinearLearner extends Estimator<LinearModel> implements Defau
     public LinearLearner setCheckpointPath(String value) {
         set(checkpointPath, value);
         return this;
+    }
+
+    /** Selects what {@link VectorRows} reads. Without constant columns, Spark need not copy each row to add them. */
+    private Dataset<Row> vectorRows(Dataset<?> dataset) {
+        Column label = number(getLabelCol(), 0);
+        Column features = Schemas.column(getFeaturesCol());
+        return getWeightCol().isEmpty() && getOffsetCol().isEmpty()
+                ? dataset.select(label, features)
+                : dataset.select(label, features, number(getWeightCol(), 1), number(getOffsetCol(), 0));
     }
 
     private byte[] train(Dataset<Row> rows) {

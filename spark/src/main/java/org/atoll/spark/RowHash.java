@@ -8,6 +8,8 @@ import org.apache.spark.SparkEnv;
 import org.apache.spark.serializer.SerializerInstance;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.catalyst.expressions.XXH64;
 import org.jspecify.annotations.Nullable;
 import scala.Product;
 import scala.reflect.ClassTag$;
@@ -30,6 +32,9 @@ final class RowHash {
     private long unmixed(@Nullable Object value) {
         if (value == null) {
             return -1;
+        } else if (value instanceof UnsafeRow row) {
+            // Its own hashCode is slower, and has only 32 bits.
+            return XXH64.hashUnsafeBytes(row.getBaseObject(), row.getBaseOffset(), row.getSizeInBytes(), 0);
         } else if (value instanceof InternalRow
                 || value instanceof String
                 || value instanceof Number

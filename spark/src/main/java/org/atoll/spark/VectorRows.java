@@ -10,8 +10,8 @@ import org.atoll.trainer.model.Family;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rows of a label, a vector, a weight and an offset, read where Spark stores them. Element 0 of a vector has index 1,
- * as Spark's own reader of LIBSVM files has it. Rows of weight 0 are left out.
+ * Rows of a label, a vector, and perhaps a weight and an offset, read where Spark stores them. Element 0 of a vector
+ * has index 1, as Spark's own reader of LIBSVM files has it. Rows of weight 0 are left out.
  */
 final class VectorRows implements RowSource {
     private static final int LABEL = 0;
@@ -39,6 +39,10 @@ final class VectorRows implements RowSource {
     record Extremes(int shortest, int longest, double lightest, double heaviest) {
         static final Extremes NONE = new Extremes(Integer.MAX_VALUE, 0, Double.MAX_VALUE, 0);
 
+        boolean include(int size, double weight) {
+            return shortest <= size && size <= longest && lightest <= weight && weight <= heaviest;
+        }
+
         Extremes and(Extremes other) {
             return new Extremes(
                     Math.min(shortest, other.shortest),
@@ -58,7 +62,7 @@ final class VectorRows implements RowSource {
     public boolean next() {
         while (rows.hasNext()) {
             InternalRow row = rows.next();
-            weight = number(row, WEIGHT, "weight");
+            weight = row.numFields() > WEIGHT ? number(row, WEIGHT, "weight") : 1;
             if (weight < 0) {
                 throw new BadInputException("A row has the weight " + weight + ", and none may be below 0.");
             } else if (weight > 0) {
@@ -110,7 +114,7 @@ final class VectorRows implements RowSource {
     private void read(InternalRow row) {
         // Adding zero makes -0 the same class as 0.
         label = number(row, LABEL, "label") + 0.0;
-        offset = number(row, OFFSET, "offset");
+        offset = row.numFields() > OFFSET ? number(row, OFFSET, "offset") : 0;
         if (family != null) {
             Optional<String> objection = family.objectionToLabel(label).or(() -> family.objectionToOffset(offset));
             if (objection.isPresent()) {
@@ -137,7 +141,9 @@ final class VectorRows implements RowSource {
             }
         }
         int length = places == null ? size : vector.getInt(VECTOR_SIZE);
-        extremes = extremes.and(new Extremes(length, length, weight, weight));
+        if (!extremes.include(length, weight)) {
+            extremes = extremes.and(new Extremes(length, length, weight, weight));
+        }
     }
 
     private static double number(InternalRow row, int field, String name) {
