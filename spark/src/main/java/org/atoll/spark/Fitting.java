@@ -63,7 +63,7 @@ final class Fitting {
             int iterations,
             double objective,
             Training.Ending ending,
-            boolean mayBeFar,
+            boolean failed,
             String warning) {}
 
     /** The trainer as it stands after the step that wrote a state, in one view. */
@@ -71,6 +71,7 @@ final class Fitting {
 
     private final Worker<InternalRow> worker;
     private final Options options;
+    private final boolean usersLimit;
     private final WorkerThreads threads;
     private final Shards<GroupInput.Partition> shards;
     private final RowLoader loader = new RowLoader(LOADING_BYTES);
@@ -80,18 +81,19 @@ final class Fitting {
 
     private @Nullable Live live;
 
-    private Fitting(Worker<InternalRow> worker, Options options, WorkerThreads threads) {
+    private Fitting(Worker<InternalRow> worker, Options options, boolean usersLimit, WorkerThreads threads) {
         this.worker = worker;
         this.options = options;
+        this.usersLimit = usersLimit;
         this.threads = threads;
         shards = worker.shards(this::load);
     }
 
     /** Returns the program, whose result is a {@link Result} in its {@link Wire} form. */
-    static SparkProgram<InternalRow, byte[]> program(Options options) {
+    static SparkProgram<InternalRow, byte[]> program(Options options, boolean usersLimit) {
         return worker -> {
             try (WorkerThreads threads = new WorkerThreads(TaskContext.get().cpus())) {
-                Fitting fitting = new Fitting(worker, options, threads);
+                Fitting fitting = new Fitting(worker, options, usersLimit, threads);
                 worker.elastic().keep(fitting::write, fitting::read);
                 worker.elastic().run(step -> fitting.step());
                 return fitting.state;
@@ -114,7 +116,7 @@ final class Fitting {
                     fit.iteration(),
                     fit.objective(),
                     fit.ending().orElseThrow(),
-                    fit.mayBeFar(),
+                    fit.hasFailed(usersLimit),
                     fit.warning().orElse("")));
             return false;
         }

@@ -119,7 +119,7 @@ public final class LinearLearner extends Estimator<LinearModel> implements Defau
         transformSchema(dataset.schema());
         Fitting.Result result = Wire.decode(train(vectorRows(dataset)), Fitting.Result.class);
         String warning = inSparksWords(result.warning());
-        if (result.mayBeFar() && !(isSet(maxIter) && result.ending() == Training.Ending.OUT_OF_ITERATIONS)) {
+        if (result.failed()) {
             throw new GroupException(
                     "Training has not converged, and the model may be far from the optimum: " + warning);
         } else if (!warning.isEmpty()) {
@@ -399,7 +399,7 @@ public final class LinearLearner extends Estimator<LinearModel> implements Defau
                     .workers(getNumWorkers())
                     .checkpoint(getCheckpointPath())
                     .dependsOn("the options", options.toString())
-                    .run(Fitting.program(options));
+                    .run(Fitting.program(options, isSet(maxIter)));
         } catch (BadInputException e) {
             throw new IllegalArgumentException(inSparksWords(String.valueOf(e.getMessage())), e);
         } catch (RuntimeException e) {

@@ -36,7 +36,6 @@ import org.atoll.trainer.passes.Wire;
 import org.atoll.trainer.table.TableOptions;
 import org.atoll.trainer.training.Method;
 import org.atoll.trainer.training.PenaltyPath;
-import org.atoll.trainer.training.Training;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -395,6 +394,8 @@ public final class BgdCommand implements Subcommand {
                 .set(BgdParameters.Intercept.class, hasIntercept(table))
                 .set(BgdParameters.OptimizerName.class, optimizer)
                 .set(BgdParameters.Iterations.class, iterations())
+                .set(BgdParameters.UsersLimit.class, iterations != null)
+                .set(BgdParameters.Detached.class, options.detached())
                 .set(BgdParameters.Eps.class, eps)
                 .set(BgdParameters.IndexBase.class, Objects.requireNonNullElse(indexBase, -1))
                 .set(Dimensions.class, Objects.requireNonNullElse(dimensions, 0))
@@ -430,15 +431,12 @@ public final class BgdCommand implements Subcommand {
         }
         options.recordFigures(figures);
         options.recordReport(new TrainingReport(summary).sections(test));
-        // A limit of the user's own may cut a fit short wherever it is.
-        boolean failed =
-                summary.mayBeFar() && (iterations == null || summary.ending() != Training.Ending.OUT_OF_ITERATIONS);
         if (!options.json()) {
             print(summary, test, terminal);
-        } else if (!failed) {
+        } else if (!summary.failed()) {
             terminal.json(figures);
         }
-        if (failed) {
+        if (summary.failed()) {
             throw new CommandFailure(
                     CommandFailure.FAILED,
                     "Training has not converged, and the model may be far from the optimum. The warning says why.",

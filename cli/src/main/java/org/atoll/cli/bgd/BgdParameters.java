@@ -52,6 +52,12 @@ final class BgdParameters {
     @NamedParameter(doc = "The most updates of the model.", default_value = DEFAULT_ITERATIONS)
     static final class Iterations implements Name<Integer> {}
 
+    @NamedParameter(doc = "Whether the user has chosen that limit.", default_value = "false")
+    static final class UsersLimit implements Name<Boolean> {}
+
+    @NamedParameter(doc = "Whether no command waits to judge the result.", default_value = "false")
+    static final class Detached implements Name<Boolean> {}
+
     @NamedParameter(doc = "The relative duality gap at which training may stop.", default_value = DEFAULT_EPS)
     static final class Eps implements Name<Double> {}
 

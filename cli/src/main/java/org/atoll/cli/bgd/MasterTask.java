@@ -14,6 +14,7 @@ import javax.inject.Inject;
 import org.apache.reef.exception.evaluator.NetworkException;
 import org.apache.reef.tang.annotations.Parameter;
 import org.apache.reef.task.Task;
+import org.atoll.operators.GroupException;
 import org.atoll.tasks.Checkpoints;
 import org.atoll.tasks.DataFiles;
 import org.atoll.tasks.Reporter;
@@ -39,6 +40,8 @@ final class MasterTask implements Task {
     private final Reporter reporter;
     private final String modelPath;
     private final String initialPath;
+    private final boolean usersLimit;
+    private final boolean detached;
     private final TestCheck test;
     private final TrainingProgress progress;
     private @Nullable Stage stage;
@@ -53,6 +56,8 @@ final class MasterTask implements Task {
             Reporter reporter,
             @Parameter(BgdParameters.ModelPath.class) String modelPath,
             @Parameter(BgdParameters.InitialModel.class) String initialPath,
+            @Parameter(BgdParameters.UsersLimit.class) boolean usersLimit,
+            @Parameter(BgdParameters.Detached.class) boolean detached,
             TestCheck test) {
         plan = settings.plan();
         this.slaves = slaves;
@@ -61,6 +66,8 @@ final class MasterTask implements Task {
         this.reporter = reporter;
         this.modelPath = modelPath;
         this.initialPath = initialPath;
+        this.usersLimit = usersLimit;
+        this.detached = detached;
         this.test = test;
         progress = new TrainingProgress(
                 plan.settings().iterations(), plan.settings().eps());
@@ -83,6 +90,13 @@ final class MasterTask implements Task {
             reporter.err("Starting from the initial model, which has " + shared + " of them");
         }
         Fit fit = train(prepared);
+        boolean failed = fit.hasFailed(usersLimit);
+        if (failed && detached) {
+            // Only the job's state can tell of this, and a failed job must not replace an earlier model.
+            throw new GroupException("Training has not converged, and the model may be far from the optimum, so it"
+                    + " was not saved. Without --detach it would be. The cause: "
+                    + fit.warning().orElseThrow());
+        }
         FittedModel model = prepared.model(fit);
         Checksum written = new CRC32C();
         if (!modelPath.isEmpty()) {
@@ -94,7 +108,7 @@ final class MasterTask implements Task {
         OptionalDouble constantLoss = fit instanceof Search search ? search.constantLoss() : OptionalDouble.empty();
         slaves.stop();
         fit.warning().ifPresent(reporter::warn);
-        return Wire.encode(Summary.of(plan, problem, fit, constantLoss, model, written.getValue()));
+        return Wire.encode(Summary.of(plan, problem, fit, failed, constantLoss, model, written.getValue()));
     }
 
     private Fit train(Preparation prepared) throws IOException, InterruptedException {

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the master returns to the client.
  *
+ * @param failed whether the fit {@link Fit#hasFailed}
  * @param classes 0 for a regression
  * @param modelChecksum the CRC-32C of the model's file
  * @param path how each pair of penalties did, if they were compared
@@ -38,7 +39,7 @@ record Summary(
         int iterations,
         double objective,
         Training.Ending ending,
-        boolean mayBeFar,
+        boolean failed,
         int classes,
         long nonZeros,
         long modelChecksum,
@@ -53,14 +54,20 @@ record Summary(
     private static final int LEAST_PENALTY_WIDTH = 10;
 
     static Summary of(
-            Plan plan, Problem problem, Fit fit, OptionalDouble constantLoss, FittedModel model, long modelChecksum) {
+            Plan plan,
+            Problem problem,
+            Fit fit,
+            boolean failed,
+            OptionalDouble constantLoss,
+            FittedModel model,
+            long modelChecksum) {
         return new Summary(
                 problem.columns().rows(),
                 problem.features(),
                 fit.iteration(),
                 fit.objective(),
                 fit.ending().orElseThrow(),
-                fit.mayBeFar(),
+                failed,
                 model.classes().size(),
                 Effect.fitted(model)
                         .filter(place -> model.weights()[place] != 0)

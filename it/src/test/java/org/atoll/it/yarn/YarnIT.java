@@ -168,6 +168,36 @@ class YarnIT {
         assertThat(job.events(TaskRunning.class)).hasSize(2);
     }
 
+    /** Feature 2 tells the labels apart by its last bit, so training stalls. */
+    @Test
+    void aDetachedFitThatMayBeFarFailsAndLeavesTheEarlierModel() throws IOException {
+        Path input = Files.writeString(atoll.folder().resolve("stalling.svm"), """
+                1 1:1 2:72000000000000000
+                2 1:-1 2:72000000000000000
+                1.5 1:2 2:72000000000000000
+                7 1:1 2:72000000000000016
+                8 2:72000000000000016
+                """);
+        Path model = Files.writeString(atoll.folder().resolve("model"), "an earlier one");
+        Run job = start(
+                        "bgd",
+                        "--input",
+                        input,
+                        "--model",
+                        model,
+                        "--loss=squaredError",
+                        "--intercept",
+                        "--workers=1",
+                        "--detach")
+                .succeeds();
+
+        atoll.run("status", "--watch", job.out().strip()).succeeds();
+
+        ApplicationReport report = assertEnd(job, 0, FinalApplicationStatus.FAILED);
+        assertThat(report.getDiagnostics()).contains("may be far from the optimum", "feature 2:");
+        assertThat(model).hasContent("an earlier one");
+    }
+
     @Test
     void aMalformedLineIsBadInput() throws IOException {
         Path input = Files.writeString(atoll.folder().resolve("my rows.svm"), "1 1:1\n-1 1:2\n1 3:0.5 7\n");

@@ -15,6 +15,11 @@ public interface Fit {
     /** Tells whether it has ended with a model that is not even shown to be within a thousandth of the optimum. */
     boolean mayBeFar();
 
+    /** Tells whether that is a failure. A limit on iterations that the user chose may cut a fit short anywhere. */
+    default boolean hasFailed(boolean usersLimit) {
+        return mayBeFar() && !(usersLimit && ending().orElseThrow() == Training.Ending.OUT_OF_ITERATIONS);
+    }
+
     /** Returns what to tell the user, if training has ended without converging. */
     Optional<String> warning();
 
