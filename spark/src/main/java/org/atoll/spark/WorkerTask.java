@@ -10,7 +10,7 @@ import org.apache.spark.api.java.function.Function;
 import org.apache.spark.shuffle.FetchFailedException;
 import org.apache.spark.storage.BlockManagerId;
 import org.atoll.core.internal.elastic.SavedState;
-import org.atoll.core.internal.join.Faults;
+import org.atoll.core.internal.errors.Causes;
 import org.atoll.core.internal.join.JoinSettings;
 import org.atoll.core.internal.join.ScheduledMember;
 import org.atoll.core.internal.join.ScheduledMember.Cause;
@@ -88,9 +88,7 @@ record WorkerTask<T>(
         if (task.isInterrupted()) {
             return Cause.MEMBER;
         }
-        return Faults.causes(thrown).stream().anyMatch(FetchFailedException.class::isInstance)
-                ? Cause.LAUNCH
-                : Cause.PROGRAM;
+        return Causes.include(thrown, FetchFailedException.class) ? Cause.LAUNCH : Cause.PROGRAM;
     }
 
     private static Throwable asText(Throwable thrown) {

@@ -5,21 +5,19 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.Text;
+import org.atoll.core.internal.errors.Causes;
 import org.atoll.operators.GroupException;
 import org.atoll.operators.ViewChangedException;
 import org.jspecify.annotations.Nullable;
 
 /** Follows a loader through one shard, to say where it has failed and whether another attempt could do better. */
 final class LoaderFailure {
-    /** Also ends the walk along causes that form a loop. */
-    private static final int MAX_CAUSES = 32;
 
     /** Lines are counted from the top of the file. Farther in, the user gets the offset and need not wait. */
     private static final long MAX_COUNTED_BYTES = 1L << 30;
@@ -53,9 +51,7 @@ final class LoaderFailure {
 
     /** Throws what the task should get for a loader's exception, unless that is the exception itself. */
     void explain(Exception thrown, Shard shard) throws IOException {
-        List<Throwable> causes = Stream.<Throwable>iterate(thrown, Objects::nonNull, Throwable::getCause)
-                .limit(MAX_CAUSES)
-                .toList();
+        List<Throwable> causes = Causes.of(thrown);
         if (causes.stream().anyMatch(LoaderFailure::decidesForItself)) {
             return;
         }

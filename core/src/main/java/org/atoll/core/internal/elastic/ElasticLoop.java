@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.IntFunction;
+import org.atoll.core.internal.errors.Causes;
 import org.atoll.core.internal.group.Purpose;
 import org.atoll.core.internal.group.Reductions;
 import org.atoll.core.internal.group.StrictGroup;
@@ -25,8 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs an {@link ElasticMember} on the program's thread: its steps, and its collectives on the task's group. */
 public final class ElasticLoop implements Elastic, Closeable {
-    /** Also ends the walk along causes that form a loop. */
-    private static final int MAX_CAUSES = 32;
 
     private static final Step NO_STEP = step -> false;
     private static final Action NO_ACTION = () -> {};
@@ -229,7 +228,7 @@ public final class ElasticLoop implements Elastic, Closeable {
             try {
                 carryOut(member().instruction(), step, action);
             } catch (Exception e) {
-                if (!isViewChange(e)) {
+                if (!Causes.include(e, ViewChangedException.class)) {
                     throw e;
                 } else if (!group.hasViewEnded()) {
                     throw new GroupException(
@@ -385,17 +384,6 @@ public final class ElasticLoop implements Elastic, Closeable {
         } else if (place != Place.OUTSIDE) {
             throw new GroupException(what + " cannot be called inside a step, or inside the action of once");
         }
-    }
-
-    /** A future or a stream may have wrapped it. */
-    private static boolean isViewChange(Throwable thrown) {
-        Throwable cause = thrown;
-        for (int depth = 0; cause != null && depth < MAX_CAUSES; depth++, cause = cause.getCause()) {
-            if (cause instanceof ViewChangedException) {
-                return true;
-            }
-        }
-        return false;
     }
 
     private final class MemberHost implements Verification.Member {

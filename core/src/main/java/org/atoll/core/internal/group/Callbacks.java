@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.WeakHashMap;
-import java.util.stream.Stream;
+import org.atoll.core.internal.errors.Causes;
 import org.atoll.operators.GroupException;
 import org.atoll.operators.ViewChangedException;
 
@@ -19,9 +19,6 @@ final class Callbacks {
 
     /** One is enough to fail the task, but the program may yet take the first few. */
     private static final int MAX_FAILED_STAGES = 4096;
-
-    /** Also ends the walk along causes that form a loop. */
-    private static final int MAX_CAUSES = 32;
 
     /** The stages that may yet fail, or have. The oldest is first. */
     private List<Stage<?>> stages = new ArrayList<>();
@@ -82,8 +79,6 @@ final class Callbacks {
 
     /** The program learns of that from its next call. */
     private static boolean isViewChange(Throwable thrown) {
-        return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
-                .limit(MAX_CAUSES)
-                .anyMatch(ViewChangedException.class::isInstance);
+        return Causes.include(thrown, ViewChangedException.class);
     }
 }

@@ -1,18 +1,14 @@
 package org.atoll.core.internal.join;
 
-import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
+import org.atoll.core.internal.errors.Causes;
 import org.atoll.core.internal.protocol.ToDriver;
 import org.atoll.operators.GroupException;
 import org.atoll.operators.ViewChangedException;
 
 /** Turns what a joined program has thrown into a line for the other members, and a kind of fault. */
-public final class Faults {
+final class Faults {
     private static final int MAX_REASON_CHARS = 2000;
-
-    /** Also ends the walk along causes that form a loop. */
-    private static final int MAX_CAUSES = 32;
 
     /** Stands for the exception that has left a try-with-resources block, which Java does not show to the resource. */
     static final class UnseenException extends Exception {
@@ -35,32 +31,24 @@ public final class Faults {
                     "its program threw an exception, which is in that process's own output. With Atoll.run it would"
                             + " be shown here");
         }
-        List<Throwable> causes = causes(thrown);
         if (isViewChange(thrown)) {
             fault = ToDriver.Fault.VIEW_CHANGED;
         } else if (thrown instanceof GroupException && !(thrown.getCause() instanceof InterruptedException)) {
             fault = ToDriver.Fault.FATAL;
         }
-        Throwable root = causes.get(causes.size() - 1);
-        String text = causes.size() == 1 ? thrown.toString() : thrown + ", caused by " + root;
+        Throwable root = Causes.root(thrown);
+        String text = root.equals(thrown) ? thrown.toString() : thrown + ", caused by " + root;
         String shown = text.length() <= MAX_REASON_CHARS ? text : text.substring(0, MAX_REASON_CHARS) + "...";
         return new ToDriver.Failed(fault, shown + place(root));
     }
 
     static boolean isViewChange(Throwable thrown) {
-        return causes(thrown).stream().anyMatch(ViewChangedException.class::isInstance);
+        return Causes.include(thrown, ViewChangedException.class);
     }
 
     /** Tells whether a call of the group has thrown it, or what it wraps. */
     static boolean isOfGroup(Throwable thrown) {
-        return isViewChange(thrown) || causes(thrown).stream().anyMatch(GroupException.class::isInstance);
-    }
-
-    /** Returns an exception and its causes, the outermost first. */
-    public static List<Throwable> causes(Throwable thrown) {
-        return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
-                .limit(MAX_CAUSES)
-                .toList();
+        return isViewChange(thrown) || Causes.include(thrown, GroupException.class);
     }
 
     /** Names the innermost frame that is neither the JDK's nor the library's. */

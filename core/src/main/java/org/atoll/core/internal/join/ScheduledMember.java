@@ -122,16 +122,22 @@ public final class ScheduledMember {
      * @param suspected the cause as far as the scheduler knows
      */
     public Cause threw(Throwable thrown, Cause suspected) {
-        boolean stopped = member().isStopped() && Faults.isOfGroup(thrown);
-        Cause cause = givenUp != null
-                ? givenUp
-                : suspected != Cause.PROGRAM
-                        ? suspected
-                        : stopped ? Cause.JOB_ENDED : Faults.isViewChange(thrown) ? Cause.LAUNCH : Cause.PROGRAM;
+        Cause cause = causeOf(thrown, suspected);
         ToDriver.Fault fault = cause == Cause.MEMBER ? ToDriver.Fault.ERROR : ToDriver.Fault.FATAL;
         boolean removed = member().leave(new ToDriver.Failed(
                 fault, Faults.describe(thrown, false, false).reason()));
         return cause == Cause.JOB_ENDED && removed ? Cause.MEMBER : cause;
+    }
+
+    private Cause causeOf(Throwable thrown, Cause suspected) {
+        if (givenUp != null) {
+            return givenUp;
+        } else if (suspected != Cause.PROGRAM) {
+            return suspected;
+        } else if (member().isStopped() && Faults.isOfGroup(thrown)) {
+            return Cause.JOB_ENDED;
+        }
+        return Faults.isViewChange(thrown) ? Cause.LAUNCH : Cause.PROGRAM;
     }
 
     private JoinedMember member() {

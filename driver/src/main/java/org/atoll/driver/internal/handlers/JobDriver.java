@@ -29,6 +29,7 @@ import org.apache.reef.tang.annotations.Unit;
 import org.apache.reef.wake.EventHandler;
 import org.apache.reef.wake.time.event.StartTime;
 import org.atoll.core.internal.control.ResultStore;
+import org.atoll.core.internal.errors.Causes;
 import org.atoll.core.internal.membership.Event;
 import org.atoll.core.internal.membership.Outcome;
 import org.atoll.core.internal.net.Network;
@@ -228,11 +229,9 @@ public final class JobDriver {
     final class TaskFailed implements EventHandler<FailedTask> {
         @Override
         public void onNext(FailedTask task) {
-            Throwable cause = task.asError();
-            LOG.log(Level.WARNING, task.getId() + " failed", cause);
-            while (cause.getCause() != null) {
-                cause = cause.getCause();
-            }
+            Throwable thrown = task.asError();
+            LOG.log(Level.WARNING, task.getId() + " failed", thrown);
+            Throwable cause = Causes.root(thrown);
             // Without a context its evaluator has died, which REEF reports too.
             if (task.getActiveContext().isPresent()) {
                 evaluators.attach(task.getActiveContext().get());

@@ -6,6 +6,7 @@ import org.apache.reef.tang.exceptions.NameResolutionException;
 import org.apache.reef.tang.exceptions.ParseException;
 import org.apache.reef.tang.types.NamedParameterNode;
 import org.apache.reef.tang.types.Node;
+import org.atoll.core.internal.errors.Causes;
 import org.atoll.driver.internal.reef.Binding;
 import org.atoll.tasks.BadInputException;
 import org.jspecify.annotations.Nullable;
@@ -74,11 +75,7 @@ record BindingCheck(Binding binding, String source, JavaClassHierarchy classes) 
 
     /** Tang wraps what went wrong once or more. */
     private static String rootCause(Throwable thrown) {
-        Throwable cause = thrown;
-        while (cause.getCause() != null) {
-            cause = cause.getCause();
-        }
-        return cause.toString().lines().findFirst().orElse("");
+        return Causes.root(thrown).toString().lines().findFirst().orElse("");
     }
 
     private BadInputException refusal(String reason, @Nullable Throwable cause) {

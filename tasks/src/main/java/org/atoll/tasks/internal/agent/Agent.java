@@ -21,6 +21,7 @@ import org.atoll.core.internal.control.Replies;
 import org.atoll.core.internal.elastic.ElasticLoop;
 import org.atoll.core.internal.elastic.JobHooks;
 import org.atoll.core.internal.elastic.Verification;
+import org.atoll.core.internal.errors.Causes;
 import org.atoll.core.internal.group.StrictGroup;
 import org.atoll.core.internal.healing.Call;
 import org.atoll.core.internal.json.Json;
@@ -237,7 +238,7 @@ final class Agent implements NamedGroup.TaskServices, MemberAgent.Extension, Clo
             try {
                 return injector.getInstance(className);
             } catch (InjectionException e) {
-                throw new BadInputException("Cannot make " + className + ": " + Failures.rootCause(e), e);
+                throw new BadInputException("Cannot make " + className + ": " + Causes.root(e), e);
             }
         });
     }

@@ -1,13 +1,13 @@
 package org.atoll.tasks.internal.agent;
 
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.reef.tang.exceptions.InjectionException;
+import org.atoll.core.internal.errors.Causes;
 import org.atoll.core.internal.protocol.ToDriver;
 import org.atoll.core.internal.spec.TaskSpec;
 import org.atoll.operators.GroupException;
@@ -20,8 +20,6 @@ import org.jspecify.annotations.Nullable;
 final class Failures {
     private static final Logger LOG = Logger.getLogger(Failures.class.getName());
     private static final int MAX_REASON_CHARS = 2000;
-    /** Also ends the walk along causes that form a loop. */
-    private static final int MAX_CAUSES = 32;
 
     private static final Pattern FRAMEWORK =
             Pattern.compile("org\\.apache\\.reef\\.(?!examples)|org\\.atoll\\.(operators|tasks|driver\\.internal)\\.");
@@ -33,7 +31,7 @@ final class Failures {
     }
 
     static ToDriver.Failed describe(Throwable thrown, String taskClass) {
-        for (Throwable cause : causes(thrown)) {
+        for (Throwable cause : Causes.of(thrown)) {
             if (cause instanceof BadInputException) {
                 return failed(ToDriver.Fault.BAD_INPUT, cause.getMessage());
             } else if (cause instanceof InjectedFailure) {
@@ -48,18 +46,13 @@ final class Failures {
                 return failed(ToDriver.Fault.FATAL, cause.getMessage());
             }
         }
-        Throwable root = rootCause(thrown);
+        Throwable root = Causes.root(thrown);
         // Tang wraps what a constructor throws in a page of text that says nothing about the cause.
         boolean rootAlone = thrown instanceof InjectionException || root.equals(thrown);
         String reason = shorten(rootAlone ? root.toString() : thrown + ", caused by " + root)
                 + usersFrame(root, taskClass).map(frame -> ", at " + frame).orElse("");
         return new ToDriver.Failed(
                 ToDriver.Fault.ERROR, root instanceof OutOfMemoryError ? reason + "; raise --memory" : reason);
-    }
-
-    static Throwable rootCause(Throwable thrown) {
-        List<Throwable> causes = causes(thrown);
-        return causes.get(causes.size() - 1);
     }
 
     /** Returns the innermost frame in the task's own package, or else the innermost in any code of the user's. */
@@ -74,12 +67,6 @@ final class Failures {
                 .findFirst()
                 .or(frames.stream()::findFirst)
                 .map(StackTraceElement::toString);
-    }
-
-    private static List<Throwable> causes(Throwable thrown) {
-        return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
-                .limit(MAX_CAUSES)
-                .toList();
     }
 
     private static ToDriver.Failed failed(ToDriver.Fault fault, @Nullable String reason) {
