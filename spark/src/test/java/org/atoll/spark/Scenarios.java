@@ -76,7 +76,7 @@ public final class Scenarios {
     }
 
     /** Every port of Atoll's has a thread, so these show those too. */
-    private static List<String> threads(JavaSparkContext spark) {
+    static List<String> threads(JavaSparkContext spark) {
         List<String> here = ownThreads();
         return here.isEmpty()
                 ? spark.parallelize(Collections.nCopies(4, 0), 4)

@@ -17,6 +17,22 @@ enum SparkHome {
     static final Path ROOT = Path.of(System.getProperty("atoll.root"));
     static final Path JAR = ROOT.resolve("spark/target/atoll-spark-" + System.getProperty("atoll.version") + ".jar");
 
+    /** The start of a script, which has it submit to a standalone cluster on two more addresses of the loopback. */
+    static final String TWO_HOSTS = """
+            daemon() {
+              SPARK_LOCAL_IP=$1 java -XX:TieredStopAtLevel=1 -Dspark.master.rest.enabled=false \\
+                -cp "$SPARK_HOME/jars/*" org.apache.spark.deploy.$2 --host $1 --port 0 \\
+                --webui-port 0 $3 > $1.log 2>&1 &
+              daemons="$daemons $!"
+            }
+            trap 'kill $daemons; wait' EXIT
+            daemon 127.0.0.1 master.Master
+            until MASTER=$(grep -so -m1 'spark://[0-9.:]*' 127.0.0.1.log); do sleep 0.2; done
+            for host in 127.0.0.2 127.0.0.3; do
+              daemon $host worker.Worker "--cores 2 --memory 2g --work-dir work-$host $MASTER"
+            done
+            """;
+
     private static final int LIMIT_SECONDS = 400;
 
     /** Spark's own script finds these options by starting another JVM. */

@@ -3,6 +3,7 @@ package org.atoll.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -40,18 +41,18 @@ class SparkIT {
     @ParameterizedTest
     @EnumSource
     void everyScenarioHolds(SparkHome spark) throws Exception {
-        Path assertj = Path.of(Assertions.class
-                .getProtectionDomain()
-                .getCodeSource()
-                .getLocation()
-                .toURI());
-        String script = "jar cf scenarios.jar -C '" + SparkHome.ROOT + "/spark/target/test-classes' .\n"
-                + "spark-submit --jars '" + SparkHome.JAR + "," + assertj + "' --class org.atoll.spark.Scenarios"
-                + " scenarios.jar " + spark + " " + System.getProperty("scenarios", "");
+        String script = submit(Scenarios.class) + " " + spark + " " + System.getProperty("scenarios", "");
 
         String output = spark.run(folder, TWO_EXECUTORS, script);
 
         output.lines().filter(line -> line.startsWith("Passed")).forEach(System.out::println);
+        assertThat(output).contains(Scenarios.DONE);
+    }
+
+    @Test
+    void dynamicAllocationAndSpeculationWorkOnTwoHosts() throws Exception {
+        String output = SparkHome.SPARK_4.run(folder, "", SparkHome.TWO_HOSTS + submit(ClusterScenarios.class));
+
         assertThat(output).contains(Scenarios.DONE);
     }
 
@@ -75,6 +76,17 @@ class SparkIT {
                     .contains("org/atoll/spark/LinearLearner.class")
                     .allMatch(name -> name.startsWith("org/atoll/") || name.startsWith("atoll/shaded/"));
         }
+    }
+
+    private static String submit(Class<?> application) throws URISyntaxException {
+        Path assertj = Path.of(Assertions.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toURI());
+        return "jar cf scenarios.jar -C '" + SparkHome.ROOT + "/spark/target/test-classes' .\n"
+                + "spark-submit --jars '" + SparkHome.JAR + "," + assertj + "' --class " + application.getName()
+                + " scenarios.jar";
     }
 
     private static List<String> blocks(String page, String language) {
