@@ -47,7 +47,7 @@ final class GroupInput implements Input {
                     + extremes.longest() + ", and must all have one.");
         }
         weightScale = Math.scalb(1.0, -Math.getExponent(Math.nextDown(extremes.heaviest())) - 1);
-        share = partitions.stream().map(partition -> scaled(partition.rows())).toList();
+        share = Rows.map(partitions.stream().map(Partition::rows).toList(), this::scaled);
     }
 
     int features() {
@@ -89,11 +89,6 @@ final class GroupInput implements Input {
     @Override
     public void use(Cuts cuts) {
         throw new IllegalStateException("Only a table's file is cut");
-    }
-
-    private Rows scaled(Rows rows) {
-        List<Block> blocks = rows.blocks().stream().map(this::scaled).toList();
-        return new Rows(rows.file(), blocks, rows.hasIndexZero(), rows.highestIndex());
     }
 
     private Block scaled(Block block) {

@@ -58,13 +58,10 @@ public final class Tile {
      * @param newRows for each row of the block, its place among those, or -1
      */
     Tile select(int[] rows, int[] newRows) {
-        if (cells.length == 0) {
-            return column(
-                    firstIndex,
-                    Arrays.stream(rows)
-                            .takeWhile(row -> row < size())
-                            .mapToDouble(this::value)
-                            .toArray());
+        if (cells.length == 0 && size() == newRows.length) {
+            double[] selected = new double[rows.length];
+            Arrays.setAll(selected, i -> value(rows[i]));
+            return column(firstIndex, selected);
         }
         int count = 0;
         for (int i = 0; i < size(); i++) {

@@ -43,11 +43,11 @@ public record ExponentsQuery(int indexBase, int width) implements Query {
         }
 
         private static int largestExponent(Tile column) {
-            int largest = Integer.MIN_VALUE;
+            double largest = 0;
             for (int i = 0; i < column.size(); i++) {
-                largest = Math.max(largest, Math.getExponent(column.value(i)));
+                largest = Math.max(largest, Math.abs(column.value(i)));
             }
-            return largest;
+            return Math.getExponent(largest);
         }
 
         private void raise(int index, int exponent) {

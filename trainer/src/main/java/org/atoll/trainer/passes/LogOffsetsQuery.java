@@ -9,13 +9,7 @@ import org.atoll.trainer.libsvm.Rows;
 public record LogOffsetsQuery(Query query) implements ForwardingQuery {
     @Override
     public Aggregate answer(List<Rows> share, WorkerThreads threads) throws InterruptedException {
-        return query.answer(share.stream().map(LogOffsetsQuery::withLogarithms).toList(), threads);
-    }
-
-    private static Rows withLogarithms(Rows rows) {
-        List<Block> blocks =
-                rows.blocks().stream().map(LogOffsetsQuery::withLogarithms).toList();
-        return new Rows(rows.file(), blocks, rows.hasIndexZero(), rows.highestIndex());
+        return query.answer(Rows.map(share, LogOffsetsQuery::withLogarithms), threads);
     }
 
     private static Block withLogarithms(Block block) {

@@ -2,7 +2,7 @@ package org.atoll.trainer.passes;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.function.Function;
 import org.atoll.trainer.libsvm.Block;
 import org.atoll.trainer.libsvm.Rows;
 
@@ -13,22 +13,30 @@ import org.atoll.trainer.libsvm.Rows;
 public record SampleQuery(int bits, Query query) implements ForwardingQuery {
     @Override
     public Aggregate answer(List<Rows> share, WorkerThreads threads) throws InterruptedException {
-        return query.answer(threads.samples().of(bits, share, this::sample), threads);
+        Function<Block, int[]> chosen = chosen(bits, share, threads);
+        return query.answer(
+                Rows.map(share, threads.samples.of(bits, share, block -> sample(block, chosen.apply(block)))), threads);
     }
 
-    /** Folds go by the high half of a hash, so this goes by the low half. */
-    static int[] chosen(Block block, int bits) {
-        long[] hashes = DigestQuery.rowHashes(block);
-        return IntStream.range(0, hashes.length)
-                .filter(row -> Long.numberOfTrailingZeros(hashes[row]) >= bits)
-                .toArray();
+    /** Returns each block's rows that are in the sample. */
+    static Function<Block, int[]> chosen(int bits, List<Rows> share, WorkerThreads threads) {
+        return threads.sampleRows.of(bits, share, block -> {
+            long[] hashes = DigestQuery.rowHashes(block);
+            int[] rows = new int[hashes.length];
+            int count = 0;
+            for (int row = 0; row < hashes.length; row++) {
+                // Folds go by the high half of a hash, so this goes by the low half.
+                if (Long.numberOfTrailingZeros(hashes[row]) >= bits) {
+                    rows[count++] = row;
+                }
+            }
+            return Arrays.copyOf(rows, count);
+        });
     }
 
-    private Block sample(Block block) {
-        int[] rows = chosen(block, bits);
-        return block.select(rows)
-                .withWeights(Arrays.stream(rows)
-                        .mapToDouble(row -> Math.scalb(block.weight(row), bits))
-                        .toArray());
+    private Block sample(Block block, int[] rows) {
+        double[] weights = new double[rows.length];
+        Arrays.setAll(weights, i -> Math.scalb(block.weight(rows[i]), bits));
+        return block.select(rows).withWeights(weights);
     }
 }

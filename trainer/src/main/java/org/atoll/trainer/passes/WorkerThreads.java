@@ -30,8 +30,11 @@ public final class WorkerThreads implements AutoCloseable {
     private final int count;
     private final ExecutorService threads;
     private @Nullable TermCache lastTerms;
-    private final DerivedRows<Subset> folded = new DerivedRows<>();
-    private final DerivedRows<Integer> samples = new DerivedRows<>();
+    private final BlockCache<Subset, Block> folded = new BlockCache<>();
+
+    // A sample's rows and its blocks, by its bits.
+    final BlockCache<Integer, int[]> sampleRows = new BlockCache<>();
+    final BlockCache<Integer, Block> samples = new BlockCache<>();
 
     /** Kept from the first pass that counts copies to the first of a fold, whose weights take their memory. */
     private final Map<Block, long[]> hashes = Collections.synchronizedMap(new IdentityHashMap<>());
@@ -83,11 +86,7 @@ public final class WorkerThreads implements AutoCloseable {
     /** Returns the rows under the weights of a fold, which the last passes may have found already. */
     List<Rows> folded(Subset subset, List<Rows> share, UnaryOperator<Block> weigh) {
         hashes.clear();
-        return folded.of(subset, share, weigh);
-    }
-
-    DerivedRows<Integer> samples() {
-        return samples;
+        return Rows.map(share, folded.of(subset, share, weigh));
     }
 
     /** Returns the blocks for a pass on one thread, and looks for an interrupt before each. */
