@@ -29,6 +29,11 @@ public final class SparkSuite implements Suite {
     }
 
     @Override
+    public int defaultRounds() {
+        return 7;
+    }
+
+    @Override
     public boolean takesTurns() {
         return true;
     }
