@@ -32,6 +32,7 @@ record LearnerScenarios(SparkSession session, JavaSparkContext spark, Path folde
     Map<String, Scenarios.Scenario> all() {
         Map<String, Scenarios.Scenario> all = new LinkedHashMap<>();
         all.put("partitions", this::anyPartitionsGiveTheCommandsModel);
+        all.put("tall", () -> assertIsTheCommands("tall", new LinearLearner().fit(read("tall.svm", 30))));
         all.put("weights", this::weightsCountAsCopiesAndBadRowsAreRefused);
         all.put("labels", this::aProbabilityIsAtItsLabel);
         all.put("pipeline", this::aTunedPipelineIsSavedAndLoaded);

@@ -32,6 +32,9 @@ class SparkIT {
         write("rows.svm", 2000, 2, 40);
         // Enough rows that a fit lasts well past the kill at its third iteration.
         write("classes.svm", 10_000, 4, 300);
+        // Enough rows for each weight that the solver takes a sample.
+        write("tall.svm", 300_000, 2, 30);
+        bgd("--input=tall.svm", "--model=tall.expected");
         bgd("--input=rows.svm", "--lambda=0.001", "--model=rows.expected");
         bgd("--input=classes.svm", "--loss=softmax", "--lambda=0", "--l1=0.0002", "--model=classes.expected");
         Files.copy(SparkHome.JAR, folder.resolve(SparkHome.JAR.getFileName()));
