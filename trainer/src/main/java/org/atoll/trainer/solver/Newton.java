@@ -233,9 +233,9 @@ public final class Newton {
                 choice.isNarrow() ? Math.max(LEAST_PASSES_TO_WIDEN, choice.passesPerHessian()) : MAX_PASSES_PER_STEP;
         Preconditioner ofSample =
                 sample == null ? null : sample.preconditioner(from).orElse(null);
+        int maxPasses = (int) Math.min(MAX_PASSES_PER_STEP, worthAHessian);
         InexactSolver solver =
-                new InexactSolver(from, working, ofSample, damping, forcing(working, ofSample != null), (int)
-                        Math.min(MAX_PASSES_PER_STEP, worthAHessian));
+                new InexactSolver(from, working, ofSample, damping, forcing(working, ofSample != null), maxPasses);
         Optional<Step> step = solver.solve();
         damping = solver.nextDamping();
         boolean stepped = (step.isPresent() && take(step.get(), true))
