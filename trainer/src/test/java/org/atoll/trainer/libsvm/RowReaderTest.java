@@ -133,18 +133,24 @@ class RowReaderTest {
 
     @ParameterizedTest
     @CsvSource({"1, 8", "-0.1, 8", "0.000123456, 8", "2147483647, 8", "2147483648, 12", "0.12345678912, 12"})
-    void aNonZeroTakesTwelveBytesOrEightForAShortDecimal(String value, double expected) throws IOException {
+    void aNonZeroTakesTwelveBytesOrEightForAShortDecimalAndFourLessInAFullColumn(String value, double expected)
+            throws IOException {
         String row = IntStream.rangeClosed(1, 50)
                 .mapToObj(i -> " " + i + ":" + value)
                 .collect(Collectors.joining("", "1", " 60:0\n"));
+
+        assertThat(bytesPerNonZero(("1\n" + row.repeat(100)).repeat(10))).isBetween(expected, expected + 0.5);
+        assertThat(bytesPerNonZero(row.repeat(1000))).isBetween(expected - 4, expected - 3.5);
+    }
+
+    private static double bytesPerNonZero(String text) throws IOException {
         AtomicLong bytes = new AtomicLong();
 
-        Rows rows =
-                LOADER.read(new RowReader(stream(row.repeat(1000)), "data", IndexRange.ANY), "data", bytes::addAndGet);
+        Rows rows = LOADER.read(new RowReader(stream(text), "data", IndexRange.ANY), "data", bytes::addAndGet);
 
         assertThat(rows.blocks().stream().mapToLong(Block::nonZeros).sum()).isEqualTo(50_000);
         assertThat(rows.highestIndex()).isEqualTo(60);
-        assertThat(bytes.get() / 50_000.0).isBetween(expected, expected + 0.5);
+        return bytes.get() / 50_000.0;
     }
 
     /** Column k has numbers of k places. Every other column also has one value that is hard to keep. */
