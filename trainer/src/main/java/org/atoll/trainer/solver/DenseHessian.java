@@ -24,6 +24,9 @@ final class DenseHessian {
     /** A column that loses this many bits to an offset, a twin or an outlier is worth the user's attention. */
     private static final int SUSPECT_BITS = 10;
 
+    /** A row whose huge value holds a column still has its score changed by about 1 in each step. */
+    private static final double NOTICEABLE = 0.01;
+
     private final Objective objective;
     private final DenseFeatures features;
     private final double[] model;
@@ -151,6 +154,26 @@ final class DenseHessian {
     /** Tells whether a variable has values so far apart that the largest can hide the others' pull. */
     boolean hasExtremeValues(int variable) {
         return spanBits(variable) > VISIBLE_BITS;
+    }
+
+    /** Tells whether a move, in the form of a model, noticeably changes a score through such a variable. */
+    boolean movesExtremeValues(double[] move) {
+        return IntStream.range(0, size())
+                .anyMatch(j -> hasExtremeValues(j) && Math.scalb(Math.abs(move[place(j)]), exponent(j)) > NOTICEABLE);
+    }
+
+    /** Returns the most bits that lie between a feature's largest value and its smallest. */
+    int widestSpanBits() {
+        return IntStream.range(0, size()).map(this::spanBits).max().orElse(0);
+    }
+
+    /** Bounds how far rounding the weights raises the objective, which shows where they cancel. */
+    double costOfRounding() {
+        double root = 0;
+        for (int j = 0; j < size(); j++) {
+            root += Math.sqrt(diagonal(j)) * Math.ulp(weight(j));
+        }
+        return root * root;
     }
 
     /** Returns the feature that loses the most precision to an offset, a twin or an outlier, if any does. */

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.stream.IntStream;
 import org.atoll.trainer.passes.DenseFeatures;
 import org.atoll.trainer.passes.RowLoss;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +48,9 @@ public final class Newton {
 
     /** A step with fewer passes is no reason to widen, however cheap the Hessian is. */
     private static final int LEAST_PASSES_TO_WIDEN = 10;
+
+    /** The difference of two columns may span so many bits, however few each of them spans. */
+    private static final int DOUBLE_BITS = 53;
 
     private final Objective objective;
     private final DenseChoice choice;
@@ -281,18 +283,21 @@ public final class Newton {
 
     /** Searches along a step, and tells whether it has moved. */
     private boolean take(Step step, boolean inexact) throws IOException, InterruptedException {
-        boolean hidden = step.rate() <= point.resolution();
         // A row with a huge value holds its column still until its loss is far below the objective's rounding. Whole
         // steps get there, though none of them gains anything that shows.
         boolean far = step.rate() <= NOISE * point.objective()
                 && model().start().gradient().farRows();
-        runaway = hidden
-                && objective.penalty().isNone()
-                && (far || (inexact && model().multiply(step.move()).farRows()))
-                && IntStream.range(0, model().dense().size()).noneMatch(model().dense()::hasExtremeValues);
-        double allowance = inexact && step.rate() <= NOISE * point.objective()
-                ? NOISE * point.objective()
-                : far ? point.resolution() : 0;
+        if (isExact()) {
+            idleSteps = far ? idleSteps + 1 : 0;
+        }
+        runaway = objective.penalty().isNone() && leadsNowhere(step, far, inexact);
+        double noise = NOISE * point.objective();
+        double allowance = 0;
+        if (inexact && step.rate() <= noise) {
+            allowance = noise;
+        } else if (far) {
+            allowance = point.resolution() + Math.min(noise, model().dense().costOfRounding());
+        }
         double length = 1;
         while (!runaway
                 && Double.isFinite(step.rate())
@@ -315,6 +320,20 @@ public final class Newton {
             allowance = 0;
         }
         return false;
+    }
+
+    /**
+     * Tells whether a step moves rows far with no end in sight. Each such step divides their loss by e, so a huge value
+     * lets go of its column after fewer than two for each of its bits. If none is moved, a hidden gain is enough.
+     */
+    private boolean leadsNowhere(Step step, boolean far, boolean inexact) throws IOException, InterruptedException {
+        DenseHessian dense = model().dense();
+        if (isExact() && idleSteps > 2 * Math.max(DOUBLE_BITS, dense.widestSpanBits())) {
+            return true;
+        }
+        return step.rate() <= point.resolution()
+                && (far || (inexact && model().multiply(step.move()).farRows()))
+                && !dense.movesExtremeValues(step.move());
     }
 
     /** Returns the share of a failed step at which the parabola through it is lowest, but neither too near nor far. */

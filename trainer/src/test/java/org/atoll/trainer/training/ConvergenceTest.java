@@ -168,6 +168,29 @@ class ConvergenceTest {
         assertThat(training.warning().orElseThrow()).contains("no optimum", "--lambda");
     }
 
+    /**
+     * Feature 1 is a level whose few rows all have the label 0. Features 2 and 3 are times in milliseconds that nearly
+     * agree, so their weights cancel, and rounding those shows in the objective. Feature 4 may span 47 bits.
+     */
+    @ParameterizedTest
+    @CsvSource({"logLoss, 1", "logLoss, 1e12", "poisson, 1", "poisson, 1e12"})
+    void aSeparableLevelIsFoundAmongAwkwardColumns(String loss, double largest) throws Exception {
+        Random random = new Random(1);
+        String[] rows = new String[400];
+        for (int i = 0; i < rows.length; i++) {
+            long time = 1_700_000_000_000L + random.nextLong(30_000_000_000L);
+            int delay = random.nextInt(5000);
+            int label = i >= 5 && random.nextInt(5000) < delay ? 1 : 0;
+            double amount = i == 5 || i == 6 ? largest : random.nextInt(1, 100) / 100.0;
+            rows[i] = label + (i < 5 ? " 1:1" : "") + " 2:" + time + " 3:" + (time + delay) + " 4:" + amount;
+        }
+
+        Trained training = InMemory.train(file(rows), InMemoryJob.settings(Loss.named(loss), 0, 0), 1, 1);
+
+        assertThat(training.ending()).contains(Ending.NO_OPTIMUM);
+        assertThat(training.iteration()).isLessThan(200);
+    }
+
     @Test
     void wideDataWithoutAPenaltyConvergesIfItHasAnOptimum() throws Exception {
         Path input = Needs.data("reuters_train.dat");
