@@ -1,6 +1,7 @@
 package org.atoll.spark;
 
 import java.util.logging.Logger;
+import java.util.regex.Pattern;
 import org.apache.spark.ml.Estimator;
 import org.apache.spark.ml.param.BooleanParam;
 import org.apache.spark.ml.param.DoubleParam;
@@ -32,6 +33,7 @@ import org.atoll.trainer.training.Training;
 public final class LinearLearner extends Estimator<LinearModel> implements DefaultParamsWritable {
     private static final Logger LOG = Logger.getLogger(LinearLearner.class.getPackageName());
     private static final String LOGISTIC = "logistic";
+    private static final Pattern FEATURE = Pattern.compile("feature (\\d{1,10})");
 
     private final String uid;
     private final Param<String> featuresCol;
@@ -424,9 +426,11 @@ public final class LinearLearner extends Estimator<LinearModel> implements Defau
         return name.isEmpty() ? functions.lit(otherwise) : Schemas.column(name).cast("double");
     }
 
-    /** The trainer's messages name the options of {@code atoll bgd}. */
+    /** The trainer's messages name the options of {@code atoll bgd}, and count the features from 1. */
     private static String inSparksWords(String message) {
-        return message.replace("--lambda", "regParam")
+        return FEATURE.matcher(message)
+                .replaceAll(feature -> "element " + (Long.parseLong(feature.group(1)) - 1) + " of the features")
+                .replace("--lambda", "regParam")
                 .replace("--iterations", "maxIter")
                 .replace("--eps", "tol")
                 .replace("--power", "variancePower")

@@ -60,6 +60,8 @@ final class ProgressDisplay implements AutoCloseable {
                 LOG.fine(() -> name + ": " + text(iteration));
             } else if (reported.message() instanceof ToDriver.Warning warning) {
                 warn(warning.message());
+            } else if (reported.message() instanceof ToDriver.Output note) {
+                LOG.info(name + ": " + note.line());
             }
         }
     }

@@ -89,6 +89,10 @@ public final class SparkGroup<T> {
      */
     @SuppressWarnings("unchecked") // The result is the program's own.
     public <R extends @Nullable Object> R run(SparkProgram<T, R> program) throws Exception {
+        if (rows.rdd().isBarrier()) {
+            throw new IllegalArgumentException("The rows come from a barrier stage, whose partitions cannot be computed"
+                    + " one at a time. Put a repartition() after that stage, or write the rows to files.");
+        }
         try (ProgressDisplay display = new ProgressDisplay(spark, name)) {
             Launcher<T> launcher = new Launcher<>(spark, prepare(program, display), workerCount(), display);
             for (int launch = 1; ; launch++) {

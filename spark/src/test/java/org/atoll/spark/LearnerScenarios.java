@@ -9,22 +9,19 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.logging.Handler;
-import java.util.logging.Level;
-import java.util.logging.LogRecord;
-import java.util.logging.Logger;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.ml.Pipeline;
 import org.apache.spark.ml.PipelineModel;
 import org.apache.spark.ml.PipelineStage;
 import org.apache.spark.ml.evaluation.BinaryClassificationEvaluator;
 import org.apache.spark.ml.linalg.Vector;
+import org.apache.spark.ml.linalg.Vectors;
 import org.apache.spark.ml.tuning.CrossValidator;
 import org.apache.spark.ml.tuning.CrossValidatorModel;
 import org.apache.spark.ml.tuning.ParamGridBuilder;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
 
 /** {@link LinearLearner} on the files that {@link SparkIT} has written, and has trained {@code atoll bgd} on. */
@@ -68,6 +65,10 @@ record LearnerScenarios(SparkSession session, JavaSparkContext spark, Path folde
         assertThatThrownBy(() -> poisson.fit(rows.selectExpr("features", "label - 1 as label", "1 as w")))
                 .isInstanceOf(IllegalArgumentException.class)
                 .hasMessageContaining("loss poisson needs a label of 0 or more");
+        Dataset<Row> huge =
+                session.createDataFrame(List.of(RowFactory.create(1.0, Vectors.dense(1, 1, 1e200))), rows.schema());
+        assertThatThrownBy(() -> new LinearLearner().setLoss("poisson").fit(huge))
+                .hasMessageContaining("A value of element 2 of the features is larger");
     }
 
     private void aProbabilityIsAtItsLabel() throws IOException {
@@ -115,37 +116,24 @@ record LearnerScenarios(SparkSession session, JavaSparkContext spark, Path folde
     private List<String> killedFit(Dataset<Row> rows) throws IOException {
         ProcessHandle victim =
                 ProcessHandle.of(Scenarios.executors(spark).get(0)).orElseThrow();
-        List<String> lines = new CopyOnWriteArrayList<>();
-        Logger log = Logger.getLogger("org.atoll.spark");
-        log.setLevel(Level.FINE);
-        Handler killer = new Handler() {
-            @Override
-            public void publish(LogRecord record) {
-                lines.add(record.getMessage());
-                if (record.getMessage().contains("iteration 3,")) {
-                    victim.destroyForcibly();
-                }
+        try (DriverLog log = new DriverLog(line -> {
+            if (line.contains("iteration 3,")) {
+                victim.destroyForcibly();
             }
+        })) {
+            LinearModel model = new LinearLearner()
+                    .setLoss("softmax")
+                    .setRegParam(0.0002)
+                    .setElasticNetParam(1)
+                    .fit(rows);
 
-            @Override
-            public void flush() {}
-
-            @Override
-            public void close() {}
-        };
-        log.addHandler(killer);
-
-        LinearModel model = new LinearLearner()
-                .setLoss("softmax")
-                .setRegParam(0.0002)
-                .setElasticNetParam(1)
-                .fit(rows);
-
-        log.removeHandler(killer);
-        assertIsTheCommands("classes", model);
-        assertThat(lines).anyMatch(line -> line.contains(" failed: "));
-        assertThat(lines).filteredOn(line -> line.contains("iteration 1,")).hasSize(1);
-        return lines;
+            assertIsTheCommands("classes", model);
+            assertThat(log.lines).anyMatch(line -> line.contains(" failed: "));
+            assertThat(log.lines)
+                    .filteredOn(line -> line.contains("iteration 1,"))
+                    .hasSize(1);
+            return log.lines;
+        }
     }
 
     private Dataset<Row> read(String name, int features) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Iterator;
@@ -21,15 +22,29 @@ import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerJobStart;
 import org.atoll.operators.Op;
+import scala.runtime.AbstractFunction1;
 
 /** Users' own programs, and what can go wrong around them. */
 record ProgramScenarios(JavaSparkContext spark, Path folder) {
     private static final long SUM = 5050;
 
+    /** Spark has barrier stages only for Scala's functions. */
+    private static final class Unchanged
+            extends AbstractFunction1<scala.collection.Iterator<Long>, scala.collection.Iterator<Long>>
+            implements Serializable {
+        private static final long serialVersionUID = 1;
+
+        @Override
+        public scala.collection.Iterator<Long> apply(scala.collection.Iterator<Long> rows) {
+            return rows;
+        }
+    }
+
     Map<String, Scenarios.Scenario> all() {
         Map<String, Scenarios.Scenario> all = new LinkedHashMap<>();
         all.put("exception", this::theProgramsExceptionComesBack);
         all.put("changed", this::aPartitionThatChangesIsRefused);
+        all.put("barrier", this::rowsOfABarrierStageNeedAShuffle);
         all.put("slots", this::aJobStartsWithFewerSlotsThanWorkers);
         all.put("cancel", this::aJobShowsItsProgressAndCanBeCancelled);
         all.put("checkpoint", this::aSecondJobGoesOnFromTheCheckpoint);
@@ -61,6 +76,18 @@ record ProgramScenarios(JavaSparkContext spark, Path folder) {
                     return worker.shards(ProgramScenarios::sum).load().size();
                 }))
                 .hasMessageContaining("had other rows when Spark computed it again");
+    }
+
+    private void rowsOfABarrierStageNeedAShuffle() throws Exception {
+        JavaRDD<Long> two = spark.parallelize(numbers().collect(), 2);
+        JavaRDD<Long> rows = two.rdd()
+                .barrier()
+                .mapPartitions(new Unchanged(), false, two.classTag())
+                .toJavaRDD();
+
+        assertThatThrownBy(() -> SparkGroup.over(rows).run(worker -> 0)).hasMessageContaining("repartition()");
+        long total = SparkGroup.over(rows.repartition(2)).run(worker -> addUp(worker, 1, ""));
+        assertThat(total).isEqualTo(SUM);
     }
 
     private void aJobStartsWithFewerSlotsThanWorkers() throws Exception {
@@ -106,8 +133,14 @@ record ProgramScenarios(JavaSparkContext spark, Path folder) {
                 .isInstanceOf(IOException.class);
         Files.delete(steps.resolve("4"));
 
-        long resumed =
-                SparkGroup.over(numbers().repartition(3)).checkpoint(saved).run(worker -> addUp(worker, 6, marks));
+        long resumed;
+        try (DriverLog log = new DriverLog(line -> {})) {
+            resumed =
+                    SparkGroup.over(numbers().repartition(3)).checkpoint(saved).run(worker -> addUp(worker, 6, marks));
+            assertThat(log.lines)
+                    .filteredOn(line -> line.contains("Resuming from the checkpoint"))
+                    .hasSize(1);
+        }
         Files.delete(steps.resolve("0"));
         long again = SparkGroup.over(numbers()).checkpoint(saved).run(worker -> addUp(worker, 6, marks));
         long other = SparkGroup.over(numbers().map(number -> 2 * number))

@@ -14,7 +14,7 @@ import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
 
 /**
- * The application that {@link SparkIT} submits. Its arguments are a new folder, and optionally some scenarios' names.
+ * The application that {@link SparkIT} submits. Its arguments are a new folder, and a pattern for the scenarios' names.
  */
 public final class Scenarios {
     static final String DONE = "All scenarios have passed";
@@ -39,9 +39,7 @@ public final class Scenarios {
             Path folder = Files.createDirectory(Path.of(arguments[0])).toAbsolutePath();
             Map<String, Scenario> all = new LinkedHashMap<>(new ProgramScenarios(spark, folder).all());
             all.putAll(new LearnerScenarios(session, spark, folder).all());
-            if (arguments.length > 1) {
-                all.keySet().removeIf(name -> !name.matches(arguments[1]));
-            }
+            all.keySet().removeIf(name -> !name.matches(arguments[1]));
             for (Map.Entry<String, Scenario> scenario : all.entrySet()) {
                 await("two executors", () -> executors(spark).size() == 2);
                 long startNanos = System.nanoTime();

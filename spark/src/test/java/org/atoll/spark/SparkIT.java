@@ -44,7 +44,7 @@ class SparkIT {
     @ParameterizedTest
     @EnumSource
     void everyScenarioHolds(SparkHome spark) throws Exception {
-        String script = submit(Scenarios.class) + " " + spark + " " + System.getProperty("scenarios", "");
+        String script = submit(Scenarios.class) + " " + spark + " '" + System.getProperty("scenarios", ".*") + "'";
 
         String output = spark.run(folder, TWO_EXECUTORS, script);
 

@@ -27,13 +27,20 @@ final class FolderCheckpoints implements CheckpointStore {
     private final Folder folder;
     private final Map<String, String> identity;
     private final String series;
+    private final Consumer<String> notes;
     private final Consumer<String> warnings;
     private final SaveBudget budget = new SaveBudget();
     private boolean failing;
 
     /** The identity is what the job states, and the shapes of its kept items. */
-    FolderCheckpoints(Folder folder, Map<String, String> stated, List<String> shapes, Consumer<String> warnings) {
+    FolderCheckpoints(
+            Folder folder,
+            Map<String, String> stated,
+            List<String> shapes,
+            Consumer<String> notes,
+            Consumer<String> warnings) {
         this.folder = folder;
+        this.notes = notes;
         this.warnings = warnings;
         identity = new HashMap<>(stated);
         identity.put("the kept state", shapes.size() + " items #" + Integer.toHexString(shapes.hashCode()));
@@ -71,8 +78,10 @@ final class FolderCheckpoints implements CheckpointStore {
             for (CheckpointName name : newestFirst()) {
                 if (isIntact(name.toString())) {
                     try (InputStream in = folder.open(name.toString())) {
-                        return Optional.of(CheckpointFile.read(
-                                in, folder + "/" + name, identity, reader::read, GroupException::new));
+                        RecoveryPoint point = CheckpointFile.read(
+                                in, folder + "/" + name, identity, reader::read, GroupException::new);
+                        notes.accept("Resuming from the checkpoint of step " + point.step() + " in " + folder);
+                        return Optional.of(point);
                     }
                 }
                 warnings.accept("The checkpoint " + folder + "/" + name + " is damaged, and is skipped.");

@@ -205,7 +205,7 @@ public final class JoinedMember implements MemberAgent.Extension, JobHooks {
     public CheckpointStore checkpoints(List<String> shapes) {
         return settings.checkpoint()
                 .<CheckpointStore>map(
-                        path -> new FolderCheckpoints(new LocalFolder(path), Map.of(), shapes, this::warn))
+                        path -> new FolderCheckpoints(new LocalFolder(path), Map.of(), shapes, this::note, this::warn))
                 .orElse(CheckpointStore.NONE);
     }
 
@@ -221,6 +221,12 @@ public final class JoinedMember implements MemberAgent.Extension, JobHooks {
         if (scheduled != null) {
             scheduled.stopped(stop.reason());
         }
+    }
+
+    /** Tells the user of something that is no fault, here and at the coordinator. */
+    void note(String message) {
+        LOG.info(message);
+        link.relay(new ToDriver.Output(true, message));
     }
 
     DriverConnection link() {

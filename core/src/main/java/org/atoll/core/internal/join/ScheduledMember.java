@@ -173,7 +173,8 @@ public final class ScheduledMember {
         public CheckpointStore checkpoints(List<String> shapes) {
             CheckpointStore store = checkpoints == null
                     ? CheckpointStore.NONE
-                    : new FolderCheckpoints(checkpoints.folder(), checkpoints.identity(), shapes, this::warn);
+                    : new FolderCheckpoints(
+                            checkpoints.folder(), checkpoints.identity(), shapes, member()::note, this::warn);
             return earlier == null ? store : new HandedOverState(earlier, store);
         }
 
