@@ -216,7 +216,7 @@ class RecoveryIT {
 
     @Test
     void survivorsThatCannotHoldTheShardsWaitForTheReplacement() throws IOException {
-        Path large = SlowProblem.write(atoll.folder().resolve("large"), 90_000, 100);
+        Path large = SlowProblem.write(atoll.folder().resolve("large"), 135_000, 100);
         Path reference = atoll.folder().resolve("reference");
         atoll.job("bgd", SlowProblem.arguments(large, reference, 60, "--workers", 1))
                 .succeeds();
